@@ -1,0 +1,54 @@
+//! Times a piece of work beside its baseline: the minimum of many short, interleaved rounds.
+
+use std::time::{Duration, Instant};
+
+const ROUNDS: usize = 400;
+const SHORTEST_ROUND: Duration = Duration::from_micros(500);
+
+/// Prints one table. The first argument on the command line, if any, picks the rows whose names contain it.
+pub struct Table {
+    filter: String,
+}
+
+impl Table {
+    pub fn start() -> Self {
+        println!("| Work | ns | Baseline | ns | Ratio | Target |\n|---|--:|---|--:|--:|---|");
+        Self { filter: std::env::args().skip(1).find(|argument| !argument.starts_with('-')).unwrap_or_default() }
+    }
+
+    /// Each closure does its work `batch` times.
+    pub fn row(&self, row: Row<'_>, batch: usize, mut work: impl FnMut(), mut baseline: impl FnMut()) {
+        if !row.work.contains(&self.filter) {
+            return;
+        }
+        let repeats = (0..).map(|power| 1 << power).find(|&repeats| time(repeats, &mut baseline) >= SHORTEST_ROUND);
+        let repeats = repeats.expect("the baseline takes some time");
+        let mut best = [Duration::MAX; 2];
+        for _ in 0..ROUNDS {
+            best = [best[0].min(time(repeats, &mut work)), best[1].min(time(repeats, &mut baseline))];
+        }
+        let [ours, theirs] = best.map(|best| best.as_secs_f64() * 1e9 / (repeats * batch) as f64);
+        let ratio = ours / theirs;
+        let target = row.target.map(|target| format!("≤ {target:.2}{}", if ratio > target { ", missed" } else { "" }));
+        println!(
+            "| {} | {ours:.2} | {} | {theirs:.2} | {ratio:.2} | {} |",
+            row.work,
+            row.baseline,
+            target.unwrap_or_default()
+        );
+    }
+}
+
+pub struct Row<'a> {
+    pub work: &'a str,
+    pub baseline: &'a str,
+    /// The highest ratio that meets the project's goal.
+    pub target: Option<f64>,
+}
+
+#[inline(never)]
+fn time(repeats: usize, work: &mut dyn FnMut()) -> Duration {
+    let start = Instant::now();
+    (0..repeats).for_each(|_| work());
+    start.elapsed()
+}

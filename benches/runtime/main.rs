@@ -1,0 +1,11 @@
+//! `cargo bench --bench runtime [filter]`: each operation beside the plain Rust that it stands in for.
+
+mod harness;
+mod ownership;
+mod sends;
+
+fn main() {
+    let table = harness::Table::start();
+    sends::measure(&table);
+    ownership::measure(&table);
+}

@@ -1,0 +1,23 @@
+//! Every place where a layer reaches up into a later one. A lower layer names these and nothing else above it.
+//!
+//! The order is `encoding` and `selector`, `object`, `method`, `runtime`, `dispatch`, `ownership`, `dynamic`,
+//! `foundation`, `inspect`.
+
+// Types that a lower layer stores without looking inside.
+pub(crate) use crate::dynamic::Protocol;
+pub(crate) use crate::method::{Implementation, Referent};
+
+// A class is built and initialised on first use, and an object's end may run a method.
+pub(crate) use crate::runtime::{ensure_initialized, realize, run_finalizer};
+
+// C callers and `+load` need a pool.
+pub(crate) use crate::ownership::{autorelease, autoreleasepool};
+
+// A miss.
+pub(crate) use crate::dynamic::resolve;
+pub(crate) use crate::foundation::forward;
+
+// Strings and numbers convert to and from their objects.
+pub(crate) use crate::foundation::bridge;
+
+pub(crate) const NS_OBJECT: &crate::object::StaticClass = crate::object::storage::<crate::foundation::NSObject>();

@@ -1,0 +1,15 @@
+//! Sending messages.
+
+mod methods;
+mod new;
+mod overrides;
+mod route;
+mod send;
+
+pub use methods::Method;
+pub use new::DefaultObject;
+pub use overrides::{check_override, require_override, require_provided};
+pub use route::{
+    Dynamic, ErasedView, Initializer, Known, Receiver, SuperOf, Target, Typed, send_known, send_typed, send_unsafe,
+};
+pub(crate) use send::deliver;

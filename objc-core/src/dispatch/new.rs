@@ -1,0 +1,27 @@
+//! `X::new()` and `X::alloc()`.
+
+use crate::object::{ClassType, Flags, Id};
+
+/// Classes whose fields have a `Default`, and which therefore answer `alloc` and `new`.
+pub trait DefaultObject: ClassType<Fields: Default> {
+    /// Sends `new`: an object with default fields, to which `init` has been sent.
+    #[inline]
+    #[track_caller]
+    fn new() -> Id<Self> {
+        let class = Self::class();
+        if class.has_only(Flags::INITIALIZED | Flags::PLAIN_NEW, Flags::CLOSED) {
+            // SAFETY: just checked.
+            unsafe { Id::new_unchecked(class, Default::default()) }
+        } else {
+            crate::msg_send![class, new]
+        }
+    }
+
+    /// Sends `alloc`: an object with default fields, ready for an `init` method.
+    #[track_caller]
+    fn alloc() -> Id<Self> {
+        crate::msg_send![Self::class(), alloc]
+    }
+}
+
+impl<T: ClassType<Fields: Default>> DefaultObject for T {}

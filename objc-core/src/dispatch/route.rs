@@ -1,0 +1,311 @@
+//! What `msg_send!` and a declared method's wrapper expand to.
+//!
+//! The macro makes a [`Target`] of the receiver, and calls on it a hidden method named after the selector. What that
+//! returns tells the compiler the types: [`Known`] from a declared method, [`Typed`] from a protocol, [`Initializer`]
+//! from an `init`, or [`Dynamic`] from the macro's own fallback. This gives inference and diagnostics only. Whatever
+//! is not a plain call of a Rust function goes through the checks of [`send`].
+
+use std::marker::PhantomData;
+use std::ops::Deref;
+use std::panic::Location;
+
+use super::send::{deliver, send};
+use crate::error::{Error, ErrorKind, OrRaise, type_name};
+use crate::method::{Arguments, Call, MessageName, MethodDeclaration, ObjectRef, Return};
+use crate::object::{AnyObject, Class, ClassType, Id, Level, Object, ObjectType};
+use crate::selector::Site;
+
+/// A receiver, seen as a `T` for finding the method's types. `Me` is the type that an `init` sent to it returns.
+pub struct Target<'a, T: ?Sized, Me: ?Sized = T> {
+    object: Option<&'a T>,
+    start: Start,
+    me: PhantomData<fn(&Me)>,
+}
+
+/// Where the lookup starts.
+#[derive(Clone, Copy)]
+enum Start {
+    Isa,
+    /// A class that the receiver's type descends from.
+    Ancestor(&'static Class),
+    /// A class that the receiver is only said to descend from.
+    Claimed(&'static Class),
+}
+
+pub trait Receiver {
+    type Class: ObjectType + ?Sized;
+
+    fn as_message_receiver(&self) -> Target<'_, Self::Class>;
+}
+
+impl<T: ObjectType + ?Sized> Receiver for T {
+    type Class = T;
+
+    #[inline(always)]
+    fn as_message_receiver(&self) -> Target<'_, T> {
+        Target::new(Some(self), Start::Isa)
+    }
+}
+
+impl<O: ObjectRef> Receiver for Option<O> {
+    type Class = O::Class;
+
+    #[inline(always)]
+    fn as_message_receiver(&self) -> Target<'_, O::Class> {
+        Target::new(self.as_ref().map(O::get), Start::Isa)
+    }
+}
+
+#[diagnostic::on_unimplemented(message = "a root class has no superclass for `super` to reach")]
+pub trait IsSuperclass: ObjectType {
+    fn class() -> &'static Class;
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: ClassType> IsSuperclass for T {
+    #[inline(always)]
+    fn class() -> &'static Class {
+        T::class()
+    }
+}
+
+/// The receiver of `super(..)` in a method of `T`: `self`, or the receiving class.
+#[diagnostic::on_unimplemented(
+    message = "`super` in a method of `{T}` takes `self` or the receiving class, not `{Self}`"
+)]
+pub trait SuperOf<T: Level> {
+    type View: ?Sized;
+
+    fn to_super(&self) -> Target<'_, Self::View, T>
+    where
+        T::Super: IsSuperclass;
+}
+
+impl<T: ClassType> SuperOf<T> for T {
+    type View = T::Super;
+
+    #[inline(always)]
+    fn to_super(&self) -> Target<'_, T::Super, T>
+    where
+        T::Super: IsSuperclass,
+    {
+        // SAFETY: every `T` is an instance of its superclass.
+        let inherited = unsafe { T::Super::from_object(self.as_object()) };
+        Target::new(Some(inherited), Start::Ancestor(T::Super::class()))
+    }
+}
+
+impl<T: ClassType> SuperOf<T> for Class {
+    type View = Class;
+
+    #[inline]
+    fn to_super(&self) -> Target<'_, Class, T>
+    where
+        T::Super: IsSuperclass,
+    {
+        Target::new(Some(self), Start::Claimed(T::Super::class().isa()))
+    }
+}
+
+impl<'a> Target<'a, AnyObject> {
+    /// `super(receiver, superclass)`.
+    #[inline]
+    pub fn starting_at(receiver: &'a AnyObject, superclass: &'static Class) -> Self {
+        let wants_metaclass = receiver.isa().is_metaclass() && !superclass.is_metaclass();
+        Self::new(Some(receiver), Start::Claimed(if wants_metaclass { superclass.isa() } else { superclass }))
+    }
+}
+
+impl<T: Deref + ?Sized, Me: ?Sized> Target<'_, T, Me> {
+    /// Hides [`ErasedView::view`] for a type with a `Deref` chain, along which the method can be found.
+    #[inline(always)]
+    pub fn view(self) -> Self {
+        self
+    }
+}
+
+/// A generic receiver has no `Deref` chain, so it is erased.
+pub trait ErasedView<'a> {
+    fn view(self) -> Target<'a, AnyObject>;
+}
+
+impl<'a, T: Object + ?Sized, Me: ?Sized> ErasedView<'a> for Target<'a, T, Me> {
+    #[inline(always)]
+    fn view(self) -> Target<'a, AnyObject> {
+        Target::new(self.object.map(T::as_object), self.start)
+    }
+}
+
+impl<'a, T: ?Sized, Me: ?Sized> Target<'a, T, Me> {
+    #[inline(always)]
+    fn new(object: Option<&'a T>, start: Start) -> Self {
+        Self { object, start, me: PhantomData }
+    }
+
+    #[inline(always)]
+    pub fn route<K>(self, site: &'static Site, probe: impl FnOnce(&'a T) -> K) -> Message<'a, T, Me, K> {
+        Message { to: self.object.map(|object| (object, probe(object))), start: self.start, site, me: PhantomData }
+    }
+}
+
+/// A declared method, whose body can be called inline while nothing has overridden or replaced it.
+pub struct Known<This, A: Arguments, R> {
+    this: This,
+    declaration: &'static MethodDeclaration,
+    body: A::Function<This, R>,
+}
+
+impl<This, A: Arguments, R> Known<This, A, R> {
+    #[inline(always)]
+    pub fn new(this: This, declaration: &'static MethodDeclaration, body: A::Function<This, R>) -> Self {
+        Self { this, declaration, body }
+    }
+}
+
+/// A method whose types are known, but not its body.
+pub struct Typed<A, R>(pub PhantomData<fn(A) -> (A, R)>);
+
+/// An `init`, which returns the receiver's own type whichever class declares it.
+pub struct Initializer<A, R>(pub PhantomData<fn(A) -> (A, R)>);
+
+/// Nothing is known at compile time.
+pub struct Dynamic;
+
+#[diagnostic::on_unimplemented(message = "an `init` method returns `Id<Self>` or `Option<Id<Self>>`, not `{Self}`")]
+pub trait RelatedResult<Me: ?Sized> {
+    type Output: Return;
+}
+
+impl<T: ObjectType + ?Sized, Me: ObjectType + ?Sized> RelatedResult<Me> for Id<T> {
+    type Output = Id<Me>;
+}
+
+impl<T: ObjectType + ?Sized, Me: ObjectType + ?Sized> RelatedResult<Me> for Option<Id<T>> {
+    type Output = Option<Id<Me>>;
+}
+
+pub struct Message<'a, T: ?Sized, Me: ?Sized, K> {
+    to: Option<(&'a T, K)>,
+    start: Start,
+    site: &'static Site,
+    me: PhantomData<fn(&Me)>,
+}
+
+impl<T: ObjectType + ?Sized, Me: ?Sized, K> Message<'_, T, Me, K> {
+    #[inline(always)]
+    #[track_caller]
+    fn send_dynamically<A: Arguments, R: Return>(&self, arguments: A) -> Result<R, Error> {
+        let Some((object, _)) = self.to else {
+            return match R::zero() {
+                Some(zero) => Ok(zero),
+                None => Err(nil_has_no_answer(self.site, type_name::<R>)),
+            };
+        };
+        let class = match self.start {
+            Start::Isa => AnyObject::isa_of(object),
+            Start::Ancestor(class) => class,
+            Start::Claimed(class) if object.as_object().is_kind_of(class) => class,
+            Start::Claimed(class) => return Err(not_an_ancestor(self.site, object.as_object(), class)),
+        };
+        // SAFETY: each arm shows that the receiver descends from `class`.
+        unsafe { send(self.site, object.as_object(), class, arguments) }
+    }
+}
+
+#[cold]
+#[track_caller]
+fn nil_has_no_answer(site: &Site, result: fn() -> String) -> Error {
+    let message = format!("`{}` was sent to nil, and `{}` has no zero value to answer with", site.selector(), result());
+    Error::new(ErrorKind::NoValue, message).sent_from(Location::caller())
+}
+
+#[cold]
+#[track_caller]
+fn not_an_ancestor(site: &Site, receiver: &AnyObject, class: &Class) -> Error {
+    Error::new(
+        ErrorKind::TypeMismatch,
+        format!("`super` cannot start at {class}, which the receiver does not descend from"),
+    )
+    .during(MessageName::of(receiver, site.selector()))
+    .sent_from(Location::caller())
+}
+
+impl<T: ObjectType + ?Sized, Me: ?Sized, This, A: Arguments, R: Return> Message<'_, T, Me, Known<This, A, R>> {
+    #[inline(always)]
+    #[track_caller]
+    pub fn try_send(self, arguments: A) -> Result<R, Error> {
+        let is_direct = |(object, known): &(&T, Known<This, A, R>)| match self.start {
+            Start::Isa => known.declaration.is_direct(|| AnyObject::isa_of(*object)),
+            Start::Ancestor(class) => known.declaration.is_direct(|| class),
+            Start::Claimed(_) => false,
+        };
+        match self.to {
+            Some(to) if is_direct(&to) => Ok(arguments.apply(to.1.body, to.1.this)),
+            _ => self.send_dynamically(arguments),
+        }
+    }
+}
+
+impl<T: ObjectType + ?Sized, Me: ?Sized, A: Arguments, R: Return> Message<'_, T, Me, Typed<A, R>> {
+    #[inline(always)]
+    #[track_caller]
+    pub fn try_send(self, arguments: A) -> Result<R, Error> {
+        self.send_dynamically(arguments)
+    }
+}
+
+impl<T: ObjectType + ?Sized, Me: ?Sized, A: Arguments, R: RelatedResult<Me>> Message<'_, T, Me, Initializer<A, R>> {
+    #[inline(always)]
+    #[track_caller]
+    pub fn try_send(self, arguments: A) -> Result<R::Output, Error> {
+        self.send_dynamically(arguments)
+    }
+}
+
+impl<T: ObjectType + ?Sized, Me: ?Sized> Message<'_, T, Me, Dynamic> {
+    #[inline(always)]
+    #[track_caller]
+    pub fn try_send<A: Arguments, R: Return>(self, arguments: A) -> Result<R, Error> {
+        self.send_dynamically(arguments)
+    }
+}
+
+/// The body of a declared method's wrapper.
+#[inline(always)]
+#[track_caller]
+pub fn send_known<This: ObjectRef, A: Arguments, R: Return>(
+    this: This,
+    declaration: &'static MethodDeclaration,
+    arguments: A,
+    body: A::Function<This, R>,
+) -> R {
+    if declaration.is_direct(|| AnyObject::isa_of(this.get())) {
+        arguments.apply(body, this)
+    } else {
+        send_typed(this.get(), &declaration.site, arguments)
+    }
+}
+
+/// The body of a protocol's method.
+#[inline(always)]
+#[track_caller]
+pub fn send_typed<T: ObjectType + ?Sized, A: Arguments, R: Return>(receiver: &T, site: &Site, arguments: A) -> R {
+    // SAFETY: it is the receiver's isa.
+    unsafe { send(site, receiver.as_object(), AnyObject::isa_of(receiver), arguments) }.or_raise()
+}
+
+/// The body of a declared `unsafe fn`'s wrapper.
+///
+/// # Safety
+/// The caller meets the method's own conditions.
+#[track_caller]
+pub unsafe fn send_unsafe<A: Arguments, R: Return>(
+    receiver: &AnyObject,
+    declaration: &MethodDeclaration,
+    arguments: A,
+) -> R {
+    // SAFETY: the caller's promise.
+    let mut frame = unsafe { Call::new_unsafe(arguments) };
+    deliver(&mut frame, receiver, receiver.isa(), declaration.selector()).or_raise();
+    frame.into_result()
+}

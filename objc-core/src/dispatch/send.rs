@@ -1,0 +1,161 @@
+//! One send: an inline probe of the class's cache, and out of line everything else.
+
+use std::panic::Location;
+
+use crate::above;
+use crate::error::Error;
+use crate::method::{Arguments, Call, Frame, Implementation, Return, Signature, Unfit};
+use crate::object::{AnyObject, Class};
+use crate::runtime::{self, Query, catch_up, ensure_initialized};
+use crate::selector::{Sel, Site};
+
+/// Sends the site's selector to `receiver`, starting the lookup at `class`.
+///
+/// # Safety
+/// `class` is, or has been, the receiver's isa or one of its ancestors.
+#[inline(always)]
+#[track_caller]
+pub(super) unsafe fn send<A: Arguments, R: Return>(
+    site: &Site,
+    receiver: &AnyObject,
+    class: &'static Class,
+    arguments: A,
+) -> Result<R, Error> {
+    let sender = Signature::of::<A, R>();
+    match class.cached_unchecked(site.peek(), sender) {
+        // SAFETY: the entry was checked against this sender and this class when it was filled.
+        Some((selector, method)) => unsafe { call(method, receiver, selector, arguments) },
+        // SAFETY: the caller's promise.
+        None => unsafe { send_slowly(site, sender, receiver, class, arguments) },
+    }
+}
+
+/// # Safety
+/// As for [`Implementation::call_unchecked`].
+#[inline(always)]
+#[track_caller]
+unsafe fn call<A: Arguments, R: Return>(
+    method: &Implementation,
+    receiver: &AnyObject,
+    selector: Sel,
+    arguments: A,
+) -> Result<R, Error> {
+    // SAFETY: the caller's promise.
+    match unsafe { method.call_unchecked(receiver, selector, arguments) } {
+        Ok(result) => Ok(result),
+        Err(unfit) => Err(unfit_result(unfit, Signature::of::<A, R>(), method, receiver, selector)),
+    }
+}
+
+#[cold]
+#[track_caller]
+fn unfit_result(
+    unfit: Unfit,
+    sender: &Signature,
+    method: &Implementation,
+    receiver: &AnyObject,
+    selector: Sel,
+) -> Error {
+    unfit.into_error(sender, method, receiver, selector).sent_from(Location::caller())
+}
+
+/// `sender` is passed in because a constant's address, which is the cache key, may differ in this function.
+///
+/// # Safety
+/// As for [`send`].
+#[cold]
+#[inline(never)]
+#[track_caller]
+unsafe fn send_slowly<A: Arguments, R: Return>(
+    site: &Site,
+    sender: &'static Signature,
+    receiver: &AnyObject,
+    class: &'static Class,
+    arguments: A,
+) -> Result<R, Error> {
+    let selector = site.selector();
+    if let Some(Some(method)) = class.cached(selector, Query::Checked(sender))
+        && arguments.unfit_object(method.signature().parameters()).is_none()
+    {
+        // SAFETY: the entry was checked against this sender and this class, and the objects just now.
+        return unsafe { call(method, receiver, selector, arguments) };
+    }
+    let mut frame = Call::new(arguments);
+    match fill_and_deliver(&mut frame, sender, receiver, class, selector) {
+        Ok(()) => Ok(frame.into_result()),
+        Err(error) => Err(error.sent_from(Location::caller())),
+    }
+}
+
+fn fill_and_deliver(
+    frame: &mut dyn Frame,
+    sender: &'static Signature,
+    receiver: &AnyObject,
+    class: &'static Class,
+    selector: Sel,
+) -> Result<(), Error> {
+    catch_up()?;
+    ensure_initialized(class)?;
+    let is_known_miss = class.cached(selector, Query::Answer) == Some(None);
+    let method = if is_known_miss { None } else { runtime::lock().find_for(class, selector, sender) };
+    match method {
+        Some(method) => frame.call(method, receiver, selector),
+        None => deliver(frame, receiver, class, selector),
+    }
+}
+
+/// Takes a frame the whole way: lookup from `class`, the resolvers, then forwarding.
+pub(crate) fn deliver(
+    frame: &mut dyn Frame,
+    receiver: &AnyObject,
+    class: &'static Class,
+    selector: Sel,
+) -> Result<(), Error> {
+    match class.lookup(selector)? {
+        Some(method) => frame.call(method, receiver, selector),
+        None => above::forward(frame, receiver, selector),
+    }
+}
+
+impl Class {
+    /// What a message to an instance runs, once the class is initialised and its resolver has had its chance.
+    #[inline]
+    pub(crate) fn lookup(&'static self, selector: Sel) -> Result<Option<&'static Implementation>, Error> {
+        match self.cached(selector, Query::Answer) {
+            Some(Some(method)) => Ok(Some(method)),
+            _ => self.lookup_slowly(selector),
+        }
+    }
+
+    fn lookup_slowly(&'static self, selector: Sel) -> Result<Option<&'static Implementation>, Error> {
+        catch_up()?;
+        if let Some(answer) = self.cached(selector, Query::Answer) {
+            return Ok(answer);
+        }
+        ensure_initialized(self)?;
+        if runtime::lock().find(self, selector).is_none() {
+            above::resolve(self, selector)?;
+        }
+        Ok(runtime::lock().find_and_keep(self, selector))
+    }
+}
+
+impl AnyObject {
+    /// Sends a message whose selector is only known at run time. It is checked and forwarded like any other.
+    ///
+    /// ```
+    /// # use objc_core::prelude::*;
+    /// let length: usize = NSString::from_str("four").send(Sel::register("length"), ())?;
+    /// assert_eq!(length, 4);
+    /// # Ok::<(), SendError>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As for [`try_msg_send!`](crate::try_msg_send).
+    #[track_caller]
+    pub fn send<A: Arguments, R: Return>(&self, selector: Sel, arguments: A) -> Result<R, Error> {
+        let (mut frame, caller) = (Call::new(arguments), Location::caller());
+        deliver(&mut frame, self, self.isa(), selector).map_err(|error| error.sent_from(caller))?;
+        Ok(frame.into_result())
+    }
+}

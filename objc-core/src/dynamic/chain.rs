@@ -1,0 +1,149 @@
+//! Chains of hooks around one method of one class.
+//!
+//! A hooked method answers with an immortal [`Junction`]. Each call takes a snapshot of its chain, runs the newest
+//! link first, and ends at whatever the class has under its hooks by then: its own body, or its superclass's answer.
+
+use std::sync::Arc;
+
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::roster::{Place, Roster};
+use super::{SharedGuard, isa};
+use crate::dispatch::deliver;
+use crate::error::{Error, ErrorKind};
+use crate::method::{Frame, Implementation, Interceptor, MessageName, Signature};
+use crate::object::{AnyObject, Class, Flags};
+use crate::runtime::{self, Query};
+use crate::selector::Sel;
+use crate::sync::Mutex;
+
+/// One hook. It calls `next` at most once with this frame, or calls the frame itself.
+pub(crate) trait Link {
+    fn run(&self, receiver: &AnyObject, frame: &mut dyn Frame, next: Next<'_>) -> Result<(), Error>;
+}
+
+/// The rest of a chain.
+#[derive(Clone, Copy)]
+pub(crate) struct Next<'a> {
+    links: &'a [Place<dyn Link>],
+    class: &'static Class,
+    pub(crate) selector: Sel,
+}
+
+impl Next<'_> {
+    #[inline]
+    pub(crate) fn call(self, receiver: &AnyObject, frame: &mut dyn Frame) -> Result<(), Error> {
+        let newest = self.links.iter().enumerate().rev().find_map(|(index, (_, link))| Some((index, link.as_ref()?)));
+        if let Some((index, link)) = newest {
+            return link.run(receiver, frame, Self { links: &self.links[..index], ..self });
+        }
+        let Self { class, selector, .. } = self;
+        let body = class
+            .cached(selector, Query::OwnBody)
+            .unwrap_or_else(|| runtime::lock().own_body_and_keep(class, selector));
+        match body {
+            Some(body) => frame.call(body, receiver, selector),
+            None => Inherited { class, selector }.intercept(receiver, frame),
+        }
+    }
+}
+
+/// Runs whatever the superclass of `class` answers to `selector` at the time.
+pub(super) struct Inherited {
+    pub(super) class: &'static Class,
+    pub(super) selector: Sel,
+}
+
+impl Interceptor for Inherited {
+    #[inline]
+    fn intercept(&self, receiver: &AnyObject, frame: &mut dyn Frame) -> Result<(), Error> {
+        deliver(frame, receiver, self.class.superclass().expect("the method was inherited"), self.selector)
+    }
+}
+
+struct Junction {
+    class: &'static Class,
+    selector: Sel,
+    /// Unused in a generated class, where each object has a chain of its own.
+    chain: Mutex<Roster<dyn Link>>,
+}
+
+// SAFETY: `hook_class` adds only links that are `Send + Sync`.
+unsafe impl Sync for Junction {}
+
+impl Interceptor for Junction {
+    fn intercept(&self, receiver: &AnyObject, frame: &mut dyn Frame) -> Result<(), Error> {
+        let Self { class, selector, .. } = *self;
+        let links = if class.has(Flags::GENERATED) {
+            isa::chain_of(receiver, selector)
+        } else {
+            Some(self.chain.lock().snapshot())
+        };
+        Next { links: links.as_deref().map_or(&[], Vec::as_slice), class, selector }.call(receiver, frame)
+    }
+}
+
+type Junctions = FxHashMap<(&'static Class, Sel), (&'static Junction, &'static Implementation)>;
+
+/// Kept for reuse, so that hooks which come and go leave nothing more behind.
+static JUNCTIONS: Mutex<Junctions> = Mutex::new(FxHashMap::with_hasher(FxBuildHasher));
+
+fn junction(
+    class: &'static Class,
+    selector: Sel,
+    signature: &'static Signature,
+) -> (&'static Junction, &'static Implementation) {
+    *JUNCTIONS.lock().entry((class, selector)).or_insert_with(|| {
+        let junction = &*Box::leak(Box::new(Junction { class, selector, chain: Mutex::default() }));
+        (junction, Implementation::intercepting(signature, junction))
+    })
+}
+
+fn switch(class: &'static Class, selector: Sel, entrance: &'static Implementation, is_on: bool) {
+    runtime::lock().edit(class, selector, entrance.signature(), |entry| entry.hooks = is_on.then_some(entrance));
+}
+
+/// The signature of a method that safe code may hook, asking the resolver if need be.
+pub(crate) fn hookable_signature(class: &'static Class, selector: Sel) -> Result<&'static Signature, Error> {
+    runtime::require_unreserved(selector)?;
+    let method = class
+        .instance_method(selector)
+        .ok_or_else(|| class.no_such_method(selector, ErrorKind::NotFound, "there is no such method"))?;
+    method.implementation().require_safe()?;
+    Ok(runtime::lock().find_entry(class, selector).map_or(method.signature(), |(_, entry)| entry.signature))
+}
+
+pub(super) fn cannot_hook(class: &'static Class, selector: Sel) -> impl Fn(Error) -> Error + Copy {
+    move |error| error.during(format_args!("cannot hook {}", MessageName(class, selector)))
+}
+
+/// Adds `link` around the class's method, as the outermost hook.
+pub(crate) fn hook_class(
+    class: &'static Class,
+    selector: Sel,
+    link: Arc<dyn Link + Send + Sync>,
+) -> Result<SharedGuard, Error> {
+    let signature = class.require_not_generated().and_then(|()| hookable_signature(class, selector));
+    let (junction, entrance) = junction(class, selector, signature.map_err(cannot_hook(class, selector))?);
+    let mut chain = junction.chain.lock();
+    if chain.is_empty() {
+        switch(class, selector, entrance, true);
+    }
+    let ticket = chain.add(link);
+    Ok(SharedGuard::new(move || {
+        let mut chain = junction.chain.lock();
+        let link = chain.remove(ticket);
+        if chain.is_empty() {
+            switch(class, selector, entrance, false);
+        }
+        drop(chain);
+        drop(link);
+    }))
+}
+
+/// Makes a generated class run each object's own chain for `selector`, from now on.
+pub(super) fn route_through_objects(generated: &'static Class, selector: Sel, signature: &'static Signature) {
+    if !runtime::lock().tables(generated).methods.contains_key(&selector) {
+        switch(generated, selector, junction(generated, selector, signature).1, true);
+    }
+}

@@ -1,0 +1,165 @@
+//! The one owner of a live object's isa.
+//!
+//! An object has a class, which `set_class` changes, and perhaps hooks of its own. While it has any, its isa is the
+//! subclass generated for that class, whose methods run them. Both change under the object's lock.
+
+use std::ptr;
+use std::sync::Arc;
+
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+
+use super::chain::{cannot_hook, hookable_signature, route_through_objects};
+use super::roster::Place;
+use super::{Link, Roster};
+use crate::error::{Error, ErrorKind};
+use crate::method::Signature;
+use crate::object::{AnyObject, Blueprint, Class, Flags};
+use crate::runtime::{self, ensure_initialized};
+use crate::selector::Sel;
+use crate::sync::Mutex;
+
+#[derive(Default)]
+struct ObjectHooks(Mutex<FxHashMap<Sel, Chain>>);
+
+struct Chain {
+    signature: &'static Signature,
+    links: Roster<dyn Link>,
+}
+
+/// Which hook to take off an object.
+#[derive(Clone, Copy)]
+pub(crate) struct Ticket(Sel, u64);
+
+#[inline]
+pub(super) fn chain_of(object: &AnyObject, selector: Sel) -> Option<Arc<Vec<Place<dyn Link>>>> {
+    Some(object.existing_hooks()?.0.lock().get(&selector)?.links.snapshot())
+}
+
+/// The subclass that hooked instances of `class` move to, made on first use.
+fn generated_subclass(class: &'static Class) -> Result<&'static Class, Error> {
+    static GENERATED: Mutex<FxHashMap<&'static Class, &'static Class>> =
+        Mutex::new(FxHashMap::with_hasher(FxBuildHasher));
+    let generated = *GENERATED.lock().entry(class).or_insert_with(|| {
+        let name = format!("NSKVONotifying_{class}").leak();
+        let blueprint =
+            Blueprint { name, superclass: Some(class), shape: class.shape(), flags: Flags::GENERATED, declared: None };
+        let mut runtime = runtime::lock();
+        // SAFETY: it has its superclass's shape.
+        let generated = unsafe { runtime.build(blueprint) };
+        // It works as well without a name, if that is taken.
+        _ = runtime.claim_name(generated);
+        generated
+    });
+    ensure_initialized(generated).map(|()| generated)
+}
+
+impl AnyObject {
+    /// Changes the class of this one object, and returns the one that it had. Its hooks and observers stay.
+    ///
+    /// # Errors
+    /// Unless `class` has the same fields, declared class and threading as the current one: in practice, both come
+    /// from one class by adding only methods at run time. Also if the object is a class, a tagged pointer or dying,
+    /// or `class` lacks a method that the object has hooked.
+    pub fn set_class(&self, class: &'static Class) -> Result<&'static Class, Error> {
+        let attempt =
+            |error: Error| error.during(format_args!("cannot make {} a {class}", self.isa().describe_instance()));
+        self.require_interchangeable(class).and_then(|()| ensure_initialized(class)).map_err(attempt)?;
+        // SAFETY: nothing is put in.
+        let hooks = unsafe { self.attachment::<ObjectHooks>() };
+        let (mut isa, mut prepared) = (class, FxHashSet::default());
+        loop {
+            let chains = hooks.0.lock();
+            let unprepared: Vec<_> =
+                chains.iter().filter(|(s, _)| !prepared.contains(*s)).map(|(s, c)| (*s, c.signature)).collect();
+            if unprepared.is_empty() {
+                let previous = self.isa().without_generated();
+                // SAFETY: `isa` has the shape and threading of `class`, which were checked.
+                unsafe { self.store_isa(if chains.is_empty() { class } else { isa }) };
+                return Ok(previous);
+            }
+            // Preparing may run a resolver or `+initialize`, so it is done unlocked.
+            drop(chains);
+            for (selector, hooked) in unprepared {
+                let signature;
+                (isa, signature) = prepare(class, selector).map_err(attempt)?;
+                if !signature.can_replace(hooked, selector) {
+                    let message = format!("`{selector}` is hooked as `{hooked}`, but is `{signature}` there");
+                    return Err(attempt(Error::new(ErrorKind::TypeMismatch, message)));
+                }
+                prepared.insert(selector);
+            }
+        }
+    }
+
+    fn require_interchangeable(&self, class: &Class) -> Result<(), Error> {
+        self.require_own_isa()?;
+        class.require_open()?;
+        let obstacle = if !ptr::eq(self.isa().shape(), class.shape()) {
+            "the two classes have different fields or Rust types"
+        } else if self.is_thread_safe() != class.is_thread_safe() {
+            "only one of the two classes is thread-safe"
+        } else {
+            return Ok(());
+        };
+        Err(Error::new(ErrorKind::TypeMismatch, obstacle))
+    }
+
+    fn require_own_isa(&self) -> Result<(), Error> {
+        let obstacle = match self.retain_count() {
+            None => "classes, tagged pointers and static objects keep their isa",
+            Some(0) => "the object is being deallocated",
+            Some(_) => return Ok(()),
+        };
+        Err(Error::new(ErrorKind::Unsupported, obstacle))
+    }
+
+    /// Adds `link` around this object's method, as the outermost hook.
+    ///
+    /// # Safety
+    /// The object is confined, or the link is `Send + Sync`.
+    pub(crate) unsafe fn add_link(&self, selector: Sel, link: Arc<dyn Link>) -> Result<Ticket, Error> {
+        loop {
+            let class = self.isa().without_generated();
+            let prepared = self.require_own_isa().and_then(|()| prepare(class, selector));
+            let (generated, signature) = prepared.map_err(cannot_hook(class, selector))?;
+            // SAFETY: the caller's promise.
+            let mut chains = unsafe { self.attachment::<ObjectHooks>() }.0.lock();
+            if self.isa().without_generated() == class {
+                let chain = chains.entry(selector).or_insert_with(|| Chain { signature, links: Roster::default() });
+                // SAFETY: a generated class has its superclass's shape and threading.
+                unsafe { self.store_isa(generated) };
+                return Ok(Ticket(selector, chain.links.add(link)));
+            }
+        }
+    }
+
+    /// Takes a hook off, and restores the isa after the last.
+    pub(crate) fn remove_link(&self, Ticket(selector, ticket): Ticket) {
+        let Some(hooks) = self.existing_hooks() else { return };
+        let mut chains = hooks.0.lock();
+        let link = chains.get_mut(&selector).and_then(|chain| chain.links.remove(ticket));
+        if chains.get(&selector).is_some_and(|chain| chain.links.is_empty()) {
+            chains.remove(&selector);
+        }
+        if chains.is_empty() {
+            // SAFETY: a generated class has its superclass's shape and threading.
+            unsafe { self.store_isa(self.isa().without_generated()) };
+        }
+        drop(chains);
+        drop(link);
+    }
+
+    #[inline]
+    fn existing_hooks(&self) -> Option<&ObjectHooks> {
+        // SAFETY: only `add_link` puts anything in.
+        unsafe { self.existing_attachment() }
+    }
+}
+
+/// The generated subclass of `class`, ready to run objects' hooks for `selector`, and that method's signature.
+fn prepare(class: &'static Class, selector: Sel) -> Result<(&'static Class, &'static Signature), Error> {
+    let signature = hookable_signature(class, selector)?;
+    let generated = generated_subclass(class)?;
+    route_through_objects(generated, selector, signature);
+    Ok((generated, signature))
+}

@@ -1,0 +1,21 @@
+//! Changing behaviour at run time: protocols, swizzling, hooks and resolvers.
+
+mod chain;
+mod guard;
+mod hook;
+mod isa;
+mod protocol;
+mod protocol_builder;
+mod protocol_type;
+mod resolve;
+mod roster;
+mod swizzle;
+
+pub(crate) use chain::{Link, Next};
+pub use guard::{Guard, SharedGuard};
+pub use hook::{HookBody, ThreadSafeObject};
+pub use protocol::{Protocol, ProtocolMethod, RegisteredProtocol};
+pub use protocol_builder::ProtocolBuilder;
+pub use protocol_type::{AdoptedBy, Conforming, ProtocolType, conforming, send_optional};
+pub(crate) use resolve::resolve;
+pub(crate) use roster::Roster;

@@ -1,0 +1,123 @@
+//! `NSError`: a failure as an object.
+
+use std::ffi::c_void;
+use std::hash::BuildHasher;
+use std::sync::OnceLock;
+
+use rustc_hash::FxBuildHasher;
+
+use super::NSString;
+use super::std_traits::format_by_description;
+use crate::objc_class;
+use crate::object::{AnyObject, Id, ObjectType, SharedObject};
+
+/// A domain, a code and a description. `Id<NSError>` is a thread-safe [`std::error::Error`].
+///
+/// ```
+/// # use objc_core::prelude::*;
+/// fn open() -> Result<(), Box<dyn std::error::Error + Send + Sync>> {
+///     Err(NSError::with_description("org.example.files", 2, "no such file"))?
+/// }
+/// assert_eq!(open().unwrap_err().to_string(), "no such file (org.example.files error 2)");
+/// ```
+#[objc_class(thread_safe)]
+#[derive(Default)]
+pub struct NSError {
+    /// Empty between `alloc` and `initWithDomain:code:userInfo:`.
+    details: OnceLock<Details>,
+}
+
+struct Details {
+    domain: String,
+    code: isize,
+    description: Option<String>,
+    user_info: Option<Id<SharedObject>>,
+}
+
+impl NSErrorIvars {
+    /// The fields of an error, for the `base` of a subclass.
+    pub fn new(domain: &str, code: isize, description: &str) -> Self {
+        Self {
+            details: Details { domain: domain.into(), code, description: Some(description.into()), user_info: None }
+                .into(),
+        }
+    }
+}
+
+#[objc_class]
+impl NSError {
+    /// An error with a description for people.
+    pub fn with_description(domain: &str, code: isize, description: &str) -> Id<Self> {
+        Id::new(NSErrorIvars::new(domain, code, description))
+    }
+
+    /// Fills an error from `alloc` or `new`. There is no dictionary class, so `user_info` is only kept.
+    ///
+    /// # Panics
+    /// If the error has been filled before.
+    #[objc_method]
+    pub fn init_with_domain(&self, domain: &NSString, code: isize, user_info: Option<Id<SharedObject>>) -> Id<Self> {
+        let details = Details { domain: domain.to_string(), code, description: None, user_info };
+        assert!(
+            self.details.set(details).is_ok(),
+            "-[NSError initWithDomain:code:userInfo:]: the error is already initialised"
+        );
+        self.retain()
+    }
+
+    fn details(&self) -> &Details {
+        static EMPTY: Details = Details { domain: String::new(), code: 0, description: None, user_info: None };
+        self.details.get().unwrap_or(&EMPTY)
+    }
+
+    /// Who defines the codes, such as `org.example.files`.
+    #[objc_method]
+    pub fn domain(&self) -> Id<NSString> {
+        NSString::from_str(&self.details().domain)
+    }
+
+    /// Which error of the domain this is.
+    #[objc_method]
+    pub fn code(&self) -> isize {
+        self.details().code
+    }
+
+    /// What `initWithDomain:code:userInfo:` was given.
+    #[objc_method]
+    pub fn user_info(&self) -> Option<Id<SharedObject>> {
+        self.details().user_info.clone()
+    }
+
+    /// The description for people.
+    #[objc_method]
+    pub fn localized_description(&self) -> Id<NSString> {
+        self.details().description.as_deref().unwrap_or("the operation failed").into()
+    }
+
+    #[objc_method]
+    fn description(&self) -> Id<NSString> {
+        let domain = self.domain().to_string();
+        let separator = if domain.is_empty() { "" } else { " " };
+        format!("{} ({domain}{separator}error {})", self.localized_description(), self.code()).into()
+    }
+
+    #[objc_method]
+    fn is_equal(&self, other: &AnyObject) -> bool {
+        let parts = |error: &Self| (error.code(), error.domain(), error.localized_description(), error.user_info());
+        other.downcast_ref().is_some_and(|other| parts(self) == parts(other))
+    }
+
+    #[objc_method(hash)]
+    fn hash_value(&self) -> usize {
+        FxBuildHasher.hash_one((self.code(), self.domain())) as usize
+    }
+
+    #[objc_method]
+    fn copy_with_zone(&self, _zone: *mut c_void) -> Id<NSError> {
+        self.retain()
+    }
+}
+
+format_by_description!(NSError);
+
+impl std::error::Error for NSError {}

@@ -1,0 +1,216 @@
+//! `NSInvocation`: a message as an object.
+
+use std::cell::{Cell, RefCell, RefMut};
+
+use super::std_traits::format_by_description;
+use super::{NSString, forwarding};
+use crate::error::{Error, ErrorKind};
+use crate::method::{Frame, Held, Signature, Value};
+use crate::objc_class;
+use crate::object::{AnyObject, Id};
+use crate::selector::Sel;
+use crate::sync::Defer;
+
+/// A selector with its arguments and, once sent, its result. `forwardInvocation:` receives one; it can be read,
+/// changed, sent to any object, and kept to be sent later.
+///
+/// It owns its arguments, with one exception. A borrowed one, such as `&str` or `&mut T`, stays the sender's while
+/// `forwardInvocation:` runs, and becomes a copy if the invocation is kept. A value that is not known to be `Clone`
+/// (a `Box`, a `Result`) can be sent once and cannot be read; a borrow of one cannot be kept.
+#[objc_class]
+pub struct NSInvocation {
+    selector: Cell<Sel>,
+    signature: &'static Signature,
+    /// Borrowed for the whole of a send, during which the method may hold references into it.
+    arguments: RefCell<Vec<Box<dyn Held>>>,
+    outcome: RefCell<Outcome>,
+}
+
+#[derive(Default)]
+enum Outcome {
+    #[default]
+    Unsent,
+    Returned(Box<dyn Held>),
+    Failed(Error),
+    /// A root class's `forwardInvocation:` got it.
+    Declined,
+}
+
+#[objc_class]
+impl NSInvocation {
+    /// An invocation of `selector`, with each value converted to its type in `signature`.
+    ///
+    /// # Errors
+    /// If there are too many or too few arguments, or one does not convert.
+    pub fn with_arguments(
+        selector: Sel,
+        signature: &'static Signature,
+        arguments: &[Value],
+    ) -> Result<Id<Self>, Error> {
+        let parameters = signature.parameters();
+        if parameters.len() != arguments.len() {
+            let message =
+                format!("`{signature}` takes {} argument(s), but was given {}", parameters.len(), arguments.len());
+            return Err(Error::new(ErrorKind::TypeMismatch, message));
+        }
+        let held = arguments.iter().enumerate().map(|(index, value)| hold_argument(signature, index, value.clone()));
+        Ok(Self::holding(selector, signature, held.collect::<Result<_, _>>()?))
+    }
+
+    fn holding(selector: Sel, signature: &'static Signature, arguments: Vec<Box<dyn Held>>) -> Id<Self> {
+        Id::new(NSInvocationIvars {
+            selector: selector.into(),
+            signature,
+            arguments: arguments.into(),
+            outcome: RefCell::default(),
+        })
+    }
+
+    /// The selector that will be sent.
+    #[objc_method]
+    pub fn selector(&self) -> Sel {
+        self.selector.get()
+    }
+
+    /// Changes the selector. Its method must have the same types.
+    #[objc_method]
+    pub fn set_selector(&self, selector: Sel) {
+        self.selector.set(selector);
+    }
+
+    /// The types that the message was sent with.
+    pub fn signature(&self) -> &'static Signature {
+        self.signature
+    }
+
+    /// A copy of an argument, counting from zero without the receiver.
+    ///
+    /// # Errors
+    /// If there is no such argument, it cannot be copied, or the invocation is being sent.
+    pub fn argument(&self, index: usize) -> Result<Value, Error> {
+        let copy = self.held_argument(index)?.value();
+        copy.ok_or_else(|| {
+            no_value(format!("argument {index}, a `{}`, cannot be copied", self.signature.parameters()[index]))
+        })
+    }
+
+    /// A copy of each argument.
+    ///
+    /// # Errors
+    /// As for [`argument`](Self::argument).
+    pub fn arguments(&self) -> Result<Vec<Value>, Error> {
+        (0..self.signature.parameters().len()).map(|index| self.argument(index)).collect()
+    }
+
+    /// Replaces an argument.
+    ///
+    /// # Errors
+    /// If there is no such argument, the value does not convert to its type, or the invocation is being sent.
+    pub fn set_argument(&self, index: usize, value: impl Into<Value>) -> Result<(), Error> {
+        drop(self.held_argument(index)?);
+        let new = hold_argument(self.signature, index, value.into())?;
+        let old = std::mem::replace(&mut *self.held_argument(index)?, new);
+        drop(old);
+        Ok(())
+    }
+
+    /// A copy of the result.
+    ///
+    /// # Errors
+    /// If there is none yet, or it cannot be copied.
+    pub fn result(&self) -> Result<Value, Error> {
+        let Outcome::Returned(result) = &*self.outcome.borrow() else {
+            return Err(no_value("the invocation has no result"));
+        };
+        result.value().ok_or_else(|| no_value(format!("the result, a `{}`, cannot be copied", self.signature.result())))
+    }
+
+    /// Sets what the sender gets.
+    ///
+    /// # Errors
+    /// If the value does not convert to the type that the sender expects.
+    pub fn set_result(&self, value: impl Into<Value>) -> Result<(), Error> {
+        let result = self.signature.result().hold(value.into()).map_err(|error| error.during("the result"))?;
+        self.outcome.replace(Outcome::Returned(result));
+        Ok(())
+    }
+
+    /// Sends the message to `target`, and keeps the result.
+    ///
+    /// # Errors
+    /// As any send. Inside `forwardInvocation:`, the original sender gets the error too, unless a result is set.
+    pub fn invoke(&self, target: &AnyObject) -> Result<(), Error> {
+        let selector = self.selector.get();
+        let sent = self.signature.replay(&mut self.held()?, &mut |frame| forwarding::resend(frame, target, selector));
+        let report = sent.as_ref().map(drop).map_err(Error::clone);
+        self.outcome.replace(sent.map_or_else(Outcome::Failed, Outcome::Returned));
+        report
+    }
+
+    #[objc_method]
+    fn description(&self) -> Id<NSString> {
+        format!("<NSInvocation: {} {}>", self.selector.get(), self.signature).into()
+    }
+
+    fn held(&self) -> Result<RefMut<'_, Vec<Box<dyn Held>>>, Error> {
+        self.arguments.try_borrow_mut().map_err(|_| Error::new(ErrorKind::Conflict, "the invocation is being sent"))
+    }
+
+    fn held_argument(&self, index: usize) -> Result<RefMut<'_, Box<dyn Held>>, Error> {
+        RefMut::filter_map(self.held()?, |held| held.get_mut(index))
+            .map_err(|_| Error::new(ErrorKind::NotFound, format!("`{}` has no argument {index}", self.signature)))
+    }
+
+    pub(super) fn decline(&self) {
+        self.outcome.replace(Outcome::Declined);
+    }
+
+    pub(super) fn take_result(&self) -> Option<Value> {
+        let Outcome::Returned(result) = self.outcome.take() else { return None };
+        result.into_value()
+    }
+
+    /// Lends the frame's arguments to `handler` as an invocation, and gives the frame its result. Says whether the
+    /// handler took the message.
+    pub(super) fn handle(
+        frame: &mut dyn Frame,
+        selector: Sel,
+        handler: impl FnOnce(&Self) -> Result<(), Error>,
+    ) -> Result<bool, Error> {
+        let invocation = Self::holding(selector, frame.signature(), Vec::new());
+        // No send of it is in progress when these run: any began, and so ended, inside the handler.
+        let end_borrows =
+            |keep_copy| invocation.arguments.borrow_mut().iter_mut().for_each(|held| held.end_borrow(keep_copy));
+        let _end_borrows = Defer(|| end_borrows(false));
+        // SAFETY: the guard above ends the borrows, whatever happens.
+        invocation.arguments.replace(unsafe { frame.hold_arguments() });
+        handler(&invocation)?;
+        end_borrows(invocation.retain_count() > Some(1));
+
+        let result = frame.signature().result();
+        if result.is::<()>() && matches!(*invocation.outcome.borrow(), Outcome::Unsent) {
+            invocation.set_result(())?;
+        }
+        match &mut *invocation.outcome.borrow_mut() {
+            Outcome::Returned(held) => {
+                let borrowed = || no_value(format!("`forwardInvocation:` cannot supply a borrowed `{result}`"));
+                frame.set_result(&mut **held).then_some(true).ok_or_else(borrowed)
+            }
+            Outcome::Unsent => {
+                Err(no_value(format!("`forwardInvocation:` set no result, and the sender expects `{result}`")))
+            }
+            Outcome::Failed(error) => Err(error.clone()),
+            Outcome::Declined => Ok(false),
+        }
+    }
+}
+
+format_by_description!(NSInvocation);
+
+fn hold_argument(signature: &Signature, index: usize, value: Value) -> Result<Box<dyn Held>, Error> {
+    signature.parameters()[index].hold(value).map_err(|error| error.during(format_args!("argument {index}")))
+}
+
+fn no_value(message: impl Into<String>) -> Error {
+    Error::new(ErrorKind::NoValue, message)
+}

@@ -1,0 +1,72 @@
+//! Calls made of data.
+
+use std::panic::Location;
+
+use super::{NSInvocation, NSNumber, NSString, forwarding};
+use crate::error::{Error, ErrorKind};
+use crate::method::{MessageName, Value};
+use crate::object::{AnyObject, Id};
+use crate::selector::Sel;
+
+impl AnyObject {
+    /// Sends the message named `selector`, converting each value to the type that the method takes: what a scripting
+    /// language or RPC layer needs. The name is interned for the life of the process.
+    ///
+    /// ```
+    /// use objc_core::{Value, prelude::*};
+    ///
+    /// let joined = NSString::from_str("foot").invoke("stringByAppendingString:", &["ball".into()])?;
+    /// assert_eq!(joined.into_rust::<String>()?, "football");
+    /// # Ok::<(), objc_core::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As any send; also if an argument is missing, spare, or does not convert.
+    #[track_caller]
+    pub fn invoke(&self, selector: &str, arguments: &[Value]) -> Result<Value, Error> {
+        let caller = Location::caller();
+        invoke(self, Sel::register(selector), arguments).map_err(|error| error.sent_from(caller))
+    }
+}
+
+pub(crate) fn invoke(receiver: &AnyObject, selector: Sel, arguments: &[Value]) -> Result<Value, Error> {
+    let (signature, name) = (forwarding::signature_for(receiver, selector)?, MessageName::of(receiver, selector));
+    let invocation =
+        NSInvocation::with_arguments(selector, signature, arguments).map_err(|error| error.during(name))?;
+    invocation.invoke(receiver)?;
+    let unreadable =
+        || Error::new(ErrorKind::NoValue, format!("{name}: the `{}` returned cannot be copied", signature.result()));
+    invocation.take_result().ok_or_else(unreadable)
+}
+
+/// `performSelector:` and its kin. A string or number comes back as an object.
+pub(super) fn perform(
+    receiver: &AnyObject,
+    selector: Sel,
+    objects: &[Option<Id<AnyObject>>],
+) -> Result<Option<Id<AnyObject>>, Error> {
+    let arguments: Vec<_> = objects.iter().cloned().map(Value::new).collect();
+    invoke(receiver, selector, &arguments)?
+        .into_rust()
+        .map_err(|error| error.during(MessageName::of(receiver, selector)))
+}
+
+/// A string or number as its object, or such an object as its value.
+pub(crate) fn bridge(value: Value) -> Option<Value> {
+    match value {
+        Value::Bool(flag) => Some(NSNumber::from_bool(flag).into()),
+        Value::Int(integer) => integer
+            .try_into()
+            .map(NSNumber::from_i64)
+            .or_else(|_| integer.try_into().map(NSNumber::from_u64))
+            .ok()
+            .map(Value::from),
+        Value::Float(float) => Some(NSNumber::from_f64(float).into()),
+        Value::String(text) => Some(Id::<NSString>::from(text).into()),
+        Value::Object(object) => match object.downcast_ref::<NSString>() {
+            Some(string) => Some(string.with_str(|text| text.into())),
+            None => object.downcast_ref().map(NSNumber::to_value),
+        },
+        _ => None,
+    }
+}

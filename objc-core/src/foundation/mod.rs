@@ -1,0 +1,20 @@
+//! The Foundation classes, written with this crate's own macros.
+
+mod error;
+mod forwarding;
+mod invocation;
+mod invoke;
+mod number;
+mod object;
+mod proxy;
+mod std_traits;
+mod string;
+
+pub use error::{NSError, NSErrorIvars};
+pub(crate) use forwarding::forward;
+pub use invocation::NSInvocation;
+pub(crate) use invoke::bridge;
+pub use number::NSNumber;
+pub use object::{NSObject, NSObjectIvars};
+pub use proxy::{NSProxy, NSProxyIvars};
+pub use string::{NSString, NSStringIvars};

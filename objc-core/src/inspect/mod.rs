@@ -1,0 +1,5 @@
+//! Looking at the object model.
+
+mod classes;
+
+pub use classes::IvarInfo;

@@ -1,0 +1,79 @@
+//! Objective-C's object model and runtime in pure Rust.
+//!
+//! Annotate a struct and its methods, and get a real class pair: one that can be subclassed at run time, swizzled,
+//! hooked, and reached through a cached [`msg_send!`]. None of it needs `unsafe`, and every check stays in release.
+//!
+//! ```
+//! use objc_core::prelude::*;
+//!
+//! #[objc_class]
+//! struct Greeter {
+//!     greeting: String,
+//! }
+//!
+//! #[objc_class]
+//! impl Greeter {
+//!     #[objc_method]
+//!     fn greet(&self, name: &str) -> String {
+//!         format!("{}, {name}", self.greeting)
+//!     }
+//! }
+//!
+//! let greeter: Id<AnyObject> = Id::new(GreeterIvars { greeting: "Hello".into() }).upcast();
+//! let text: String = msg_send![greeter, greet: "world"];
+//! assert_eq!(text, "Hello, world");
+//! ```
+//!
+//! The manual is in the repository's `docs` folder.
+
+// The Foundation classes use the macros, whose output names the crate.
+extern crate self as objc_core;
+
+#[doc(hidden)]
+#[path = "macro_support.rs"]
+pub mod __private;
+mod above;
+mod dispatch;
+mod dynamic;
+pub mod encoding;
+mod error;
+mod foundation;
+mod inspect;
+mod macros;
+mod method;
+mod object;
+mod ownership;
+mod runtime;
+mod selector;
+mod sync;
+
+pub use objc_core_macros::{Encode, objc_category, objc_class, objc_method, objc_protocol};
+
+pub use dispatch::{DefaultObject, Method};
+pub use dynamic::{
+    Guard, HookBody, Protocol, ProtocolBuilder, ProtocolMethod, ProtocolType, SharedGuard, ThreadSafeObject,
+};
+pub use error::{Error, ErrorKind, SendError};
+pub use foundation::{
+    NSError, NSErrorIvars, NSInvocation, NSNumber, NSObject, NSObjectIvars, NSProxy, NSProxyIvars, NSString,
+    NSStringIvars,
+};
+pub use inspect::IvarInfo;
+pub use method::{
+    Arguments, Encode, Imp, Implementation, IntoImplementation, Opaque, Return, Signature, TypeInfo, Value,
+};
+pub use object::{AnyObject, Class, ClassType, Extends, Id, Ivars, Object, ObjectType, SharedObject, Tag};
+pub use ownership::{AssociationKey, Copying, Weak, autoreleasepool};
+pub use runtime::{ClassPair, Ivar};
+pub use selector::Sel;
+
+/// What nearly every user needs: `use objc_core::prelude::*;`.
+pub mod prelude {
+    #[doc(no_inline)]
+    pub use crate::{
+        AnyObject, Class, ClassPair, ClassType, Copying, DefaultObject, Encode, Id, NSError, NSErrorIvars,
+        NSInvocation, NSNumber, NSObject, NSObjectIvars, NSProxy, NSProxyIvars, NSString, ObjectType, Protocol,
+        ProtocolType, Sel, SendError, SharedObject, ThreadSafeObject, Weak, autoreleasepool, msg_send, objc_category,
+        objc_class, objc_method, objc_protocol, sel, try_msg_send,
+    };
+}

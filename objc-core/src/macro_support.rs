@@ -1,0 +1,109 @@
+//! What the macros' output calls. None of this is public API.
+
+use std::fmt;
+use std::marker::PhantomData;
+use std::panic::Location;
+
+pub use inventory::submit;
+pub use objc_core_macros::{selector, send};
+
+pub use crate::dispatch::{
+    Dynamic, ErasedView, Initializer, Known, Receiver, SuperOf, Target, Typed, check_override, require_override,
+    require_provided, send_known, send_typed, send_unsafe,
+};
+pub use crate::dynamic::{AdoptedBy, Conforming, RegisteredProtocol, conforming, send_optional};
+pub use crate::error::OrRaise;
+pub use crate::method::{
+    AsObject, ByValue, InC, MethodDeclaration, Place, Referent, Requirement, RequirementInfo, import_enum,
+    require_methods, write_struct_encoding, zero_variant,
+};
+pub use crate::object::{
+    AllowsThreadSafeSubclass, ClassDeclaration, Constraint, DeclaredField, DefaultBuilder, Holds, Inherited, Level,
+    Open, Shared, StaticClass, Threading,
+};
+pub use crate::runtime::{Declaration, MethodBlock};
+pub use crate::selector::Site;
+
+pub use std::string::String;
+
+use crate::method::{Encode, encoding_of};
+
+#[track_caller]
+pub const fn here() -> &'static Location<'static> {
+    Location::caller()
+}
+
+pub const fn check_field<T: Level<Threading: Holds<Field>>, Field>() {}
+
+pub const fn check_superclass<S: crate::ClassType>() {}
+
+pub const fn check_thread_safe_superclass<S: Level<Threading: AllowsThreadSafeSubclass<S>>>() {}
+
+/// Asks whether a concrete type has a trait. Each inherent item exists if it does, and hides the one in [`Lacks`].
+pub struct Probe<T: ?Sized>(PhantomData<T>);
+
+pub trait Lacks<T: ?Sized> {
+    const IS_SYNC: bool = false;
+
+    fn default_builder() -> Option<DefaultBuilder> {
+        None
+    }
+
+    fn duplicate(_: &T) -> Option<T>
+    where
+        T: Sized,
+    {
+        None
+    }
+
+    fn describe(_: &T, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "<{}>", crate::error::type_name::<T>())
+    }
+
+    fn field_encoding() -> String {
+        "?".into()
+    }
+}
+
+impl<T: ?Sized> Lacks<T> for Probe<T> {}
+
+impl<T: Sync + ?Sized> Probe<T> {
+    pub const IS_SYNC: bool = true;
+}
+
+impl<T: Level<Fields: Default>> Probe<T> {
+    pub fn default_builder() -> Option<DefaultBuilder> {
+        Some(crate::object::default_builder::<T>())
+    }
+}
+
+impl<T: Clone> Probe<T> {
+    pub fn duplicate(value: &T) -> Option<T> {
+        Some(value.clone())
+    }
+}
+
+impl<T: fmt::Debug> Probe<T> {
+    pub fn describe(value: &T, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        value.fmt(f)
+    }
+}
+
+impl<T: Encode> Probe<T> {
+    pub fn field_encoding() -> String {
+        encoding_of::<T>()
+    }
+}
+
+/// The same question about a protocol: `P` is `dyn Protocol`.
+pub struct ConformanceProbe<T, P: ?Sized>(PhantomData<(T, P)>);
+
+pub trait DoesNotConform {
+    const CONFORMS: bool = false;
+}
+
+impl<T, P: ?Sized> DoesNotConform for ConformanceProbe<T, P> {}
+
+impl<T, P: AdoptedBy<T> + ?Sized> ConformanceProbe<T, P> {
+    pub const CONFORMS: bool = true;
+}

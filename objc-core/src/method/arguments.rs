@@ -1,0 +1,131 @@
+//! A message's arguments, as a tuple.
+
+use super::held::{self, Held};
+use super::passing::{Passing, Wire};
+use super::{Encode, TypeInfo, Value};
+use crate::object::AnyObject;
+
+/// Calls a macro once for each number of arguments, with a type name, value name and index for each.
+macro_rules! for_each_arity {
+    ($macro:ident) => {
+        $crate::method::for_each_arity!($macro []
+            A0 a0 0 A1 a1 1 A2 a2 2 A3 a3 3 A4 a4 4 A5 a5 5 A6 a6 6 A7 a7 7 A8 a8 8 A9 a9 9 A10 a10 10 A11 a11 11);
+    };
+    ($macro:ident [$($done:tt)*]) => {
+        $macro!($($done)*);
+    };
+    ($macro:ident [$($done:tt)*] $type:tt $value:tt $index:tt $($rest:tt)*) => {
+        $macro!($($done)*);
+        $crate::method::for_each_arity!($macro [$($done)* $type $value $index] $($rest)*);
+    };
+}
+
+pub(crate) use for_each_arity;
+
+/// A tuple of up to 12 [`Encode`] values: the arguments of one message.
+///
+/// # Safety
+/// Only this crate implements the trait.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a list of arguments",
+    note = "arguments are a tuple of at most 12 values, such as `()`, `(a,)` or `(a, b)`"
+)]
+pub unsafe trait Arguments: Sized {
+    #[doc(hidden)]
+    type Wires;
+    #[doc(hidden)]
+    type Keeps;
+    /// A plain function that takes a receiver and these arguments.
+    #[doc(hidden)]
+    type Function<This, R>;
+    #[doc(hidden)]
+    const TYPES: &'static [&'static TypeInfo];
+
+    #[doc(hidden)]
+    fn apply<This, R>(self, function: Self::Function<This, R>, this: This) -> R;
+
+    #[doc(hidden)]
+    fn lend(self) -> (Self::Wires, Self::Keeps);
+
+    /// # Safety
+    /// As for [`Passing::receive`], for each.
+    #[doc(hidden)]
+    unsafe fn receive(wires: *mut Self::Wires) -> Self;
+
+    /// The first object argument that `parameters` do not admit, with its index.
+    #[doc(hidden)]
+    fn unfit_object(&self, parameters: &[&TypeInfo]) -> Option<(usize, Option<&AnyObject>)>;
+
+    /// A copy of each argument that can be copied.
+    #[doc(hidden)]
+    fn values(&self) -> Vec<Option<Value>>;
+
+    /// # Safety
+    /// As for [`held::hold`], for each.
+    #[doc(hidden)]
+    unsafe fn hold(self) -> Vec<Box<dyn Held>>;
+
+    /// Fails with the index of an argument that is gone.
+    ///
+    /// # Safety
+    /// `held` is left alone while the result is used.
+    #[doc(hidden)]
+    unsafe fn from_held(held: &mut [Box<dyn Held>]) -> Result<Self, usize>;
+}
+
+macro_rules! arguments {
+    ($($A:ident $value:ident $index:tt)*) => {
+        // SAFETY: each item is that of `Encode`, place by place.
+        #[allow(unused_variables, unused_unsafe, clippy::unused_unit)]
+        unsafe impl<$($A: Encode),*> Arguments for ($($A,)*) {
+            type Wires = ($(Wire<$A>,)*);
+            type Keeps = ($(<$A::Passing as Passing<$A>>::Keep,)*);
+            type Function<This, R> = fn(This, $($A),*) -> R;
+            const TYPES: &'static [&'static TypeInfo] = &[$(TypeInfo::of::<$A>()),*];
+
+            #[inline(always)]
+            fn apply<This, R>(self, function: Self::Function<This, R>, this: This) -> R {
+                function(this, $(self.$index),*)
+            }
+
+            #[inline(always)]
+            fn lend(self) -> (Self::Wires, Self::Keeps) {
+                $(let $value = $A::Passing::lend(self.$index);)*
+                (($($value.0,)*), ($($value.1,)*))
+            }
+
+            #[inline(always)]
+            unsafe fn receive(wires: *mut Self::Wires) -> Self {
+                // SAFETY: the caller's promise.
+                unsafe { ($($A::Passing::receive(&raw mut (*wires).$index),)*) }
+            }
+
+            #[inline]
+            fn unfit_object(&self, parameters: &[&TypeInfo]) -> Option<(usize, Option<&AnyObject>)> {
+                $(if const { $A::Passing::OBJECT.is_some() } {
+                    let object = $A::Passing::object(&self.$index);
+                    if !parameters[$index].admits(object) {
+                        return Some(($index, object));
+                    }
+                })*
+                None
+            }
+
+            fn values(&self) -> Vec<Option<Value>> {
+                vec![$(held::copy_value(&self.$index)),*]
+            }
+
+            unsafe fn hold(self) -> Vec<Box<dyn Held>> {
+                // SAFETY: the caller's promise.
+                unsafe { vec![$(held::hold(self.$index)),*] }
+            }
+
+            unsafe fn from_held(held: &mut [Box<dyn Held>]) -> Result<Self, usize> {
+                // SAFETY: the caller's promise.
+                Ok(unsafe { ($(held::lend_as(&mut *held[$index]).ok_or::<usize>($index)?,)*) })
+            }
+        }
+    };
+}
+
+for_each_arity!(arguments);

@@ -1,0 +1,145 @@
+//! One message in flight, with its types erased: what the slow path, hooks and forwarding work on.
+
+use std::fmt;
+
+use super::held::{self, Held};
+use super::{Arguments, Implementation, Return, Signature, Unfit, Value};
+use crate::error::{Error, ErrorKind};
+use crate::object::{AnyObject, Class};
+use crate::selector::Sel;
+
+pub(crate) trait Frame {
+    fn signature(&self) -> &'static Signature;
+
+    /// Checks the receiver and arguments against `method`, calls it, and keeps the result. A frame is called once.
+    fn call(&mut self, method: &Implementation, receiver: &AnyObject, selector: Sel) -> Result<(), Error>;
+
+    /// A copy of each argument that can be copied, before the call.
+    fn argument_values(&self) -> Vec<Option<Value>>;
+
+    /// A copy of the result, if it can be copied, after the call.
+    fn result_value(&self) -> Option<Value>;
+
+    /// Takes the arguments instead of calling.
+    ///
+    /// # Safety
+    /// Their borrows are ended, or they are dropped, before this frame is given back to its sender.
+    unsafe fn hold_arguments(&mut self) -> Vec<Box<dyn Held>>;
+
+    /// Gives the frame a result without a call; `false` if `result` is gone.
+    fn set_result(&mut self, result: &mut dyn Held) -> bool;
+}
+
+pub(crate) struct Call<A, R> {
+    arguments: Option<A>,
+    result: Option<R>,
+    may_be_unsafe: bool,
+}
+
+impl<A: Arguments, R: Return> Call<A, R> {
+    #[inline]
+    pub(crate) fn new(arguments: A) -> Self {
+        Self { arguments: Some(arguments), result: None, may_be_unsafe: false }
+    }
+
+    /// A frame that may call an `unsafe fn`.
+    ///
+    /// # Safety
+    /// The method that it reaches is sound to call with these arguments.
+    pub(crate) unsafe fn new_unsafe(arguments: A) -> Self {
+        Self { may_be_unsafe: true, ..Self::new(arguments) }
+    }
+
+    #[inline]
+    pub(crate) fn into_result(self) -> R {
+        self.result.expect("a delivered frame has a result")
+    }
+}
+
+impl<A: Arguments, R: Return> Frame for Call<A, R> {
+    fn signature(&self) -> &'static Signature {
+        Signature::of::<A, R>()
+    }
+
+    fn call(&mut self, method: &Implementation, receiver: &AnyObject, selector: Sel) -> Result<(), Error> {
+        let (signature, message) = (self.signature(), MessageName::of(receiver, selector));
+        method.check_call(signature, receiver, self.may_be_unsafe).map_err(|error| error.during(message))?;
+        let arguments = self.arguments.take().expect("a frame is called once");
+        if let Some((index, object)) = arguments.unfit_object(method.signature().parameters()) {
+            return Err(unfit_argument(method.signature(), signature, index, object).during(message));
+        }
+        // SAFETY: all just checked.
+        let result = unsafe { method.call_unchecked(receiver, selector, arguments) };
+        self.result = Some(result.map_err(|unfit| unfit.into_error(signature, method, receiver, selector))?);
+        Ok(())
+    }
+
+    fn argument_values(&self) -> Vec<Option<Value>> {
+        self.arguments.as_ref().map(A::values).unwrap_or_default()
+    }
+
+    fn result_value(&self) -> Option<Value> {
+        held::copy_value(self.result.as_ref()?)
+    }
+
+    unsafe fn hold_arguments(&mut self) -> Vec<Box<dyn Held>> {
+        // SAFETY: the caller's promise.
+        unsafe { self.arguments.take().expect("a frame is called once").hold() }
+    }
+
+    fn set_result(&mut self, result: &mut dyn Held) -> bool {
+        self.result = held::take_result(result);
+        self.result.is_some()
+    }
+}
+
+#[cold]
+fn unfit_argument(method: &Signature, sender: &Signature, index: usize, object: Option<&AnyObject>) -> Error {
+    let found = object.map_or("nil".into(), |object| object.isa().describe_instance());
+    let (expected, sent) = (method.parameters()[index], sender.parameters()[index]);
+    Error::new(
+        ErrorKind::TypeMismatch,
+        format!("argument {index} must be `{expected}`, but the `{sent}` sent is {found}"),
+    )
+}
+
+impl Unfit {
+    #[cold]
+    pub(crate) fn into_error(
+        self,
+        sender: &Signature,
+        method: &Implementation,
+        receiver: &AnyObject,
+        selector: Sel,
+    ) -> Error {
+        let found = match self {
+            Self::Failed(error) => return error,
+            Self::Nil => "nil".into(),
+            Self::InstanceOf(isa) => isa.describe_instance(),
+        };
+        let (expected, returned) = (sender.result(), method.signature().result());
+        Error::new(
+            ErrorKind::TypeMismatch,
+            format!("the sender expects `{expected}`, but the `{returned}` returned is {found}"),
+        )
+        .during(MessageName::of(receiver, selector))
+    }
+}
+
+/// Writes `-[Class selector]`, or `+[Class selector]` for a metaclass.
+#[derive(Clone, Copy)]
+pub(crate) struct MessageName(pub(crate) &'static Class, pub(crate) Sel);
+
+impl MessageName {
+    #[inline]
+    pub(crate) fn of(receiver: &AnyObject, selector: Sel) -> Self {
+        Self(receiver.isa(), selector)
+    }
+}
+
+impl fmt::Display for MessageName {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self(class, selector) = self;
+        write!(f, "{}[{} {selector}]", if class.is_metaclass() { '+' } else { '-' }, class.without_generated())
+    }
+}

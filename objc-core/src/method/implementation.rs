@@ -1,0 +1,324 @@
+//! What runs when a message arrives.
+
+use std::any::Any;
+use std::fmt;
+use std::mem::{self, ManuallyDrop};
+use std::ptr::{self, NonNull};
+
+use super::encode::{claim, give};
+use super::frame::{Call, Frame};
+use super::passing::Wire;
+use super::{Arguments, ObjectRef, Return, Signature, Unfit};
+use crate::error::{Error, ErrorKind, OrRaise};
+use crate::object::{AnyObject, Class, Constraint, ObjectType};
+use crate::selector::Sel;
+
+/// A method's C function. Cast it to the type that the encoding describes: receiver, selector, then the arguments.
+pub type Imp = unsafe extern "C-unwind" fn();
+
+/// How Rust calls every implementation. The receiver is borrowed and the result is owned.
+type Entry<A, R> = unsafe fn(NonNull<AnyObject>, &Implementation, Sel, <A as Arguments>::Wires) -> Wire<R>;
+
+/// The code of a method, with its signature. It never changes and is never freed.
+#[repr(C)]
+pub struct Implementation {
+    /// An [`Entry`] for `signature`.
+    entry: *const (),
+    /// The function or closure that `entry` calls.
+    context: *const (),
+    signature: &'static Signature,
+    receiver: &'static Constraint,
+    imp: Option<Imp>,
+    refusal: Option<&'static Refusal>,
+}
+
+// SAFETY: the context of every implementation that outlives one call is `Send + Sync`.
+unsafe impl Send for Implementation {}
+// SAFETY: as for `Send`.
+unsafe impl Sync for Implementation {}
+
+/// Why safe code may not call an implementation.
+pub(crate) enum Refusal {
+    Unsafe,
+    /// The declarations of this method disagree.
+    Conflict(Error),
+}
+
+/// A function or closure that can be a method: it takes the receiver and up to 12 arguments, and keeps none of its
+/// borrows.
+///
+/// # Safety
+/// `call` is sound whatever the lifetimes in `This` and `A` really are.
+#[diagnostic::on_unimplemented(
+    message = "this cannot be a method",
+    note = "a method is a `Fn` that takes the receiver, as in `|this: &NSObject, n: i32|`, with every type written out"
+)]
+pub unsafe trait MethodBody<This, A, R>: Send + Sync + 'static {
+    const IMP: Option<Imp>;
+
+    fn call(&self, this: This, arguments: A) -> R;
+}
+
+impl Implementation {
+    pub(super) const fn of<F: MethodBody<This, A, R>, This: ObjectRef, A: Arguments, R: Return>(
+        body: &'static F,
+    ) -> Self {
+        // SAFETY: the body lives for ever.
+        unsafe { Self::at::<F, This, A, R>(body) }
+    }
+
+    /// # Safety
+    /// `body` outlives the result.
+    const unsafe fn at<F: MethodBody<This, A, R>, This: ObjectRef, A: Arguments, R: Return>(body: *const F) -> Self {
+        let entry: Entry<A, R> = |receiver, method, _, wires| {
+            // SAFETY: the context is an `F`, and an entry's caller has checked the receiver and arguments.
+            unsafe { enter(receiver, wires, |this, arguments| (*method.context.cast::<F>()).call(this, arguments)) }
+        };
+        Self::new::<This, A, R>(entry, body.cast(), F::IMP)
+    }
+
+    const fn new<This: ObjectRef, A: Arguments, R: Return>(
+        entry: Entry<A, R>,
+        context: *const (),
+        imp: Option<Imp>,
+    ) -> Self {
+        let receiver = &const { This::Class::CONSTRAINT };
+        Self { entry: entry as *const (), context, signature: Signature::of::<A, R>(), receiver, imp, refusal: None }
+    }
+
+    /// Lends a closure to `call` as an implementation.
+    ///
+    /// # Safety
+    /// `body` is sound whatever the lifetimes in `This` and `A` really are.
+    #[inline]
+    pub(crate) unsafe fn lend<F: Fn(This, A) -> R, This: ObjectRef, A: Arguments, R: Return, T>(
+        body: &F,
+        call: impl FnOnce(&Self) -> T,
+    ) -> T {
+        // SAFETY: the context is an `F`, and an entry's caller has checked the receiver and arguments.
+        let entry: Entry<A, R> =
+            |receiver, method, _, wires| unsafe { enter(receiver, wires, &*method.context.cast::<F>()) };
+        call(&Self::new::<This, A, R>(entry, ptr::from_ref(body).cast(), None))
+    }
+
+    /// An implementation of any signature, which hands each call to `interceptor` as a frame.
+    pub(crate) fn intercepting(signature: &'static Signature, interceptor: &'static dyn Interceptor) -> &'static Self {
+        Self::leak_interceptor(signature, &const { AnyObject::CONSTRAINT }, interceptor)
+    }
+
+    /// The same, taking the receivers and signature of `model`.
+    pub(crate) fn intercepting_for(model: &Self, interceptor: &'static dyn Interceptor) -> &'static Self {
+        Self::leak_interceptor(model.signature, model.receiver, interceptor)
+    }
+
+    fn leak_interceptor(
+        signature: &'static Signature,
+        receiver: &'static Constraint,
+        interceptor: &'static dyn Interceptor,
+    ) -> &'static Self {
+        let context = ptr::from_ref::<&dyn Interceptor>(Box::leak(Box::new(interceptor))).cast();
+        Box::leak(Box::new(Self { entry: signature.intercept, context, signature, receiver, imp: None, refusal: None }))
+    }
+
+    pub(super) const fn into_unsafe(self) -> Self {
+        Self { refusal: Some(&Refusal::Unsafe), ..self }
+    }
+
+    /// A stand-in for this one that fails every send with `error`.
+    pub(crate) fn conflicted(&'static self, error: Error) -> &'static Self {
+        Box::leak(Box::new(Self { imp: None, refusal: Some(Box::leak(Box::new(Refusal::Conflict(error)))), ..*self }))
+    }
+
+    /// The Rust types of the arguments and result.
+    #[inline]
+    pub fn signature(&self) -> &'static Signature {
+        self.signature
+    }
+
+    /// The C function, which follows the ownership family of the selector that it is called with. If C lacks one
+    /// of the types it only panics, saying so. A closure with captures, or a hook, has none.
+    pub fn imp(&self) -> Option<Imp> {
+        self.imp
+    }
+
+    /// Calls this implementation directly, with the checks of a send: the way to reach a method after replacing it.
+    ///
+    /// # Errors
+    /// If the receiver, arguments or result do not fit, or the method is unsafe.
+    pub fn call<A: Arguments, R: Return>(&self, receiver: &AnyObject, selector: Sel, arguments: A) -> Result<R, Error> {
+        let mut frame = Call::new(arguments);
+        frame.call(self, receiver, selector)?;
+        Ok(frame.into_result())
+    }
+
+    pub(crate) fn refusal(&self) -> Option<&'static Refusal> {
+        self.refusal
+    }
+
+    pub(crate) fn is_unsafe(&self) -> bool {
+        matches!(self.refusal, Some(Refusal::Unsafe))
+    }
+
+    /// Fails if safe code may not call this.
+    #[inline]
+    pub(crate) fn require_safe(&self) -> Result<(), Error> {
+        match self.refusal {
+            None => Ok(()),
+            Some(Refusal::Unsafe) => {
+                Err(Error::new(ErrorKind::UnsafeMethod, "the method is unsafe, so safe code cannot use it"))
+            }
+            Some(Refusal::Conflict(error)) => Err(error.clone()),
+        }
+    }
+
+    /// Fails unless every instance of `class` is a receiver that this accepts.
+    #[inline]
+    pub(crate) fn require_receivers_of(&self, class: &'static Class) -> Result<(), Error> {
+        self.receiver.require_instances_of(class)
+    }
+
+    /// Checks all of a call but its object arguments.
+    #[inline]
+    pub(super) fn check_call(
+        &self,
+        sender: &Signature,
+        receiver: &AnyObject,
+        may_be_unsafe: bool,
+    ) -> Result<(), Error> {
+        if !(may_be_unsafe && self.is_unsafe()) {
+            self.require_safe()?;
+        }
+        if !(ptr::eq(sender, self.signature) || sender.can_call(self.signature)) {
+            return Err(wrong_signature(self.signature, sender));
+        }
+        self.require_receivers_of(receiver.isa())
+    }
+
+    /// # Safety
+    /// The sender's signature can call this one, which is safe to call, and admits the receiver and each object
+    /// argument.
+    #[inline(always)]
+    pub(crate) unsafe fn call_unchecked<A: Arguments, R: Return>(
+        &self,
+        receiver: &AnyObject,
+        selector: Sel,
+        arguments: A,
+    ) -> Result<R, Unfit> {
+        // SAFETY: the two signatures have the same wire types, so this is the entry's type, lifetimes aside.
+        unsafe {
+            let entry = mem::transmute::<*const (), Entry<A, R>>(self.entry);
+            let (wires, _keeps) = arguments.lend();
+            claim(entry(receiver.into(), self, selector, wires))
+        }
+    }
+}
+
+#[cold]
+fn wrong_signature(method: &Signature, sender: &Signature) -> Error {
+    Error::new(ErrorKind::TypeMismatch, format!("the method is `{method}`, but was sent as `{sender}`"))
+}
+
+/// Turns the wire forms back into Rust values for `body`.
+///
+/// # Safety
+/// The receiver and each object argument fit their types, and `body` keeps no borrow.
+#[inline(always)]
+pub(super) unsafe fn enter<This: ObjectRef, A: Arguments, R: Return>(
+    receiver: NonNull<AnyObject>,
+    wires: A::Wires,
+    body: impl FnOnce(This, A) -> R,
+) -> Wire<R> {
+    let mut wires = ManuallyDrop::new(wires);
+    // SAFETY: the caller's promise; `receiver` and `wires` stay in this frame until `body` returns.
+    let (arguments, this) = unsafe { (A::receive(&raw mut *wires), This::borrow_from(&raw const receiver)) };
+    give(body(this, arguments))
+}
+
+/// Handles calls of any signature. On success the frame has been called.
+pub(crate) trait Interceptor: Sync {
+    fn intercept(&self, receiver: &AnyObject, frame: &mut dyn Frame) -> Result<(), Error>;
+}
+
+/// The entry behind [`Implementation::intercepting`].
+pub(super) unsafe fn intercept<A: Arguments, R: Return>(
+    receiver: NonNull<AnyObject>,
+    method: &Implementation,
+    _: Sel,
+    wires: A::Wires,
+) -> Wire<R> {
+    // SAFETY: the context is an interceptor, the caller has checked the arguments, and the frame ends here.
+    unsafe {
+        enter(receiver, wires, |this: &AnyObject, arguments: A| {
+            let mut frame = Call::<A, R>::new(arguments);
+            (*method.context.cast::<&dyn Interceptor>()).intercept(this, &mut frame).or_raise();
+            frame.into_result()
+        })
+    }
+}
+
+/// An implementation that has not been installed yet. Dropping it drops a closure's captures.
+pub struct Pending(PendingKind);
+
+enum PendingKind {
+    Existing(&'static Implementation),
+    New(Box<Implementation>, Box<dyn Any + Send + Sync>),
+}
+
+impl Pending {
+    pub(crate) fn get(&self) -> &Implementation {
+        match &self.0 {
+            PendingKind::Existing(implementation) => implementation,
+            PendingKind::New(implementation, _) => implementation,
+        }
+    }
+
+    pub(crate) fn leak(self) -> &'static Implementation {
+        match self.0 {
+            PendingKind::Existing(implementation) => implementation,
+            PendingKind::New(mut implementation, body) => {
+                implementation.context = Box::into_raw(body).cast_const().cast();
+                Box::leak(implementation)
+            }
+        }
+    }
+}
+
+/// What can be installed as a method: a function, a `Send + Sync` closure, or an existing [`Implementation`].
+///
+/// A closure takes the receiver first (`&Dog`, or `&Class` for a class method) and writes out each parameter's type.
+#[diagnostic::on_unimplemented(
+    message = "this cannot be a method",
+    note = "a method is a `Fn` that takes the receiver, as in `|this: &NSObject, n: i32|`, with every type written out"
+)]
+pub trait IntoImplementation<Marker> {
+    #[doc(hidden)]
+    fn into_pending(self) -> Pending;
+}
+
+impl<F: MethodBody<This, A, R>, This: ObjectRef, A: Arguments, R: Return> IntoImplementation<(This, A, R)> for F {
+    fn into_pending(self) -> Pending {
+        // SAFETY: a pending implementation is only inspected; `leak` gives it its context.
+        let implementation = unsafe { Implementation::at::<F, This, A, R>(ptr::null()) };
+        Pending(PendingKind::New(Box::new(implementation), Box::new(self)))
+    }
+}
+
+impl IntoImplementation<()> for &'static Implementation {
+    fn into_pending(self) -> Pending {
+        Pending(PendingKind::Existing(self))
+    }
+}
+
+impl PartialEq for Implementation {
+    fn eq(&self, other: &Self) -> bool {
+        ptr::eq(self, other)
+    }
+}
+
+impl Eq for Implementation {}
+
+impl fmt::Debug for Implementation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Implementation({:p}: {})", self, self.signature)
+    }
+}

@@ -1,0 +1,228 @@
+//! Rust signatures at run time, and the rules for when two agree.
+
+use std::any::TypeId;
+use std::fmt::{self, Write};
+
+use super::frame::{Call, Frame};
+use super::held::{self, Held};
+use super::implementation::intercept;
+use super::passing::{ObjectSlot, Passing, Wire};
+use super::{Arguments, Encode, Return, Value, encoding_of, value};
+use crate::error::{Error, ErrorKind, type_name};
+use crate::object::AnyObject;
+use crate::selector::{Family, Sel};
+
+/// The Rust type of one argument or result. `Display` writes its name.
+pub struct TypeInfo {
+    id: TypeId,
+    pub(super) object: Option<ObjectSlot>,
+    size: usize,
+    passes_in_c: bool,
+    name: fn() -> String,
+    encoding: fn() -> String,
+    hold: fn(Value) -> Option<Box<dyn Held>>,
+}
+
+impl TypeInfo {
+    pub(crate) const fn of<T: Encode>() -> &'static Self {
+        &const {
+            Self {
+                id: TypeId::of::<<T::Passing as Passing<T>>::Static>(),
+                object: T::Passing::OBJECT,
+                size: size_of::<Wire<T>>(),
+                passes_in_c: T::IN_C.by_value || T::Passing::OBJECT.is_some(),
+                name: type_name::<T>,
+                encoding: encoding_of::<T>,
+                hold: held::hold_value::<T>,
+            }
+        }
+    }
+
+    /// Whether this is `T`, lifetimes aside.
+    pub fn is<T: Encode>(&self) -> bool {
+        self.id == Self::of::<T>().id
+    }
+
+    /// Whether this is an object, or an `Option` of one.
+    pub fn is_object(&self) -> bool {
+        self.object.is_some()
+    }
+
+    /// The Objective-C type encoding; `?` for a type that C does not have.
+    pub fn type_encoding(&self) -> String {
+        (self.encoding)()
+    }
+
+    #[inline]
+    pub(super) fn admits(&self, object: Option<&AnyObject>) -> bool {
+        self.object.as_ref().is_some_and(|slot| slot.admits(object))
+    }
+
+    /// Converts `value` to this type.
+    pub(crate) fn hold(&self, value: Value) -> Result<Box<dyn Held>, Error> {
+        let found = value.summary();
+        (self.hold)(value).ok_or_else(|| value::mismatch(&self.to_string(), &found))
+    }
+
+    #[inline]
+    fn shares_wire_with(&self, other: &Self) -> bool {
+        self.id == other.id || (self.is_object() && other.is_object())
+    }
+
+    /// Whether every value of `other` is one of this type. How an object is owned makes no difference.
+    pub(crate) fn includes(&self, other: &Self) -> bool {
+        self.id == other.id || self.object.zip(other.object).is_some_and(|(own, other)| own.includes(&other))
+    }
+}
+
+impl fmt::Display for TypeInfo {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&(self.name)())
+    }
+}
+
+impl fmt::Debug for TypeInfo {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+type Deliver<'a> = &'a mut dyn FnMut(&mut dyn Frame) -> Result<(), Error>;
+type Replay = fn(&mut [Box<dyn Held>], Deliver<'_>) -> Result<Box<dyn Held>, Error>;
+
+/// The Rust types of a method's arguments and result. `Display` writes them as `fn(u32, &str) -> String`.
+#[derive(Clone, Copy)]
+pub struct Signature {
+    parameters: &'static [&'static TypeInfo],
+    result: &'static TypeInfo,
+    /// The entry of an [`Interceptor`](super::Interceptor) with this signature.
+    pub(super) intercept: *const (),
+    replay: Replay,
+}
+
+// SAFETY: the raw pointer is to a function.
+unsafe impl Send for Signature {}
+// SAFETY: as for `Send`.
+unsafe impl Sync for Signature {}
+
+impl Signature {
+    /// The signature that takes the tuple `A` and returns `R`.
+    #[inline(always)]
+    pub const fn of<A: Arguments, R: Return>() -> &'static Self {
+        &const {
+            Self {
+                parameters: A::TYPES,
+                result: TypeInfo::of::<R>(),
+                intercept: intercept::<A, R> as *const (),
+                replay: replay::<A, R>,
+            }
+        }
+    }
+
+    /// The types of the arguments, without the receiver.
+    #[inline]
+    pub fn parameters(&self) -> &'static [&'static TypeInfo] {
+        self.parameters
+    }
+
+    /// The type of the result.
+    pub fn result(&self) -> &'static TypeInfo {
+        self.result
+    }
+
+    /// The type encoding that clang would give the method, such as `i24@0:8q16`.
+    pub fn type_encoding(&self) -> String {
+        let word = size_of::<usize>();
+        let (mut arguments, mut offset) = (format!("@0:{word}"), 2 * word);
+        for parameter in self.parameters {
+            let encoding = parameter.type_encoding();
+            _ = write!(arguments, "{encoding}{offset}");
+            // C promotes small integers to `int`, and an array decays to a pointer.
+            offset += match encoding.as_bytes() {
+                [b'c' | b'C' | b's' | b'S'] => size_of::<std::ffi::c_int>(),
+                [b'[', ..] => word,
+                _ => parameter.size,
+            };
+        }
+        format!("{}{offset}{arguments}", self.result.type_encoding())
+    }
+
+    /// Whether C has all these types.
+    pub const fn is_callable_from_c(&self) -> bool {
+        let mut rest = self.parameters;
+        while let [first, others @ ..] = rest
+            && first.passes_in_c
+        {
+            rest = others;
+        }
+        rest.is_empty() && self.result.passes_in_c
+    }
+
+    /// Whether a sender with this signature can call a method with `method`'s, once its objects have been checked.
+    #[inline]
+    pub(crate) fn can_call(&self, method: &Self) -> bool {
+        self.result.shares_wire_with(method.result) && self.all_parameters(method, TypeInfo::shares_wire_with)
+    }
+
+    /// Whether the sender's types alone show that its object arguments fit.
+    pub(crate) fn needs_no_checks_for(&self, method: &Self) -> bool {
+        self.can_call(method) && method.all_parameters(self, TypeInfo::includes)
+    }
+
+    /// Whether a method with this signature may stand in for one with `other`. Arguments stay as they are and an
+    /// object result may narrow; a method that makes objects may return any.
+    pub(crate) fn can_replace(&self, other: &Self, selector: Sel) -> bool {
+        let makes_objects = selector.family() != Family::None && self.result.is_object() && other.result.is_object();
+        (makes_objects || other.result.includes(self.result))
+            && self.all_parameters(other, |own, other| own.includes(other) && other.includes(own))
+    }
+
+    #[inline]
+    fn all_parameters(&self, other: &Self, agree: impl Fn(&TypeInfo, &TypeInfo) -> bool) -> bool {
+        self.parameters.len() == other.parameters.len()
+            && self.parameters.iter().zip(other.parameters).all(|(own, other)| agree(own, other))
+    }
+
+    /// Fails unless `selector` has a colon for each parameter.
+    pub(crate) fn require_arity_of(&self, selector: Sel) -> Result<(), Error> {
+        let (colons, parameters) = (selector.argument_count(), self.parameters.len());
+        if colons == parameters {
+            return Ok(());
+        }
+        let message =
+            format!("the selector takes {colons} argument(s), one per colon, but `{self}` takes {parameters}");
+        Err(Error::new(ErrorKind::TypeMismatch, message))
+    }
+
+    /// Makes a frame of this signature from `arguments`, has it delivered, and returns its result.
+    pub(crate) fn replay(&self, arguments: &mut [Box<dyn Held>], deliver: Deliver<'_>) -> Result<Box<dyn Held>, Error> {
+        (self.replay)(arguments, deliver)
+    }
+}
+
+fn replay<A: Arguments, R: Return>(held: &mut [Box<dyn Held>], deliver: Deliver<'_>) -> Result<Box<dyn Held>, Error> {
+    // SAFETY: `held` stays borrowed until the frame is gone.
+    let mut frame = Call::<A, R>::new(unsafe { A::from_held(held) }.map_err(argument_is_gone)?);
+    deliver(&mut frame)?;
+    // SAFETY: a result borrows nothing.
+    Ok(unsafe { held::hold(frame.into_result()) })
+}
+
+fn argument_is_gone(index: usize) -> Error {
+    let message = format!("argument {index} is gone: it cannot be copied, and was moved or only borrowed");
+    Error::new(ErrorKind::NoValue, message)
+}
+
+impl fmt::Display for Signature {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let parameters: Vec<_> = self.parameters.iter().map(ToString::to_string).collect();
+        write!(f, "fn({})", parameters.join(", "))?;
+        if self.result.is::<()>() { Ok(()) } else { write!(f, " -> {}", self.result) }
+    }
+}
+
+impl fmt::Debug for Signature {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}

@@ -1,0 +1,139 @@
+//! The C side of a Rust method. Ownership families and `BOOL` exist only here.
+
+use std::ffi::c_void;
+use std::mem::{self, MaybeUninit};
+use std::ptr::NonNull;
+
+use super::frame::MessageName;
+use super::implementation::enter;
+use super::object_ref::{ObjectWire, take_failure};
+use super::passing::{At, Passing, Wire};
+use super::{Arguments, Encode, Imp, MethodBody, ObjectRef, Return, Signature, for_each_arity};
+use crate::above;
+use crate::error::{Error, ErrorKind, type_name};
+use crate::object::{AnyObject, Id, ObjectType};
+use crate::selector::{Family, Sel};
+
+macro_rules! method_body {
+    ($($A:ident $value:ident $index:tt)*) => {
+        // SAFETY: the second bound holds for every lifetime, so the body can keep no borrow. The first only lets the
+        // compiler infer the types.
+        unsafe impl<F, This: ObjectRef, $($A: Encode,)* R: Return> MethodBody<This, ($($A,)*), R> for F
+        where
+            F: Fn(This, $($A),*) -> R + for<'a> Fn(This::At<'a>, $(At<'a, $A>),*) -> R + Send + Sync + 'static,
+        {
+            const IMP: Option<Imp> = {
+                unsafe extern "C-unwind" fn thunk<F: MethodBody<This, ($($A,)*), R>, This: ObjectRef, $($A: Encode,)* R: Return>(
+                    receiver: NonNull<AnyObject>,
+                    selector: *const c_void,
+                    $($value: MaybeUninit<Wire<$A>>,)*
+                ) -> MaybeUninit<Wire<R>> {
+                    // SAFETY: C calls an IMP with a live receiver, its selector, and the types in its encoding.
+                    unsafe {
+                        let call = CallFromC::new::<This>(receiver, selector);
+                        call.run::<F, This, ($($A,)*), R>(($(call.import::<$A>($value, $index),)*))
+                    }
+                }
+
+                if !Signature::of::<($($A,)*), R>().is_callable_from_c() {
+                    Some(refuse::<F, ($($A,)*), R>)
+                } else if size_of::<F>() == 0 {
+                    // SAFETY: an `Imp` is cast back to its real type before it is called.
+                    Some(unsafe { mem::transmute::<*const (), Imp>(thunk::<F, This, $($A,)* R> as *const ()) })
+                } else {
+                    None
+                }
+            };
+
+            #[inline(always)]
+            fn call(&self, this: This, ($($value,)*): ($($A,)*)) -> R {
+                self(this, $($value),*)
+            }
+        }
+    };
+}
+
+for_each_arity!(method_body);
+
+/// Stands in for a method that C cannot call. It takes nothing, since the caller's idea of the registers is unknown.
+extern "C-unwind" fn refuse<F, A: Arguments, R: Return>() {
+    let (method, signature) = (type_name::<F>(), Signature::of::<A, R>());
+    let message = format!("{method} cannot be called from C, which lacks some of the types in `{signature}`");
+    Error::new(ErrorKind::TypeMismatch, message).raise()
+}
+
+struct CallFromC<'a> {
+    receiver: &'a AnyObject,
+    selector: Sel,
+}
+
+impl CallFromC<'_> {
+    /// # Safety
+    /// The receiver is live, and `selector` is a `SEL` or null.
+    unsafe fn new<This: ObjectRef>(receiver: NonNull<AnyObject>, selector: *const c_void) -> Self {
+        // SAFETY: the caller's promise.
+        let (receiver, selector) = unsafe { (receiver.as_ref(), Sel::from_c(selector)) };
+        let call = Self { receiver, selector: selector.unwrap_or_else(|| Sel::register("<null selector>")) };
+        if !This::Class::CONSTRAINT.admits(receiver) {
+            call.refuse("the receiver", type_name::<This>);
+        }
+        call
+    }
+
+    /// # Safety
+    /// `argument` holds a value of the C type for `T`.
+    unsafe fn import<T: Encode>(&self, mut argument: MaybeUninit<Wire<T>>, index: usize) -> Wire<T> {
+        // SAFETY: the caller's promise; the wire is an object pointer or a `T`, and is valid once it has been checked.
+        unsafe {
+            let is_valid = match T::Passing::OBJECT {
+                Some(slot) => slot.admits(argument.as_ptr().cast::<Option<&AnyObject>>().read()),
+                None => T::import(argument.as_mut_ptr().cast()),
+            };
+            if !is_valid {
+                self.refuse(&format!("argument {index}"), type_name::<T>);
+            }
+            argument.assume_init()
+        }
+    }
+
+    /// # Safety
+    /// `F` has no size and an `F` has been made. `wires` came from `import`. For an `init` that returns an object,
+    /// the caller gives up its reference to the receiver.
+    unsafe fn run<F: MethodBody<This, A, R>, This: ObjectRef, A: Arguments, R: Return>(
+        &self,
+        wires: A::Wires,
+    ) -> MaybeUninit<Wire<R>> {
+        let returns_object = <R as Encode>::Passing::OBJECT.is_some();
+        let family = if returns_object { self.selector.family() } else { Family::None };
+        // SAFETY: the caller's promises; the result's wire is an object pointer or an `R`, and C takes it undropped.
+        unsafe {
+            let _consumed = (family == Family::Init).then(|| Id::<AnyObject>::adopt(self.receiver));
+            let body = NonNull::<F>::dangling().as_ref();
+            let mut result = MaybeUninit::new(enter(self.receiver.into(), wires, |this, a| body.call(this, a)));
+            if returns_object {
+                export_object(result.as_ptr().cast::<ObjectWire>().read(), family);
+            } else {
+                R::export(result.as_mut_ptr().cast());
+            }
+            result
+        }
+    }
+
+    #[cold]
+    fn refuse(&self, what: &str, expected: fn() -> String) -> ! {
+        Error::new(ErrorKind::TypeMismatch, format!("{what} from C is not a valid `{}`", expected()))
+            .during(MessageName::of(self.receiver, self.selector))
+            .raise()
+    }
+}
+
+/// # Safety
+/// The caller owns a reference to `result`.
+unsafe fn export_object(result: ObjectWire, family: Family) {
+    match result {
+        // SAFETY: the caller's promise.
+        Some(object) if family == Family::None => above::autorelease(unsafe { Id::adopt(object.as_ref()) }),
+        Some(_) => {}
+        None => take_failure().into_iter().for_each(|error| error.raise()),
+    }
+}

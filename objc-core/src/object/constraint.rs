@@ -1,0 +1,99 @@
+//! The run-time form of an object type: which classes it admits.
+
+use std::any::TypeId;
+
+use super::types::storage;
+use super::{AnyObject, Class, ClassType, Flags, StaticClass};
+use crate::error::{Error, ErrorKind, type_name};
+
+/// Admitting a class implies admitting its subclasses, so a check made when a method is installed holds for every
+/// receiver that it can meet.
+#[derive(Clone, Copy)]
+pub struct Constraint {
+    test: Test,
+    id: TypeId,
+    name: fn() -> String,
+}
+
+#[derive(Clone, Copy)]
+enum Test {
+    Any,
+    /// The class at this position of the lineage is the declared one.
+    Declared {
+        class: &'static StaticClass,
+        position: usize,
+    },
+    Flag(Flags),
+    Custom(fn(&'static Class) -> bool),
+}
+
+impl Constraint {
+    pub(super) const ANY: Self = Self::new::<AnyObject>(Test::Any);
+
+    const fn new<T: ?Sized + 'static>(test: Test) -> Self {
+        Self { test, id: TypeId::of::<T>(), name: type_name::<T> }
+    }
+
+    pub(super) const fn declared<T: ClassType>() -> Self {
+        Self::new::<T>(Test::Declared { class: storage::<T>(), position: T::HEIGHT - 1 })
+    }
+
+    pub(crate) const fn flagged<T: 'static>(flag: Flags) -> Self {
+        Self::new::<T>(Test::Flag(flag))
+    }
+
+    pub(crate) const fn custom<T: ?Sized + 'static>(test: fn(&'static Class) -> bool) -> Self {
+        Self::new::<T>(Test::Custom(test))
+    }
+
+    #[inline(always)]
+    pub(crate) fn admits(&self, object: &AnyObject) -> bool {
+        matches!(self.test, Test::Any) || self.admits_instances_of(object.isa())
+    }
+
+    #[inline(always)]
+    pub(crate) fn admits_instances_of(&self, isa: &'static Class) -> bool {
+        match self.test {
+            Test::Declared { class, position } => isa.lineage().get(position).is_some_and(|a| std::ptr::eq(*a, class)),
+            Test::Any => true,
+            Test::Flag(flag) => isa.has(flag),
+            Test::Custom(test) => test(isa),
+        }
+    }
+
+    /// Whether every object that `other` admits is known to be admitted here. Builds no class.
+    pub(crate) fn includes(&self, other: &Self) -> bool {
+        match (self.test, other.test) {
+            (Test::Any, _) => true,
+            (Test::Declared { class: ancestor, .. }, Test::Declared { class, .. }) => {
+                std::iter::successors(Some(class), |c| c.declaration.superclass).any(|c| std::ptr::eq(c, ancestor))
+            }
+            _ => self == other,
+        }
+    }
+
+    pub(crate) const fn is_class_object(&self) -> bool {
+        matches!(self.test, Test::Flag(Flags::METACLASS))
+    }
+
+    /// Fails unless code with this receiver type can be given any instance of `class`.
+    #[inline]
+    pub(crate) fn require_instances_of(&self, class: &'static Class) -> Result<(), Error> {
+        if self.admits_instances_of(class) { Ok(()) } else { Err(self.wrong_receiver(class)) }
+    }
+
+    #[cold]
+    fn wrong_receiver(&self, class: &Class) -> Error {
+        let (expected, found) = ((self.name)(), class.describe_instance());
+        Error::new(
+            ErrorKind::TypeMismatch,
+            format!("the code expects a receiver of type `{expected}`, and would get {found}"),
+        )
+    }
+}
+
+impl PartialEq for Constraint {
+    fn eq(&self, other: &Self) -> bool {
+        self.id == other.id
+    }
+}

@@ -1,0 +1,253 @@
+//! Making and destroying instances. Every field is built before anyone sees the object, and dropped once,
+//! whatever panics.
+
+use std::alloc::{self, Layout};
+use std::any::TypeId;
+use std::mem::{self, needs_drop};
+use std::ptr;
+
+use super::count::Header;
+use super::shape::with_header;
+use super::{AnyObject, Class, ClassType, Flags, Id, IvarRecord, Ivars, Level, Side};
+use crate::above;
+use crate::error::{Error, ErrorKind, OrRaise, type_name};
+use crate::sync::Defer;
+
+/// Writes a class's default fields.
+#[derive(Clone, Copy)]
+pub struct DefaultBuilder(unsafe fn(*mut u8));
+
+impl DefaultBuilder {
+    pub(super) const NOTHING: Self = Self(|_| {});
+}
+
+pub fn default_builder<T: Level<Fields: Default>>() -> DefaultBuilder {
+    // SAFETY: the builder is only called on fresh memory for a `T`.
+    DefaultBuilder(|memory| unsafe { memory.cast::<T>().write(T::assemble(T::Fields::default())) })
+}
+
+impl<T: ClassType> Id<T> {
+    /// Makes an object from its fields. No `init` is sent.
+    ///
+    /// # Panics
+    /// If the class has been registered for tagged pointers, or its `+initialize` fails.
+    #[inline]
+    #[track_caller]
+    pub fn new<I: Ivars<Class = T>>(ivars: I) -> Self
+    where
+        T: Level<Fields = I>,
+    {
+        let class = T::class();
+        if !class.has_only(Flags::INITIALIZED, Flags::CLOSED) {
+            class.prepare_for_instances().or_raise();
+        }
+        // SAFETY: `class` is `T`'s, and is ready.
+        unsafe { Self::new_unchecked(class, ivars) }
+    }
+
+    /// # Safety
+    /// `class` is `T::class()`, initialised and not closed.
+    #[inline(always)]
+    pub(crate) unsafe fn new_unchecked(class: &'static Class, fields: T::Fields) -> Self {
+        let memory = allocate(const { with_header(Layout::new::<T>()).expect("the class is too large") });
+        // SAFETY: the memory is fresh and fits a `T`, which is all that this class's instances hold.
+        unsafe {
+            memory.cast::<T>().write(T::assemble(fields));
+            Self::adopt(finish(memory, class))
+        }
+    }
+}
+
+impl Class {
+    /// Makes an instance with default fields, as `alloc` does, but without sending anything.
+    ///
+    /// # Errors
+    /// If the declared fields have no `Default`, or the class takes no instances: a metaclass, or a class of tagged
+    /// pointers or protocols.
+    pub fn instantiate(&self) -> Result<Id<AnyObject>, Error> {
+        self.prepare_for_instances()?;
+        let builder = self.shape().default_builder.ok_or_else(|| {
+            let declared = self.shape().declaration.map_or(self.name(), |declaration| declaration.name);
+            let advice = "put `#[derive(Default)]` on the struct, or build the object with `Id::new`";
+            Error::new(
+                ErrorKind::Unsupported,
+                format!("cannot allocate {self}: {declared} has no default fields; {advice}"),
+            )
+        })?;
+        // SAFETY: the builder belongs to this shape.
+        Ok(unsafe { Id::adopt(self.build_instance(|memory| (builder.0)(memory))) })
+    }
+
+    /// Makes an instance of this class from the fields of the declared class that it is, or was made from at run
+    /// time.
+    ///
+    /// # Errors
+    /// If `ivars` belong to another class, or this one takes no instances.
+    pub fn instantiate_with<I: Ivars>(&self, ivars: I) -> Result<Id<I::Class>, Error> {
+        self.prepare_for_instances()?;
+        if self.shape().declaration.map(|declaration| declaration.id) != Some(TypeId::of::<I::Class>()) {
+            let message =
+                format!("cannot make an instance of {self} from `{}`, the fields of another class", type_name::<I>());
+            return Err(Error::new(ErrorKind::TypeMismatch, message));
+        }
+        // SAFETY: the shape starts with exactly an `I::Class`.
+        Ok(unsafe {
+            Id::adopt(self.build_instance(|memory| memory.cast::<I::Class>().write(I::Class::assemble(ivars))))
+        })
+    }
+
+    fn prepare_for_instances(&self) -> Result<(), Error> {
+        self.require_open().map_err(|error| error.during(format_args!("cannot allocate {self}")))?;
+        above::ensure_initialized(self)
+    }
+
+    /// Fails for the classes that take no new instance or subclass.
+    pub(crate) fn require_open(&self) -> Result<(), Error> {
+        let reasons = [
+            (Flags::METACLASS, "it is a metaclass"),
+            (Flags::TAGGED, "its instances are tagged pointers"),
+            (Flags::UNCOUNTED, "its instances are static objects"),
+            (Flags::GENERATED, "the runtime generated it for hooks and observers"),
+            (Flags::DISPOSED, "it has been disposed of"),
+            (Flags::UNREGISTERED, "it is not registered"),
+        ];
+        let reason = reasons.into_iter().find(|(flag, _)| self.has(*flag));
+        reason.map_or(Ok(()), |(_, reason)| Err(Error::new(ErrorKind::Unsupported, reason)))
+    }
+
+    /// # Safety
+    /// `write_declared` fills the shape's declared part, or panics having left nothing there.
+    unsafe fn build_instance<'a>(&self, write_declared: impl FnOnce(*mut u8)) -> &'a AnyObject {
+        let (layout, offset) = self.shape().allocation;
+        let memory = allocate(self.shape().allocation);
+        // SAFETY: only on unwinding, when nobody has seen the memory.
+        let free = Defer(|| unsafe { alloc::dealloc(memory.sub(offset), layout) });
+        let mut built = BuiltIvars { memory, ivars: self.shape().ivars(), count: 0 };
+        for ivar in self.shape().ivars() {
+            // SAFETY: the shape placed it inside the allocation.
+            unsafe { ivar.storage.build(memory.add(ivar.offset)) };
+            built.count += 1;
+        }
+        // The declared part goes last, so that no `Drop` of a class runs on half an object.
+        write_declared(memory);
+        mem::forget((built, free));
+        // SAFETY: every field is there.
+        unsafe { finish(memory, self.immortal()) }
+    }
+}
+
+/// Allocates an object with a count of one, and returns where its `isa` goes.
+#[inline(always)]
+fn allocate((layout, offset): (Layout, usize)) -> *mut u8 {
+    // SAFETY: `with_header` made the layout, so it has a size, and room for the header before `offset`.
+    unsafe {
+        let start = alloc::alloc(layout);
+        if start.is_null() {
+            alloc::handle_alloc_error(layout);
+        }
+        let memory = start.add(offset);
+        memory.cast::<Header>().sub(1).write(Header::new());
+        memory
+    }
+}
+
+/// # Safety
+/// `memory` came from `allocate` and holds every field of `class`.
+#[inline(always)]
+unsafe fn finish<'a>(memory: *mut u8, class: &'static Class) -> &'a AnyObject {
+    // SAFETY: the caller's promise; no field overlaps the first word.
+    unsafe {
+        memory.cast::<&Class>().write(class);
+        AnyObject::at(memory.expose_provenance())
+    }
+}
+
+/// Drops the first `count` of some run-time ivars.
+struct BuiltIvars<'a, I: Iterator<Item = &'a IvarRecord> + Clone> {
+    memory: *mut u8,
+    ivars: I,
+    count: usize,
+}
+
+impl<'a, I: Iterator<Item = &'a IvarRecord> + Clone> Drop for BuiltIvars<'a, I> {
+    fn drop(&mut self) {
+        let memory = self.memory;
+        // SAFETY: these were built, and each is visited once.
+        for_each_despite_panics(self.ivars.clone().take(self.count), &|ivar| unsafe {
+            ivar.storage.drop_in_place(memory.add(ivar.offset));
+        });
+    }
+}
+
+/// Visits every item even if one visit panics, as dropping a `Vec` does.
+fn for_each_despite_panics<I: Iterator>(items: I, visit: &dyn Fn(I::Item)) {
+    struct Rest<'v, I: Iterator>(I, &'v dyn Fn(I::Item));
+
+    impl<I: Iterator> Drop for Rest<'_, I> {
+        fn drop(&mut self) {
+            self.0.by_ref().for_each(self.1);
+        }
+    }
+
+    let mut rest = Rest(items.fuse(), visit);
+    rest.0.by_ref().for_each(visit);
+}
+
+impl AnyObject {
+    /// Runs the finalizers, drops the fields, then the attachments, and frees the memory.
+    ///
+    /// # Safety
+    /// The count has just reached zero.
+    #[inline(never)]
+    pub(super) unsafe fn destroy(&self) {
+        // SAFETY: the object is counted, and this is the only thread that still uses it. The guards run last to
+        // first, each once, and nothing touches the object after the one that frees it.
+        unsafe {
+            let header = Header::of(self);
+            header.mark_dying();
+            let class = self.isa();
+            let (layout, offset) = class.shape().allocation;
+            let _memory = Defer(|| match header.existing_side() {
+                None => alloc::dealloc(self.memory().sub(offset), layout),
+                Some(side) => Side::close(side, self.memory().sub(offset), layout),
+            });
+            let _declared_fields = Defer(|| {
+                if let Some(declaration) = class.shape().declaration {
+                    (declaration.drop_levels)(self);
+                }
+            });
+            if class.shape().has_ivars() || class.has(Flags::FINALIZES) {
+                self.finalize(class);
+            }
+        }
+    }
+
+    /// # Safety
+    /// Called once, by `destroy`.
+    #[cold]
+    unsafe fn finalize(&self, class: &'static Class) {
+        let _ivars = BuiltIvars { memory: self.memory(), ivars: class.shape().ivars(), count: usize::MAX };
+        let finalizers = class.ancestors().take_while(|level| level.has(Flags::FINALIZES));
+        for_each_despite_panics(finalizers.filter_map(|level| level.finalizer.get()), &|finalizer| {
+            above::run_finalizer(finalizer, self);
+        });
+    }
+}
+
+/// Drops `T`'s own fields, then those of each level above. Meanwhile the object answers as that level.
+///
+/// # Safety
+/// The object is dying, starts with a whole `T`, and is not used as one again.
+#[inline]
+pub(super) unsafe fn drop_levels<T: Level>(object: &AnyObject) {
+    let Some(storage) = T::STORAGE else { return };
+    // SAFETY: the caller's promise, which holds for the superclass once this level is gone. The class is built,
+    // because it has an instance, and has no field that the object lacks.
+    unsafe {
+        let _above = Defer(|| drop_levels::<T::Super>(object));
+        if needs_drop::<T>() {
+            object.store_isa(&*storage.as_ptr());
+            ptr::drop_in_place(object.memory().cast::<T>());
+        }
+    }
+}

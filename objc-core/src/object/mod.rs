@@ -1,0 +1,32 @@
+//! Objects and classes as memory: layout, reference counts, life and death.
+
+mod any;
+mod attachments;
+mod cache;
+mod class;
+mod constraint;
+mod count;
+mod declared;
+mod id;
+mod lifecycle;
+mod shape;
+mod tagged;
+mod types;
+
+pub use any::{AnyObject, SharedObject};
+pub(crate) use attachments::Side;
+pub(crate) use cache::{Cache, CacheKey, CacheStorage};
+pub use class::Class;
+pub(crate) use class::{Blueprint, Flags};
+pub use constraint::Constraint;
+pub use count::Counting;
+pub use declared::{ClassDeclaration, DeclaredField, Inherited, StaticClass};
+pub use id::Id;
+pub use lifecycle::{DefaultBuilder, default_builder};
+pub(crate) use shape::{IvarRecord, IvarStorage, Shape};
+pub use tagged::Tag;
+pub(crate) use types::storage;
+pub use types::{
+    AllowsThreadSafeSubclass, ClassType, Extends, Holds, Immortal, Ivars, Level, Object, ObjectType, Open, Shared,
+    Threading,
+};

@@ -1,0 +1,183 @@
+//! The traits that say which Rust types are objects, and how they relate.
+
+use super::{AnyObject, Class, Constraint, Counting, Id, StaticClass};
+use crate::above::Referent;
+
+/// Something that is an object. Protocol traits extend this, so that `&dyn Protocol` can be messaged.
+///
+/// # Safety
+/// `as_object` returns the object that `self` is. Only this crate and its macros implement the trait.
+pub unsafe trait Object: 'static {
+    /// The same object with its class erased.
+    fn as_object(&self) -> &AnyObject;
+}
+
+/// A type that an [`Id`] can hold and a downcast can test for: a class, [`AnyObject`], [`Class`] or `dyn Protocol`.
+///
+/// # Safety
+/// Only this crate and its macros implement the trait.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not an object type",
+    note = "put `#[objc_class]` on a struct to make it a class"
+)]
+pub unsafe trait ObjectType: Object {
+    /// `&'a Self`, or `&'static Self` for objects that never die.
+    #[doc(hidden)]
+    type Ref<'a>;
+    #[doc(hidden)]
+    const CONSTRAINT: Constraint;
+    #[doc(hidden)]
+    const COUNTING: Counting = Counting::Unknown;
+    /// Whether a value of this type may be a tagged pointer.
+    #[doc(hidden)]
+    const MAY_BE_TAGGED: bool = matches!(Self::COUNTING, Counting::Unknown);
+
+    /// # Safety
+    /// `CONSTRAINT` admits the object's class.
+    #[doc(hidden)]
+    unsafe fn from_object(object: &AnyObject) -> &Self;
+
+    /// A new owning handle to this object.
+    ///
+    /// # Panics
+    /// If the object is being deallocated.
+    #[inline]
+    #[track_caller]
+    fn retain(&self) -> Id<Self> {
+        Id::retaining(self)
+    }
+}
+
+/// One level of a declared hierarchy: a class, or [`AnyObject`] standing above the roots.
+///
+/// # Safety
+/// The items describe `Self` truthfully, as `#[objc_class]` writes them.
+#[diagnostic::on_unimplemented(message = "`{Self}` is not a class", note = "put `#[objc_class]` on its struct")]
+pub unsafe trait Level: Sized + 'static {
+    type Super: Level;
+    type Threading: Threading;
+    /// `usize` where this level declares fields, to keep them clear of the `isa`; otherwise `()`.
+    type IsaWord;
+    type Fields;
+    const STORAGE: Option<&'static StaticClass>;
+    /// How many classes lead from the root to this one, both included.
+    const HEIGHT: usize = Self::Super::HEIGHT + 1;
+
+    /// # Safety
+    /// The result is moved into an object's memory without being used or dropped.
+    unsafe fn assemble(fields: Self::Fields) -> Self;
+}
+
+/// A struct declared with [`#[objc_class]`](macro@crate::objc_class).
+///
+/// # Safety
+/// Only the macro implements the trait.
+#[diagnostic::on_unimplemented(message = "`{Self}` is not a class", note = "put `#[objc_class]` on its struct")]
+pub unsafe trait ClassType: Level + Referent {
+    /// The class object, which is built on first use.
+    #[inline]
+    #[track_caller]
+    fn class() -> &'static Class {
+        storage::<Self>().get()
+    }
+}
+
+pub(crate) const fn storage<T: ClassType>() -> &'static StaticClass {
+    const { T::STORAGE.expect("only `AnyObject` has no class") }
+}
+
+// SAFETY: a declared struct is the object, and safe code can only meet one that the runtime made.
+unsafe impl<T: ClassType> Object for T {
+    #[inline(always)]
+    fn as_object(&self) -> &AnyObject {
+        // SAFETY: as above.
+        unsafe { AnyObject::at(std::ptr::from_ref(self).expose_provenance()) }
+    }
+}
+
+// SAFETY: instances of the class and of its subclasses start with a `T`. Only a thread-safe class without fields
+// can have instances that are not counted, and only a root has instances of both threadings.
+unsafe impl<T: ClassType> ObjectType for T {
+    type Ref<'a> = &'a T;
+    const CONSTRAINT: Constraint = Constraint::declared::<T>();
+    const COUNTING: Counting = match T::Threading::COUNTING {
+        Counting::Atomic if size_of::<T>() == 0 => Counting::Unknown,
+        counting => counting,
+    };
+
+    #[inline(always)]
+    unsafe fn from_object(object: &AnyObject) -> &T {
+        // SAFETY: the caller's promise.
+        unsafe { &*object.memory().cast() }
+    }
+}
+
+/// The plain struct of a class's fields, which `#[objc_class]` emits beside it and [`Id::new`] turns into an object.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not the fields of a class",
+    note = "an instance of `Dog` is made from `DogIvars {{ .. }}`"
+)]
+pub trait Ivars: Sized {
+    /// The class whose fields these are.
+    type Class: ClassType<Fields = Self>;
+}
+
+/// `Self` is `U` or one of its subclasses.
+///
+/// # Safety
+/// Every `Self` is a `U`. Only this crate and its macros implement the trait.
+#[diagnostic::on_unimplemented(message = "`{Self}` is not a subclass of `{U}`")]
+pub unsafe trait Extends<U: ?Sized> {}
+
+/// An object type whose instances never die, so that `&'static Self` can be a result.
+///
+/// # Safety
+/// As stated.
+pub unsafe trait Immortal: ObjectType {}
+
+/// Which threads may see a class's instances.
+pub trait Threading: 'static {
+    /// The threading of a subclass that does not state one.
+    type Inherited: Threading;
+    const COUNTING: Counting;
+}
+
+/// A root class, under which both threadings are allowed.
+pub enum Open {}
+pub enum Confined {}
+pub enum Shared {}
+
+impl Threading for Open {
+    type Inherited = Confined;
+    const COUNTING: Counting = Counting::Unknown;
+}
+
+impl Threading for Confined {
+    type Inherited = Confined;
+    const COUNTING: Counting = Counting::Plain;
+}
+
+impl Threading for Shared {
+    type Inherited = Shared;
+    const COUNTING: Counting = Counting::Atomic;
+}
+
+#[diagnostic::on_unimplemented(
+    message = "a `thread_safe` class cannot inherit from `{Superclass}`, which is confined to one thread",
+    note = "mark `{Superclass}` with `#[objc_class(thread_safe)]` too"
+)]
+pub trait AllowsThreadSafeSubclass<Superclass> {}
+impl<S> AllowsThreadSafeSubclass<S> for Open {}
+impl<S> AllowsThreadSafeSubclass<S> for Shared {}
+
+/// A class of this threading may have a field of type `F`.
+pub trait Holds<F> {}
+impl<F> Holds<F> for Confined {}
+impl<F: Send + Sync> Holds<F> for Shared {}
+
+#[diagnostic::on_unimplemented(
+    message = "this object is confined to its thread",
+    note = "mark its class with `#[objc_class(thread_safe)]` to share it"
+)]
+pub trait ThreadSafe {}
+impl ThreadSafe for Shared {}

@@ -1,0 +1,113 @@
+//! Values attached to an object from outside its class.
+
+use std::any::Any;
+use std::marker::PhantomData;
+use std::sync::Arc;
+use std::{fmt, mem, ptr};
+
+use rustc_hash::FxHashMap;
+
+use crate::error::{Error, ErrorKind, type_name};
+use crate::object::AnyObject;
+use crate::sync::{AtomicBool, Mutex};
+
+/// Names one associated value of type `T`. Keep it in a `static`: its address is its identity.
+///
+/// Objective-C's policies are types here: `Id<T>` retains and `Weak<T>` does not.
+///
+/// ```
+/// use objc_core::{AssociationKey, prelude::*};
+///
+/// static NICKNAME: AssociationKey<String> = AssociationKey::new();
+///
+/// let object = NSObject::new();
+/// object.set_associated(&NICKNAME, "Bob".into())?;
+/// assert_eq!(object.associated(&NICKNAME).as_deref(), Some("Bob"));
+/// # Ok::<(), objc_core::Error>(())
+/// ```
+pub struct AssociationKey<T> {
+    /// Gives the key an address of its own, and stops a `const` one from being borrowed for `'static`.
+    _identity: AtomicBool,
+    value: PhantomData<fn(T) -> T>,
+}
+
+impl<T> AssociationKey<T> {
+    /// A new key.
+    #[expect(clippy::new_without_default, reason = "a key is only of use in a `static`")]
+    pub const fn new() -> Self {
+        Self { _identity: AtomicBool::new(false), value: PhantomData }
+    }
+
+    fn identity(&'static self) -> usize {
+        ptr::from_ref(self).addr()
+    }
+}
+
+impl<T> fmt::Debug for AssociationKey<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "AssociationKey<{}>({self:p})", type_name::<T>())
+    }
+}
+
+/// Values are counted so that each is cloned and dropped outside the lock.
+#[derive(Default)]
+struct Associations(Mutex<FxHashMap<usize, Arc<dyn Any>>>);
+
+impl AnyObject {
+    /// A clone of the value under `key`.
+    pub fn associated<T: Clone + 'static>(&self, key: &'static AssociationKey<T>) -> Option<T> {
+        let value = Arc::clone(self.associations()?.0.lock().get(&key.identity())?);
+        value.downcast_ref().cloned()
+    }
+
+    /// Sets the value under `key`, which is dropped when it is replaced or removed, or after the object's fields.
+    ///
+    /// # Errors
+    /// If the object is thread-safe, as classes and tagged pointers are. Those take
+    /// [`set_associated_shared`](Self::set_associated_shared).
+    pub fn set_associated<T: 'static>(&self, key: &'static AssociationKey<T>, value: T) -> Result<(), Error> {
+        self.require_confined("set_associated")?;
+        // SAFETY: just checked.
+        unsafe { self.associate(key, value) };
+        Ok(())
+    }
+
+    /// [`set_associated`](Self::set_associated) for any object.
+    pub fn set_associated_shared<T: Send + Sync + 'static>(&self, key: &'static AssociationKey<T>, value: T) {
+        // SAFETY: it is `Send + Sync`.
+        unsafe { self.associate(key, value) }
+    }
+
+    /// Removes the value under `key`, and says whether there was one.
+    pub fn remove_associated<T>(&self, key: &'static AssociationKey<T>) -> bool {
+        self.associations().and_then(|all| all.0.lock().remove(&key.identity())).is_some()
+    }
+
+    /// Removes every associated value.
+    pub fn clear_associated(&self) {
+        drop(self.associations().map(|all| mem::take(&mut *all.0.lock())));
+    }
+
+    /// # Safety
+    /// The object is confined, or `T` is `Send + Sync`.
+    unsafe fn associate<T: 'static>(&self, key: &'static AssociationKey<T>, value: T) {
+        // SAFETY: the caller's promise.
+        let old = unsafe { self.attachment::<Associations>() }.0.lock().insert(key.identity(), Arc::new(value));
+        drop(old);
+    }
+
+    fn associations(&self) -> Option<&Associations> {
+        // SAFETY: only `associate` puts anything in.
+        unsafe { self.existing_attachment() }
+    }
+
+    /// Refuses to put what may not be `Send + Sync` on a thread-safe object.
+    pub(crate) fn require_confined(&self, operation: &str) -> Result<(), Error> {
+        if self.is_thread_safe() {
+            let object = self.isa().describe_instance();
+            let message = format!("{object} is thread-safe, so it takes `{operation}_shared` and not `{operation}`");
+            return Err(Error::new(ErrorKind::ThreadConfined, message));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,116 @@
+//! Weak references. Each keeps the object's memory, but not the object, as `std::sync::Weak` does; an upgrade is
+//! then one operation on the count, which a racing last release either precedes or follows.
+
+use std::fmt;
+use std::marker::PhantomData;
+use std::panic::{RefUnwindSafe, UnwindSafe};
+use std::ptr::NonNull;
+
+use crate::method::{ByValue, Encode};
+use crate::object::{AnyObject, Id, ObjectType, Side};
+
+/// A reference that does not keep its object alive: Objective-C's `__weak`.
+///
+/// It reads as `None` from the moment the last [`Id`] goes. One to a class or a tagged pointer never does.
+///
+/// ```
+/// # use objc_core::prelude::*;
+/// let object = NSObject::new();
+/// let weak = Id::downgrade(&object);
+/// assert!(weak.upgrade().is_some());
+/// drop(object);
+/// assert!(weak.upgrade().is_none());
+/// ```
+pub struct Weak<T: ObjectType + ?Sized> {
+    object: Option<NonNull<AnyObject>>,
+    /// `None` for an object that never dies.
+    side: Option<NonNull<Side>>,
+    class: PhantomData<T>,
+}
+
+// SAFETY: as for `Id`.
+unsafe impl<T: ObjectType + Sync + ?Sized> Send for Weak<T> {}
+// SAFETY: as for `Id`.
+unsafe impl<T: ObjectType + Sync + ?Sized> Sync for Weak<T> {}
+impl<T: ObjectType + ?Sized> Unpin for Weak<T> {}
+impl<T: ObjectType + RefUnwindSafe + ?Sized> UnwindSafe for Weak<T> {}
+impl<T: ObjectType + RefUnwindSafe + ?Sized> RefUnwindSafe for Weak<T> {}
+
+impl<T: ObjectType + ?Sized> Weak<T> {
+    /// A weak reference to nothing.
+    pub const fn new() -> Self {
+        Self { object: None, side: None, class: PhantomData }
+    }
+
+    /// An owning handle, if the object still lives.
+    #[inline]
+    pub fn upgrade(&self) -> Option<Id<T>> {
+        // SAFETY: our share of the side keeps the memory. The object is a `T`, and is either uncounted or has just
+        // had a reference counted for us.
+        unsafe {
+            let object = self.object?.as_ref();
+            (self.side.is_none() || object.increment_if_alive(T::COUNTING)).then(|| Id::adopt(object))
+        }
+    }
+
+    /// Takes a share of `side`, which the caller's reference keeps.
+    fn sharing(object: Option<NonNull<AnyObject>>, side: Option<NonNull<Side>>) -> Self {
+        // SAFETY: as above.
+        side.into_iter().for_each(|side| unsafe { side.as_ref() }.retain());
+        Self { object, side, class: PhantomData }
+    }
+}
+
+impl<T: ObjectType + ?Sized> Id<T> {
+    /// A weak reference to the object. With only a `&T` at hand, use `Weak::from`.
+    pub fn downgrade(this: &Self) -> Weak<T> {
+        Weak::from(&**this)
+    }
+}
+
+/// A reference to an object that is being deallocated gives one that never upgrades.
+impl<T: ObjectType + ?Sized> From<&T> for Weak<T> {
+    fn from(object: &T) -> Self {
+        let object = object.as_object();
+        Self::sharing(Some(object.into()), object.side())
+    }
+}
+
+impl<T: ObjectType + ?Sized> Clone for Weak<T> {
+    fn clone(&self) -> Self {
+        Self::sharing(self.object, self.side)
+    }
+}
+
+impl<T: ObjectType + ?Sized> Drop for Weak<T> {
+    #[inline]
+    fn drop(&mut self) {
+        // SAFETY: we own one share, and are not used again.
+        self.side.into_iter().for_each(|side| unsafe { Side::release(side) });
+    }
+}
+
+impl<T: ObjectType + ?Sized> Default for Weak<T> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<T: ObjectType + ?Sized> fmt::Debug for Weak<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("(Weak)")
+    }
+}
+
+// SAFETY: C has no such type.
+unsafe impl<T: ObjectType + ?Sized> Encode for Weak<T> {
+    type Passing = ByValue;
+
+    fn zero() -> Option<Self> {
+        Some(Self::new())
+    }
+
+    fn duplicate(&self) -> Option<Self> {
+        Some(self.clone())
+    }
+}

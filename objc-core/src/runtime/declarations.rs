@@ -1,0 +1,226 @@
+//! Declared classes and method blocks: collected before `main` in any order, and built on first use.
+
+use std::panic::Location;
+use std::{fmt, ptr};
+
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::names::Named;
+use super::{Entry, Runtime, catch_up, lock};
+use crate::above::{NS_OBJECT, Protocol};
+use crate::error::{Error, ErrorKind, OrRaise};
+use crate::method::{Implementation, MethodDeclaration, Role};
+use crate::object::{AnyObject, Blueprint, Class, ClassType, Flags, Shape, StaticClass, storage};
+use crate::selector::Site;
+
+pub enum Declaration {
+    Class(&'static StaticClass),
+    Methods(MethodBlock),
+}
+
+inventory::collect!(Declaration);
+
+/// One annotated `impl` block.
+pub struct MethodBlock {
+    pub(super) class: &'static StaticClass,
+    pub(super) methods: &'static [&'static MethodDeclaration],
+    pub(crate) category: Option<&'static str>,
+    protocol: Option<&'static Protocol>,
+}
+
+impl MethodBlock {
+    pub const fn of<T: ClassType>(
+        category: Option<&'static str>,
+        protocol: Option<&'static Protocol>,
+        methods: &'static [&'static MethodDeclaration],
+    ) -> Declaration {
+        Declaration::Methods(Self { class: storage::<T>(), methods, category, protocol })
+    }
+}
+
+/// A method, with the block that it stands in.
+#[derive(Clone, Copy)]
+pub(crate) struct Source {
+    pub(crate) method: &'static MethodDeclaration,
+    pub(crate) block: &'static MethodBlock,
+}
+
+impl Source {
+    /// An order that owes nothing to the linker: a class's own methods first, then each category's.
+    pub(super) fn order(&self) -> (Option<&'static str>, &'static Location<'static>) {
+        (self.block.category, self.method.location)
+    }
+}
+
+impl fmt::Display for Source {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.block.class.declaration.name)?;
+        self.block.category.map_or(Ok(()), |category| write!(f, "({category})"))?;
+        write!(f, " at {}", self.method.location)
+    }
+}
+
+pub(super) struct Index {
+    /// The newest declaration read so far. `inventory` puts later ones in front of it.
+    pub(super) newest: Option<&'static Declaration>,
+    /// The blocks of classes that are not built yet, by the class's address.
+    waiting: FxHashMap<usize, Vec<&'static MethodBlock>>,
+    /// The `+load` methods that have not run, the next one last.
+    pub(super) loads: Vec<Source>,
+}
+
+impl Index {
+    pub(super) const fn new() -> Self {
+        Self { newest: None, waiting: FxHashMap::with_hasher(FxBuildHasher), loads: Vec::new() }
+    }
+}
+
+fn sources(block: &'static MethodBlock) -> impl Iterator<Item = Source> {
+    block.methods.iter().map(move |&method| Source { method, block })
+}
+
+#[cold]
+pub(crate) fn realize(storage: &'static StaticClass) -> Result<&'static Class, Error> {
+    catch_up()?;
+    lock().realize(storage)
+}
+
+pub(crate) fn run_finalizer(finalizer: &Implementation, object: &AnyObject) {
+    static DEALLOC: Site = Site::new("dealloc");
+    finalizer.call(object, DEALLOC.selector(), ()).or_raise()
+}
+
+impl Runtime {
+    /// Reads the declarations that have arrived since the last call.
+    pub(super) fn read_declarations(&mut self) {
+        let seen = self.declarations.newest;
+        let unread = inventory::iter::<Declaration>.into_iter().take_while(|d| !seen.is_some_and(|s| ptr::eq(s, *d)));
+        let mut late = Vec::new();
+        for (position, declaration) in unread.enumerate() {
+            if position == 0 {
+                self.declarations.newest = Some(declaration);
+            }
+            match declaration {
+                Declaration::Class(class) => self.names.insert(class.declaration.name, Named::Declared(class)),
+                Declaration::Methods(block) => {
+                    self.declarations.loads.extend(sources(block).filter(|source| source.method.role == Role::Load));
+                    match block.class.built() {
+                        Some(class) => late.push((class, block)),
+                        None => self.declarations.waiting.entry(block.class.as_ptr().addr()).or_default().push(block),
+                    }
+                }
+            }
+        }
+        late.sort_by_key(|(class, block)| (class.depth(), block.category));
+        late.into_iter().for_each(|(class, block)| self.attach(class, &[block]));
+        self.declarations.loads.sort_by_cached_key(|load| {
+            let height = std::iter::successors(Some(load.block.class), |class| class.declaration.superclass).count();
+            std::cmp::Reverse((load.block.category.is_some(), height, load.order()))
+        });
+    }
+
+    pub(super) fn realize(&mut self, storage: &'static StaticClass) -> Result<&'static Class, Error> {
+        if let Some(class) = storage.built() {
+            return Ok(class);
+        }
+        let declaration = &storage.declaration;
+        if !self.names.knows(storage) {
+            let message = format!(
+                "class {} was never registered: the program's static constructors have not run (on WebAssembly, call \
+                 `__wasm_call_ctors` first), or `inventory` does not support this target",
+                declaration.name
+            );
+            return Err(Error::new(ErrorKind::Unsupported, message));
+        }
+        let blueprint = Blueprint {
+            name: declaration.name,
+            superclass: declaration.superclass.map(|superclass| self.realize(superclass)).transpose()?,
+            shape: Box::leak(Box::new(Shape::new(Some(storage)))),
+            flags: if declaration.thread_safe { Flags::THREAD_SAFE } else { Flags::NONE },
+            declared: Some(storage),
+        };
+        // SAFETY: it is unbuilt, and its Rust type starts with its superclass's.
+        let class = unsafe { self.build(blueprint) };
+
+        let blocks = self.declarations.waiting.remove(&storage.as_ptr().addr()).unwrap_or_default();
+        let (own, categories): (Vec<_>, Vec<_>) = blocks.into_iter().partition(|block| block.category.is_none());
+        self.attach(class, &own);
+        if ptr::eq(storage, NS_OBJECT) {
+            class.set(Flags::PLAIN_NEW);
+        }
+        self.attach(class, &categories);
+        // SAFETY: just built.
+        unsafe { storage.publish() };
+        Ok(class)
+    }
+
+    fn attach(&mut self, class: &'static Class, blocks: &[&'static MethodBlock]) {
+        for protocol in blocks.iter().filter_map(|block| block.protocol) {
+            if !self.tables(class).protocols.contains(&protocol) {
+                self.tables(class).protocols.push(protocol);
+            }
+        }
+        let mut methods: Vec<_> = blocks.iter().copied().flat_map(sources).collect();
+        methods.sort_by_key(Source::order);
+        for source in methods {
+            match source.method.role {
+                Role::Instance => self.attach_method(class, source),
+                Role::Class => self.attach_method(class.isa(), source),
+                // The macro allows one for each class.
+                Role::Finalizer => _ = self.set_finalizer(class, &source.method.implementation),
+                Role::Load => {}
+            }
+        }
+    }
+
+    /// Says whether the class had none before.
+    pub(super) fn set_finalizer(&mut self, class: &'static Class, finalizer: &'static Implementation) -> bool {
+        let below = self.descendants(class);
+        below.into_iter().filter(|class| !class.is_metaclass()).for_each(|class| class.set(Flags::FINALIZES));
+        class.finalizer.set(finalizer).is_ok()
+    }
+
+    /// A declaration that disagrees with another leaves a method that fails each send with the reason, so that the
+    /// rest of the class works and a block that arrives late is treated like any other.
+    fn attach_method(&mut self, class: &'static Class, source: Source) {
+        let selector = source.method.selector();
+        let rival = self.tables(class).methods.get(&selector).and_then(|entry| entry.source);
+        let (source, hidden) = match rival {
+            Some(rival) if rival.order() > source.order() => (rival, Some(source)),
+            rival => (source, rival),
+        };
+        let declared = &source.method.implementation;
+        let earlier_conflict = self.tables(class).methods.get(&selector).and_then(Entry::conflict);
+        let body = match self.check_declared(class, source, hidden) {
+            Err(error) => declared.conflicted(error),
+            Ok(()) => earlier_conflict.unwrap_or(declared),
+        };
+        self.edit(class, selector, declared.signature(), |entry| {
+            (entry.source, entry.body, entry.signature) = (Some(source), Some(body), declared.signature());
+        });
+        hidden.into_iter().for_each(|hidden| hidden.method.set_direct(None, false));
+    }
+
+    fn check_declared(&mut self, class: &'static Class, source: Source, hidden: Option<Source>) -> Result<(), Error> {
+        let (selector, own) = (source.method.selector(), &source.method.implementation);
+        super::methods::require_unreserved(selector)?;
+        own.require_receivers_of(class)?;
+        if let Some(hidden) = hidden.filter(|hidden| hidden.block.category.is_some() == source.block.category.is_some())
+        {
+            return Err(Error::new(ErrorKind::Conflict, format!("it is defined twice: by {hidden} and by {source}")));
+        }
+        // Methods added at run time are left out, so that the verdict does not depend on when the class is built.
+        let mut ancestors = class.ancestors().skip(1).take_while(|above| above.is_metaclass() == class.is_metaclass());
+        let replaced = hidden.or_else(|| ancestors.find_map(|above| self.tables(above).methods.get(&selector)?.source));
+        let Some(replaced) = replaced else { return Ok(()) };
+        let theirs = &replaced.method.implementation;
+        if own.signature().can_replace(theirs.signature(), selector) && own.is_unsafe() == theirs.is_unsafe() {
+            return Ok(());
+        }
+        let spell = |method: &Implementation| {
+            format!("{}{}", if method.is_unsafe() { "unsafe " } else { "" }, method.signature())
+        };
+        let message = format!("`{}` in {source} cannot override `{}` in {replaced}", spell(own), spell(theirs));
+        Err(Error::new(ErrorKind::TypeMismatch, message))
+    }
+}

@@ -1,0 +1,92 @@
+//! Work that runs once, re-entrantly on its own thread while others wait: `+load` and each `+initialize`.
+//!
+//! A `Once` will not do: an initialiser may message its own class, and two that wait for each other must fail.
+
+use std::fmt;
+use std::thread::{self, ThreadId};
+
+use crate::error::{Error, ErrorKind};
+use crate::object::Class;
+use crate::sync::{Condvar, Mutex};
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Task {
+    Load,
+    Initialize(&'static Class),
+}
+
+impl fmt::Display for Task {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Load => f.write_str("+load"),
+            Self::Initialize(class) => write!(f, "+[{class} initialize]"),
+        }
+    }
+}
+
+pub(super) struct Running {
+    pub(super) task: Task,
+    thread: ThreadId,
+    /// Its code has returned, but it stays closed to other threads.
+    pub(super) has_returned: bool,
+}
+
+struct Gate {
+    running: Vec<Running>,
+    waiting: Vec<(ThreadId, Task)>,
+}
+
+static GATE: Mutex<Gate> = Mutex::new(Gate { running: Vec::new(), waiting: Vec::new() });
+static FINISHED: Condvar = Condvar::new();
+
+/// Waits while another thread runs `task`, then says whether this one must run it and call [`leave`].
+pub(super) fn enter(task: Task, is_done: impl Fn() -> bool) -> Result<bool, Error> {
+    let me = thread::current().id();
+    let mut gate = GATE.lock();
+    while !is_done() {
+        match gate.owner(task) {
+            None => {
+                gate.running.push(Running { task, thread: me, has_returned: false });
+                return Ok(true);
+            }
+            Some(owner) if owner == me => break,
+            Some(_) => {
+                gate.require_no_cycle(me, task)?;
+                gate.waiting.push((me, task));
+                gate = FINISHED.wait(gate);
+                gate.waiting.retain(|(thread, _)| *thread != me);
+            }
+        }
+    }
+    Ok(false)
+}
+
+/// Lets `finish` take tasks off the running list, and wakes those who wait.
+pub(super) fn leave(finish: impl FnOnce(&mut Vec<Running>)) {
+    let mut gate = GATE.lock();
+    finish(&mut gate.running);
+    if !gate.waiting.is_empty() {
+        FINISHED.notify_all();
+    }
+}
+
+impl Gate {
+    fn owner(&self, task: Task) -> Option<ThreadId> {
+        self.running.iter().find(|running| running.task == task).map(|running| running.thread)
+    }
+
+    /// Follows who waits for what. No cycle is ever entered, so the walk ends.
+    fn require_no_cycle(&self, me: ThreadId, wanted: Task) -> Result<(), Error> {
+        let awaited_by = |thread| self.waiting.iter().find(|(waiter, _)| *waiter == thread).map(|(_, task)| *task);
+        let chain: Vec<_> = std::iter::successors(Some(wanted), |task| awaited_by(self.owner(*task)?)).collect();
+        match chain.last() {
+            Some(mine) if self.owner(*mine) == Some(me) => {
+                let names: Vec<_> = chain.iter().map(Task::to_string).collect();
+                let message =
+                    format!("initialisers on different threads wait for each other: {mine} -> {}", names.join(" -> "));
+                Err(Error::new(ErrorKind::Cycle, message))
+            }
+            _ => Ok(()),
+        }
+    }
+}

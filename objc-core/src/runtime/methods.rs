@@ -1,0 +1,204 @@
+//! Method tables, and keeping every cache and inline guard true to them.
+
+use super::Runtime;
+use super::declarations::Source;
+use crate::error::{Error, ErrorKind};
+use crate::method::{Implementation, Pending, Refusal, Signature};
+use crate::object::{Class, Flags};
+use crate::selector::Sel;
+
+/// What one class itself says about one selector.
+#[derive(Clone, Copy)]
+pub(crate) struct Entry {
+    /// What a replacement must agree with.
+    pub(crate) signature: &'static Signature,
+    /// `None` where the class only hooks a method that it inherits.
+    pub(crate) body: Option<&'static Implementation>,
+    /// Runs this class's hooks, and then the body.
+    pub(crate) hooks: Option<&'static Implementation>,
+    pub(crate) source: Option<Source>,
+    /// A subclass has had an entry for the selector.
+    overridden: bool,
+}
+
+impl Entry {
+    fn answer(&self) -> Option<&'static Implementation> {
+        self.hooks.or(self.body)
+    }
+
+    pub(super) fn conflict(&self) -> Option<&'static Implementation> {
+        self.body.filter(|body| matches!(body.refusal(), Some(Refusal::Conflict(_))))
+    }
+
+    /// Lets typed calls inline the declared body while it is what they would reach.
+    pub(super) fn update_guard(&self, class: &'static Class) {
+        let Some(Source { method, .. }) = self.source else { return };
+        let is_untouched = self.answer() == Some(&method.implementation) && class.has(Flags::INITIALIZED);
+        // A root's methods are also sent to class objects, which must be initialised first.
+        method.set_direct(is_untouched.then_some(class), !self.overridden && class.superclass().is_some());
+    }
+}
+
+pub(crate) fn require_unreserved(selector: Sel) -> Result<(), Error> {
+    if selector.is_reserved() {
+        let message =
+            format!("`{selector}` manages an object's life, which only the runtime may do; use `Id` and `Drop`");
+        return Err(Error::new(ErrorKind::UnsafeMethod, message));
+    }
+    Ok(())
+}
+
+impl Class {
+    pub(crate) fn require_not_generated(&self) -> Result<(), Error> {
+        if self.instance_class().has(Flags::GENERATED) {
+            return Err(Error::new(ErrorKind::Unsupported, "the runtime generated this class; change its superclass"));
+        }
+        Ok(())
+    }
+
+    /// An error that suggests the nearest selector that instances do answer.
+    pub(crate) fn no_such_method(&self, selector: Sel, kind: ErrorKind, message: impl Into<String>) -> Error {
+        let class = self.immortal();
+        Error::new(kind, message)
+            .suggesting(selector.name(), move || super::lock().selectors(class).into_iter().map(Sel::name).collect())
+    }
+}
+
+impl Runtime {
+    /// The selectors of the class's own and inherited methods, with repeats.
+    pub(crate) fn selectors(&mut self, class: &Class) -> Vec<Sel> {
+        let mut selectors = Vec::new();
+        class.ancestors().for_each(|above| selectors.extend(self.tables(above).methods.keys()));
+        selectors
+    }
+
+    /// The nearest class from `class` up with an entry for `selector`, and that entry.
+    pub(crate) fn find_entry(&mut self, class: &Class, selector: Sel) -> Option<(&'static Class, Entry)> {
+        let mut ancestors = class.ancestors().take_while(|_| selector.is_defined());
+        ancestors.find_map(|above| Some((above, *self.tables(above).methods.get(&selector)?)))
+    }
+
+    /// What a message to an instance of `class` runs.
+    pub(crate) fn find(&mut self, class: &Class, selector: Sel) -> Option<&'static Implementation> {
+        self.find_entry(class, selector)?.1.answer()
+    }
+
+    /// Changes the class's entry, making one with `signature` if need be, and publishes the change.
+    pub(crate) fn edit(
+        &mut self,
+        class: &'static Class,
+        selector: Sel,
+        signature: &'static Signature,
+        change: impl FnOnce(&mut Entry),
+    ) {
+        let existing = self.tables(class).methods.remove(&selector);
+        if existing.is_none()
+            && let Some((owner, inherited)) = self.find_entry(class, selector)
+        {
+            self.store(owner, selector, Entry { overridden: true, ..inherited });
+        }
+        let mut entry =
+            existing.unwrap_or(Entry { signature, body: None, hooks: None, source: None, overridden: false });
+        change(&mut entry);
+        selector.mark_defined();
+
+        let answer = entry.answer().or_else(|| self.find(class, selector));
+        entry.overridden |= self.refresh(class, selector, answer, entry.body);
+        if entry.answer().is_some() {
+            self.store(class, selector, entry);
+        }
+    }
+
+    fn store(&mut self, class: &'static Class, selector: Sel, entry: Entry) {
+        entry.update_guard(class);
+        self.tables(class).methods.insert(selector, entry);
+    }
+
+    /// Updates the caches of `class` and of the subclasses that inherit from it. Says whether any overrides it.
+    fn refresh(
+        &mut self,
+        class: &'static Class,
+        selector: Sel,
+        answer: Option<&'static Implementation>,
+        body: Option<&'static Implementation>,
+    ) -> bool {
+        let (mut next, mut remaining, mut overridden) = (Some(class), Vec::new(), false);
+        let changes_new = selector.is_part_of_new();
+        while let Some(current) = next {
+            if self.tables(current).methods.contains_key(&selector) {
+                overridden = true;
+            } else {
+                self.revise_cache(current, selector, answer, body.filter(|_| current == class));
+                if changes_new {
+                    current.instance_class().clear(Flags::PLAIN_NEW);
+                }
+                remaining.extend(&self.tables(current).subclasses);
+            }
+            next = remaining.pop();
+        }
+        overridden
+    }
+
+    /// Checks that safe code may make `method` the class's answer to `selector`. The receiver's type is the caller's
+    /// to check, before locking: testing for a protocol may take the lock.
+    pub(crate) fn check_install(
+        &mut self,
+        class: &'static Class,
+        selector: Sel,
+        method: &Implementation,
+    ) -> Result<(), Error> {
+        require_unreserved(selector)?;
+        class.require_not_generated()?;
+        method.require_safe()?;
+        method.signature().require_arity_of(selector)?;
+        let Some((_, entry)) = self.find_entry(class, selector) else { return Ok(()) };
+        entry.body.map_or(Ok(()), Implementation::require_safe)?;
+        if method.signature().can_replace(entry.signature, selector) {
+            return Ok(());
+        }
+        let message = format!("the method is `{}`, but the new code is `{}`", entry.signature, method.signature());
+        Err(Error::new(ErrorKind::TypeMismatch, message))
+    }
+
+    /// Sets the class's own body, and returns the one that it had.
+    pub(crate) fn install(
+        &mut self,
+        class: &'static Class,
+        selector: Sel,
+        method: &'static Implementation,
+    ) -> Option<&'static Implementation> {
+        let mut replaced = None;
+        self.edit(class, selector, method.signature(), |entry| replaced = entry.body.replace(method));
+        replaced
+    }
+
+    pub(crate) fn own_body(&mut self, class: &Class, selector: Sel) -> Option<&'static Implementation> {
+        self.tables(class).methods.get(&selector)?.body
+    }
+}
+
+/// What to do about a method that the class already has.
+#[derive(PartialEq)]
+pub(crate) enum IfDefined {
+    Refuse,
+    Replace,
+}
+
+/// The one way in which safe code puts a method on a class.
+pub(crate) fn define(
+    class: &'static Class,
+    selector: Sel,
+    method: Pending,
+    if_defined: IfDefined,
+) -> Result<Option<&'static Implementation>, Error> {
+    let receivers = method.get().require_receivers_of(class);
+    // A refused closure is dropped after this guard, since it is a parameter.
+    let mut runtime = super::lock();
+    let mut checked = receivers.and_then(|()| runtime.check_install(class, selector, method.get()));
+    if if_defined == IfDefined::Refuse && runtime.own_body(class, selector).is_some() {
+        checked = Err(Error::new(ErrorKind::Conflict, "the class already has this method; use `replace_method`"));
+    }
+    checked
+        .map_err(|error| error.during(format_args!("cannot define {}", crate::method::MessageName(class, selector))))?;
+    Ok(runtime.install(class, selector, method.leak()))
+}

@@ -1,0 +1,86 @@
+//! The tables of all classes and methods, behind one lock, and the ways that classes come to exist.
+//!
+//! The lock guards changes and cache fills only: a warm send never takes it, and no user code runs under it.
+
+mod declarations;
+mod gate;
+mod initialize;
+mod ivar;
+mod load;
+mod lookup;
+mod methods;
+mod names;
+mod pair;
+
+use rustc_hash::FxHashMap;
+
+pub use declarations::{Declaration, MethodBlock};
+pub(crate) use declarations::{realize, run_finalizer};
+pub(crate) use initialize::ensure_initialized;
+pub use ivar::Ivar;
+pub(crate) use load::catch_up;
+pub(crate) use lookup::Query;
+pub(crate) use methods::{Entry, IfDefined, define, require_unreserved};
+pub use pair::ClassPair;
+pub(crate) use pair::require_valid_name;
+
+use crate::above::Protocol;
+use crate::object::{Blueprint, CacheStorage, Class};
+use crate::selector::Sel;
+use crate::sync::{Mutex, MutexGuard};
+
+static RUNTIME: Mutex<Runtime> =
+    Mutex::new(Runtime { tables: Vec::new(), names: names::Names::new(), declarations: declarations::Index::new() });
+
+pub(crate) fn lock() -> MutexGuard<'static, Runtime> {
+    RUNTIME.lock()
+}
+
+pub(crate) struct Runtime {
+    /// By `Class::index`.
+    tables: Vec<Tables>,
+    names: names::Names,
+    declarations: declarations::Index,
+}
+
+/// What changes about one class or metaclass.
+#[derive(Default)]
+pub(crate) struct Tables {
+    pub(crate) methods: FxHashMap<Sel, Entry>,
+    pub(crate) subclasses: Vec<&'static Class>,
+    pub(crate) protocols: Vec<&'static Protocol>,
+    cache: CacheStorage,
+}
+
+impl Runtime {
+    pub(crate) fn tables(&mut self, class: &Class) -> &mut Tables {
+        &mut self.tables[class.index as usize]
+    }
+
+    /// Builds a pair and links it under its superclass. It has no name in the table yet.
+    ///
+    /// # Safety
+    /// As for [`Blueprint::build`].
+    pub(crate) unsafe fn build(&mut self, blueprint: Blueprint) -> &'static Class {
+        let index = u32::try_from(self.tables.len() + 1).expect("fewer than 2^31 classes") - 1;
+        // SAFETY: the caller's promise.
+        let class = unsafe { blueprint.build(index) };
+        for half in [class, class.isa()] {
+            self.tables.push(Tables::default());
+            if let Some(superclass) = half.superclass() {
+                self.tables(superclass).subclasses.push(half);
+            }
+        }
+        class
+    }
+
+    /// `class` and all below it.
+    pub(crate) fn descendants(&mut self, class: &'static Class) -> Vec<&'static Class> {
+        let (mut found, mut visited) = (vec![class], 0);
+        while let Some(&next) = found.get(visited) {
+            found.extend(&self.tables(next).subclasses);
+            visited += 1;
+        }
+        found
+    }
+}

@@ -1,0 +1,107 @@
+//! Selectors: interned message names.
+
+mod family;
+mod site;
+mod table;
+
+use std::ffi::c_void;
+use std::hash::{Hash, Hasher};
+use std::{fmt, ptr};
+
+pub(crate) use family::Family;
+pub use site::Site;
+use table::Record;
+
+use crate::sync::Ordering;
+
+/// The name of a message, such as `moveTo:y:`. Equal names give equal selectors, which compare in one instruction.
+///
+/// ```
+/// # use objc_core::prelude::*;
+/// assert_eq!(sel!(moveTo:y:), Sel::register("moveTo:y:"));
+/// ```
+#[derive(Clone, Copy)]
+#[repr(transparent)]
+pub struct Sel(&'static Record);
+
+impl Sel {
+    /// The selector with this name, which is kept for the life of the process. Any text is a name.
+    pub fn register(name: &str) -> Self {
+        Self(table::intern(name))
+    }
+
+    /// The name, colons included.
+    pub fn name(self) -> &'static str {
+        self.0.name()
+    }
+
+    /// How many arguments the message takes: one for each colon.
+    pub fn argument_count(self) -> usize {
+        self.name().matches(':').count()
+    }
+
+    /// The selector that a C `SEL` stands for. Compiled code has many for one name, and each holds the identity.
+    ///
+    /// # Safety
+    /// `selector` is null or points at a word that holds a selector's identity.
+    pub(crate) unsafe fn from_c(selector: *const c_void) -> Option<Self> {
+        // SAFETY: the caller's promise; an identity is the address of an immortal record.
+        unsafe { selector.cast::<&'static Record>().as_ref() }.map(|record| Self(record))
+    }
+
+    #[inline]
+    pub(crate) fn identity(self) -> usize {
+        ptr::from_ref(self.0).addr()
+    }
+
+    pub(crate) fn family(self) -> Family {
+        self.0.family
+    }
+
+    /// Whether sending or defining this message could corrupt a reference count.
+    pub(crate) fn is_reserved(self) -> bool {
+        matches!(self.name(), "retain" | "release" | "autorelease" | "dealloc" | ".cxx_construct" | ".cxx_destruct")
+    }
+
+    /// Whether this is one of the messages that `new` is made of.
+    pub(crate) fn is_part_of_new(self) -> bool {
+        matches!(self.name(), "new" | "alloc" | "allocWithZone:" | "init")
+    }
+
+    /// Whether any class has had a method of this name; if not, no hierarchy needs searching.
+    pub(crate) fn is_defined(self) -> bool {
+        // Relaxed: read and written only under the runtime lock.
+        self.0.defined.load(Ordering::Relaxed)
+    }
+
+    pub(crate) fn mark_defined(self) {
+        self.0.defined.store(true, Ordering::Relaxed);
+    }
+}
+
+impl PartialEq for Sel {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        self.identity() == other.identity()
+    }
+}
+
+impl Eq for Sel {}
+
+impl Hash for Sel {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.identity().hash(state);
+    }
+}
+
+impl fmt::Display for Sel {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+impl fmt::Debug for Sel {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "@selector({})", self.name().escape_debug())
+    }
+}

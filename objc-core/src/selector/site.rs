@@ -1,0 +1,38 @@
+//! A selector written in source code, interned on first use.
+
+use std::ptr;
+
+use super::{Record, Sel};
+use crate::sync::{AtomicPtr, Ordering};
+
+/// The static behind one `sel!`, `msg_send!` or declared method.
+pub struct Site {
+    record: AtomicPtr<Record>,
+    name: &'static str,
+}
+
+impl Site {
+    pub const fn new(name: &'static str) -> Self {
+        Self { record: AtomicPtr::new(ptr::null_mut()), name }
+    }
+
+    #[inline]
+    pub fn selector(&self) -> Sel {
+        self.peek().unwrap_or_else(|| self.register())
+    }
+
+    /// The selector, if this site has been used before.
+    #[inline(always)]
+    pub(crate) fn peek(&self) -> Option<Sel> {
+        // Acquire: pairs with the release in `register`.
+        // SAFETY: the pointer is null or came from a `Sel`.
+        unsafe { self.record.load(Ordering::Acquire).as_ref() }.map(Sel)
+    }
+
+    #[cold]
+    fn register(&self) -> Sel {
+        let selector = Sel::register(self.name);
+        self.record.store(ptr::from_ref(selector.0).cast_mut(), Ordering::Release);
+        selector
+    }
+}

@@ -1,0 +1,66 @@
+//! Reading attributes, with or without `cfg_attr` around them.
+
+use syn::punctuated::Punctuated;
+use syn::{Attribute, LitStr, Meta, Token, parse_quote};
+
+/// Whether the path is `name`, perhaps qualified as in `objc_core::objc_method`.
+pub fn is_named(meta: &Meta, name: &str) -> bool {
+    meta.path().segments.last().is_some_and(|segment| segment.ident == name)
+}
+
+/// Removes and returns the attributes with this name.
+pub fn take(attributes: &mut Vec<Attribute>, name: &str) -> Vec<Attribute> {
+    attributes.extract_if(.., |attribute| is_named(&attribute.meta, name)).collect()
+}
+
+/// The condition and attributes of a `cfg_attr`.
+fn conditional(meta: &Meta) -> Option<(proc_macro2::TokenStream, Vec<Meta>)> {
+    let list = meta.require_list().ok().filter(|list| list.path.is_ident("cfg_attr"))?;
+    let parse = |input: syn::parse::ParseStream<'_>| {
+        let mut condition = proc_macro2::TokenStream::new();
+        while !input.peek(Token![,]) {
+            condition.extend([input.parse::<proc_macro2::TokenTree>()?]);
+        }
+        input.parse::<Token![,]>()?;
+        Ok((condition, Punctuated::<Meta, Token![,]>::parse_terminated(input)?.into_iter().collect()))
+    };
+    list.parse_args_with(parse).ok()
+}
+
+/// The attributes whose name is (or, with `wanted` false, is not) among `names`, each still under its conditions.
+pub fn select(attributes: &[Attribute], names: &[&str], wanted: bool) -> Vec<Attribute> {
+    fn filter(meta: &Meta, names: &[&str], wanted: bool) -> Option<Meta> {
+        let Some((condition, inner)) = conditional(meta) else {
+            return (names.iter().any(|name| is_named(meta, name)) == wanted).then(|| meta.clone());
+        };
+        let kept: Vec<_> = inner.iter().filter_map(|meta| filter(meta, names, wanted)).collect();
+        (!kept.is_empty()).then(|| parse_quote!(cfg_attr(#condition, #(#kept),*)))
+    }
+    attributes.iter().filter_map(|a| Some(Attribute { meta: filter(&a.meta, names, wanted)?, ..a.clone() })).collect()
+}
+
+pub fn cfgs(attributes: &[Attribute]) -> Vec<Attribute> {
+    select(attributes, &["cfg"], true)
+}
+
+/// A macro cannot evaluate `cfg_attr(condition, objc_method)`, so the item is emitted once for each outcome. Returns
+/// the attributes of each copy.
+pub fn split_on_conditional(attributes: &[Attribute], markers: &[&str]) -> Vec<Vec<Attribute>> {
+    let hides_marker = |attribute: &Attribute| !select(std::slice::from_ref(attribute), markers, true).is_empty();
+    let found =
+        attributes.iter().enumerate().find_map(|(i, a)| Some((i, conditional(&a.meta).filter(|_| hides_marker(a))?)));
+    let Some((index, (condition, inner))) = found else { return vec![attributes.to_vec()] };
+    let outcomes = [parse_quote!(#[cfg(#condition)] #(#[#inner])*), parse_quote!(#[cfg(not(#condition))])];
+    let with = |outcome: Vec<Attribute>| [&attributes[..index], &outcome, &attributes[index + 1..]].concat();
+    outcomes.into_iter().flat_map(|outcome| split_on_conditional(&with(outcome), markers)).collect()
+}
+
+/// The value of a `name = "…"` option.
+pub fn runtime_name(option: &syn::meta::ParseNestedMeta<'_>) -> syn::Result<String> {
+    let literal: LitStr = option.value()?.parse()?;
+    let name = literal.value();
+    if name.is_empty() || name.contains(char::is_control) {
+        return Err(syn::Error::new_spanned(literal, "a name cannot be empty or hold a control character"));
+    }
+    Ok(name)
+}

@@ -1,0 +1,114 @@
+//! `#[objc_category(Name)] impl Class { .. }`.
+
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote};
+use syn::ext::IdentExt;
+use syn::parse::{ParseStream, Parser};
+use syn::{FnArg, Ident, ItemImpl, Pat, Token, Visibility, parse_quote};
+
+use super::ImplBlock;
+use crate::attributes::select;
+use crate::errors::Errors;
+use crate::method::{Function, Role};
+use crate::tokens::replace_self;
+
+pub fn expand(options: TokenStream, item: ItemImpl, errors: &mut Errors) -> TokenStream {
+    if let Some((path, _)) = &item.trait_ {
+        errors.push(
+            path,
+            "a category is `impl Class`; to adopt a protocol, put `#[objc_class]` on `impl Protocol for Class`",
+        );
+    }
+    let read_name = |input: ParseStream<'_>| {
+        let visibility: Visibility = input.parse()?;
+        let name = input
+            .parse()
+            .map_err(|error| syn::Error::new(error.span(), "name the category, as in `#[objc_category(Shouting)]`"))?;
+        input.parse::<Option<Token![,]>>()?;
+        Ok((visibility, name))
+    };
+    let Some((visibility, name)) = errors.ok(read_name.parse2(options)) else { return TokenStream::new() };
+
+    let mut block = ImplBlock::read(item, errors).requiring_bodies(errors);
+    block.members.reject(errors, |method| match method.role {
+        Role::Dealloc => Some((
+            method.ident().to_token_stream(),
+            "only the class itself can have an `#[objc_dealloc]`; an associated value's `Drop` can stand in",
+        )),
+        _ if method.is_unsafe() => {
+            Some((method.function.signature.safety.to_token_stream(), "a category's method cannot be `unsafe`"))
+        }
+        _ => None,
+    });
+    for other in block.members.others.drain(..) {
+        errors.push(other, "a category holds only functions");
+    }
+    emit(&name, visibility, &block)
+}
+
+fn emit(name: &Ident, visibility: Visibility, block: &ImplBlock) -> TokenStream {
+    let ImplBlock { attributes, class, members } = block;
+    let (bodies, owner) = block.bodies_in_trait();
+    let (mut declared, mut defined) = (TokenStream::new(), TokenStream::new());
+    for (method, declaration) in block.declared().filter(|(method, _)| method.is_sendable()) {
+        let (head, send) =
+            (method.sender_head(&Visibility::Inherited, &method.result), method.sender_body(&owner, &declaration));
+        let (route, value) = method.route(class, &owner, &declaration);
+        let probe = method.probe_head(&Visibility::Inherited, route);
+        declared.extend(replace_self(quote!(#head; #probe;), class));
+
+        let (cfgs, receiver) = (method.cfgs(), (!method.is_class_method()).then(|| quote!(&self)));
+        let signature = method.signature_with(method.ident(), receiver, &method.result);
+        defined.extend(quote!(#(#cfgs)* #[inline] #[track_caller] #[allow(clippy::unused_unit)] #signature #send #[inline(always)] #probe { #value }));
+    }
+    for function in members.functions.iter().chain(&members.mistaken) {
+        let function = Function { visibility: Visibility::Inherited, ..function.clone() };
+        declared.extend(replace_self(declaration_of(&function), class));
+        Function { attributes: select(&function.attributes, &["deprecated", "must_use"], false), ..function }
+            .to_tokens(&mut defined);
+    }
+
+    // The methods' own `pub` exports the trait, unless the attribute says otherwise.
+    let written = members.methods.iter().map(|method| &method.function.visibility);
+    let visibility =
+        [&visibility].into_iter().chain(written).find(|visibility| !matches!(visibility, Visibility::Inherited));
+    let docs = select(attributes, &["doc"], true);
+    let summary = docs.is_empty().then(|| format!(" A category on `{}`.", class.to_token_stream())).into_iter();
+    let declarations = block.declared().map(|(method, declaration)| method.declaration(&owner, &declaration, None));
+    let (submission, checks) =
+        (block.submission(Some(name.unraw().to_string()), None), block.override_checks(&quote!(<#class as #name>)));
+    let lints = select(attributes, &["allow"], true);
+    quote! {
+        #(#docs)*
+        #(#[doc = #summary])*
+        #[allow(dead_code)]
+        #visibility trait #name { #declared }
+
+        const _: () = {
+            #(#lints)*
+            impl #name for #class { #defined }
+            #bodies
+            #(#declarations)*
+            #submission
+            #checks
+        };
+    }
+}
+
+/// A function as a trait declares it: no body, and no patterns.
+fn declaration_of(function: &Function) -> Function {
+    let mut declaration = Function {
+        attributes: select(&function.attributes, &["cfg", "doc", "deprecated", "must_use"], true),
+        body: None,
+        ..function.clone()
+    };
+    for input in &mut declaration.signature.inputs {
+        if let FnArg::Typed(parameter) = input {
+            *parameter.pat = match &*parameter.pat {
+                Pat::Ident(syn::PatIdent { ident, .. }) => parse_quote!(#ident),
+                _ => parse_quote!(_),
+            };
+        }
+    }
+    declaration
+}

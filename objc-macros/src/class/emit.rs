@@ -1,0 +1,201 @@
+//! The object's struct, its `Ivars`, and its static class.
+
+use proc_macro2::{Span, TokenStream};
+use quote::{format_ident, quote, quote_spanned};
+use syn::ext::IdentExt;
+use syn::spanned::Spanned;
+use syn::{Field, Ident};
+
+use super::model::{Class, Parent};
+use crate::attributes::{cfgs, select};
+use crate::tokens::{private, private_at, replace_self, runtime};
+
+/// The name is advice, since it is only ever seen in the error for a struct literal or for a derive that stands above
+/// the attribute.
+fn header() -> Ident {
+    Ident::new("__build_with_ivars_and_derive_below_objc_class", Span::call_site())
+}
+
+pub fn class(class: &Class) -> TokenStream {
+    let (runtime, private, header) = (runtime(), private(), header());
+    let Class { attributes, visibility, ident, fields, .. } = class;
+    let ivars = format_ident!("{}Ivars", ident.unraw(), span = ident.span());
+    let (ivars_struct, level, registration) = (ivars_struct(class, &ivars), level(class, &ivars), registration(class));
+    let (superclass, checks) = (superclass(class), checks(class));
+    let debug = class.derives_debug.then(|| debug(class));
+    quote! {
+        #(#attributes)*
+        #[repr(C)]
+        #visibility struct #ident {
+            #header: #private::Inherited<#ident>,
+            #(#fields,)*
+        }
+
+        #ivars_struct
+
+        #[allow(deprecated)]
+        const _: () = {
+            #registration
+            #level
+            #checks
+            #debug
+
+            unsafe impl #runtime::ClassType for #ident {}
+            unsafe impl #runtime::Extends<#ident> for #ident {}
+            unsafe impl<__Above: ?::core::marker::Sized> #runtime::Extends<__Above> for #ident where #superclass: #runtime::Extends<__Above> {}
+
+            unsafe impl #private::Referent for #ident {
+                type Passing = #private::AsObject;
+            }
+
+            impl #runtime::Ivars for #ivars {
+                type Class = #ident;
+            }
+
+            impl ::core::ops::Deref for #ident {
+                type Target = #superclass;
+
+                #[inline(always)]
+                fn deref(&self) -> &Self::Target {
+                    self.#header.get()
+                }
+            }
+        };
+    }
+}
+
+fn superclass(class: &Class) -> TokenStream {
+    let runtime = runtime();
+    match &class.parent {
+        Parent::NSObject => quote!(#runtime::NSObject),
+        Parent::Named(superclass) => quote!(#superclass),
+        Parent::None => quote!(#runtime::AnyObject),
+    }
+}
+
+fn ivars_struct(class: &Class, ivars: &Ident) -> TokenStream {
+    let (private, Class { visibility, ident, .. }) = (private(), class);
+    let base = matches!(class.parent, Parent::Named(_)).then(|| {
+        let superclass = superclass(class);
+        quote! {
+            /// The fields of the superclass.
+            #visibility base: <#superclass as #private::Level>::Fields,
+        }
+    });
+    let fields = class.fields.iter().map(|Field { attrs, vis, ident: name, ty, .. }| {
+        let (attributes, ty) = (select(attrs, &["cfg", "doc", "allow"], true), replace_self(ty, ident));
+        quote!(#(#attributes)* #vis #name: #ty)
+    });
+    let lints = select(&class.attributes, &["allow"], true);
+    let default = class.derives_default.iter();
+    let doc = format!(" The fields of [`{}`], from which `Id::new` makes one.", ident.unraw());
+    quote! {
+        #[doc = #doc]
+        #(#[derive(#default)])*
+        #(#lints)*
+        #[allow(dead_code, missing_debug_implementations, missing_copy_implementations)]
+        #visibility struct #ivars {
+            #base
+            #(#fields,)*
+        }
+    }
+}
+
+fn level(class: &Class, ivars: &Ident) -> TokenStream {
+    let (runtime, private, header) = (runtime(), private(), header());
+    let (ident, superclass, fields) = (&class.ident, superclass(class), Ident::new("fields", Span::mixed_site()));
+    let threading = match class.parent {
+        Parent::None => quote!(#private::Open),
+        _ if class.thread_safe.is_some() => quote!(#private::Shared),
+        _ => quote!(<<#superclass as #private::Level>::Threading as #private::Threading>::Inherited),
+    };
+    let base = match class.parent {
+        Parent::NSObject => quote!(#runtime::NSObjectIvars {}),
+        Parent::Named(_) => quote!(#fields.base),
+        Parent::None => quote!(()),
+    };
+    let isa_word = if class.fields.is_empty() { quote!(()) } else { quote!(::core::primitive::usize) };
+    let moves = class.fields.iter().map(|Field { attrs, ident: name, .. }| {
+        let cfgs = cfgs(attrs);
+        quote!(#(#cfgs)* #name: #fields.#name)
+    });
+    quote! {
+        unsafe impl #private::Level for #ident {
+            type Super = #superclass;
+            type Threading = #threading;
+            type IsaWord = #isa_word;
+            type Fields = #ivars;
+            const STORAGE: ::core::option::Option<&'static #private::StaticClass> = ::core::option::Option::Some(&__CLASS);
+
+            #[inline(always)]
+            #[allow(unused_variables)]
+            unsafe fn assemble(#fields: #ivars) -> Self {
+                Self { #header: unsafe { #private::Inherited::new(#base) }, #(#moves,)* }
+            }
+        }
+    }
+}
+
+fn registration(class: &Class) -> TokenStream {
+    let (private, Class { ident, name, .. }) = (private(), class);
+    let fields = class.fields.iter().map(|Field { attrs, ident: field, ty, .. }| {
+        let (cfgs, ty) = (cfgs(attrs), replace_self(ty, ident));
+        let name = field.as_ref().map(|field| field.unraw().to_string());
+        quote! {
+            #(#cfgs)*
+            #private::DeclaredField::new::<#ty>(#name, ::core::mem::offset_of!(#ident, #field), #private::Probe::<#ty>::field_encoding())
+        }
+    });
+    let at_ident = private_at(ident.span());
+    let arguments =
+        quote!(#name, || #private::Probe::<#ident>::default_builder(), || ::core::convert::From::from([#(#fields),*]));
+    let declaration = quote_spanned!(ident.span()=> #at_ident::ClassDeclaration::of::<#ident>(#arguments));
+    quote! {
+        static __CLASS: #private::StaticClass = {
+            #[allow(unused_imports)]
+            use #private::Lacks as _;
+            let __declaration = #declaration;
+            unsafe { #private::StaticClass::new(__declaration) }
+        };
+        #private::submit!(#private::Declaration::Class(&__CLASS));
+    }
+}
+
+/// What the `unsafe impl`s rely on, with each error on the token at fault.
+fn checks(class: &Class) -> TokenStream {
+    let (private, ident) = (private(), &class.ident);
+    let mut checks = TokenStream::new();
+    if let Parent::Named(superclass) = &class.parent {
+        checks.extend(quote!(#private::check_superclass::<#superclass>();));
+        checks.extend(
+            class.thread_safe.as_ref().map(|_| quote!(#private::check_thread_safe_superclass::<#superclass>();)),
+        );
+    }
+    if class.thread_safe.is_some() || matches!(class.parent, Parent::Named(_)) {
+        for Field { attrs, ty, .. } in &class.fields {
+            let (cfgs, span, ty) = (cfgs(attrs), ty.span(), replace_self(ty, ident));
+            checks.extend(quote!(#(#cfgs)*));
+            checks.extend(quote_spanned!(span=> #private::check_field::<#ident, #ty>();));
+        }
+    }
+    checks
+}
+
+fn debug(class: &Class) -> TokenStream {
+    let (ident, name) = (&class.ident, class.ident.unraw().to_string());
+    let fields = class.fields.iter().map(|Field { attrs, ident: field, .. }| {
+        let (cfgs, name) = (cfgs(attrs), field.as_ref().map(|field| field.unraw().to_string()));
+        quote!(#(#cfgs)* __out.field(#name, &self.#field);)
+    });
+    let finish = if let Parent::Named(_) = class.parent { quote!(finish_non_exhaustive) } else { quote!(finish) };
+    quote! {
+        #[automatically_derived]
+        impl ::core::fmt::Debug for #ident {
+            fn fmt(&self, __formatter: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+                let __out = &mut __formatter.debug_struct(#name);
+                #(#fields)*
+                __out.#finish()
+            }
+        }
+    }
+}

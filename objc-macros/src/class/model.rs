@@ -1,0 +1,152 @@
+//! What a class's struct says, with each mistake reported and left out.
+
+use proc_macro2::TokenStream;
+use syn::ext::IdentExt;
+use syn::parse::Parser;
+use syn::punctuated::Punctuated;
+use syn::{Attribute, Field, Fields, Ident, ItemStruct, Path, Token, Type, Visibility};
+
+use crate::attributes::{self, runtime_name};
+use crate::errors::Errors;
+
+pub struct Class {
+    pub attributes: Vec<Attribute>,
+    pub visibility: Visibility,
+    pub ident: Ident,
+    pub name: String,
+    pub parent: Parent,
+    pub thread_safe: Option<Path>,
+    pub derives_default: Option<Path>,
+    pub derives_debug: bool,
+    pub fields: Vec<Field>,
+}
+
+pub enum Parent {
+    NSObject,
+    Named(Box<Type>),
+    None,
+}
+
+impl Class {
+    pub fn read(options: TokenStream, item: ItemStruct, errors: &mut Errors) -> Self {
+        if !item.generics.params.is_empty() {
+            errors.push(
+                &item.generics,
+                "a class cannot be generic: it has one class object; hold a `Box<dyn Trait>` instead",
+            );
+        }
+        let fields = match item.fields {
+            Fields::Unnamed(fields) if !fields.unnamed.is_empty() => {
+                errors.push(fields, "a class's fields need names: write `struct Name { field: Type }`");
+                Vec::new()
+            }
+            fields => fields.into_iter().collect(),
+        };
+        let mut class = Self {
+            attributes: item.attrs,
+            visibility: item.vis,
+            name: item.ident.unraw().to_string(),
+            ident: item.ident,
+            parent: Parent::NSObject,
+            thread_safe: None,
+            derives_default: None,
+            derives_debug: false,
+            fields,
+        };
+        let read = class.read_options(options);
+        errors.ok(read);
+        class.read_attributes(errors);
+        class.validate(errors);
+        class
+    }
+
+    fn read_options(&mut self, options: TokenStream) -> syn::Result<()> {
+        let mut seen = Vec::new();
+        let read = syn::meta::parser(|option| {
+            let name = option.path.get_ident().map(Ident::to_string).unwrap_or_default();
+            match &*name {
+                _ if seen.contains(&name) => return Err(option.error(format!("`{name}` is given twice"))),
+                "superclass" | "root" if !matches!(self.parent, Parent::NSObject) => {
+                    return Err(option.error("a class has either a `superclass` or is a `root`"));
+                }
+                "superclass" => self.parent = Parent::Named(option.value()?.parse()?),
+                "root" => self.parent = Parent::None,
+                "name" => self.name = runtime_name(&option)?,
+                "thread_safe" => self.thread_safe = Some(option.path),
+                _ => {
+                    return Err(option.error(
+                        "unknown option; expected `superclass = Type`, `name = \"Name\"`, `thread_safe` or `root`",
+                    ));
+                }
+            }
+            seen.push(name);
+            Ok(())
+        });
+        read.parse2(options)
+    }
+
+    fn read_attributes(&mut self, errors: &mut Errors) {
+        for attribute in attributes::take(&mut self.attributes, "repr") {
+            if !attribute.parse_args::<Ident>().is_ok_and(|repr| repr == "C") {
+                errors.push(attribute, "a class is always `repr(C)`; put other layouts on a field's type");
+            }
+        }
+        for attribute in attributes::take(&mut self.attributes, "derive") {
+            for path in errors
+                .ok(attribute.parse_args_with(Punctuated::<Path, Token![,]>::parse_terminated))
+                .unwrap_or_default()
+            {
+                let advice = match &*path.segments.last().map(|last| last.ident.to_string()).unwrap_or_default() {
+                    "Default" => {
+                        self.derives_default = Some(path);
+                        continue;
+                    }
+                    "Debug" => {
+                        self.derives_debug = true;
+                        continue;
+                    }
+                    "Clone" | "Copy" => "clone its `Id`, or give the class a `copy` method",
+                    "PartialEq" | "Eq" | "Hash" => {
+                        "its `Id` has this through the `isEqual:` and `hash` methods; override those"
+                    }
+                    "Encode" => "objects pass in messages as `&T` or `Id<T>` already",
+                    _ => "derive it for a plain struct, and make that a field",
+                };
+                errors.push(
+                    path,
+                    format!("an object is never held by value, so only `Default` and `Debug` can be derived; {advice}"),
+                );
+            }
+        }
+    }
+
+    fn validate(&mut self, errors: &mut Errors) {
+        if let Parent::None = self.parent {
+            if let Some(field) = self.fields.first() {
+                errors.push(field, "a root class can have no fields, since class objects answer its methods too; put them in a subclass");
+                self.parent = Parent::NSObject;
+            } else if let Some(option) = self.thread_safe.take() {
+                errors.push(option, "a root class is neither confined nor thread-safe; mark its subclasses instead");
+            }
+        }
+        let has_base = matches!(self.parent, Parent::Named(_));
+        for field in self
+            .fields
+            .extract_if(.., |field| has_base && field.ident.as_ref().is_some_and(|name| name.unraw() == "base"))
+        {
+            errors.push(
+                field.ident,
+                "`base` holds the superclass's fields in the `Ivars` struct; give this field another name",
+            );
+        }
+        for field in &mut self.fields {
+            errors.ok(field.modifiers.require_empty());
+            if let Some((_, default)) = field.default.take() {
+                errors.push(
+                    default,
+                    "a field cannot have a default value here; implement `Default` for the class's `Ivars` struct",
+                );
+            }
+        }
+    }
+}

@@ -1,0 +1,145 @@
+//! `#[derive(Encode)]`.
+
+use proc_macro2::TokenStream;
+use quote::{quote, quote_spanned};
+use syn::ext::IdentExt;
+use syn::punctuated::Punctuated;
+use syn::spanned::Spanned;
+use syn::{Data, DataEnum, DeriveInput, Fields, Ident, Meta, Token, parse_quote};
+
+use crate::tokens::{private, runtime};
+
+const INTEGERS: [&str; 12] = ["i8", "i16", "i32", "i64", "i128", "isize", "u8", "u16", "u32", "u64", "u128", "usize"];
+
+pub fn expand(mut item: DeriveInput) -> syn::Result<TokenStream> {
+    if let Some(lifetime) = item.generics.lifetimes().next() {
+        let message =
+            "a type that passes in a message cannot borrow; pass `&T` itself as the argument, or own the data";
+        return Err(syn::Error::new_spanned(lifetime, message));
+    }
+    let (runtime, private, reprs) = (runtime(), private(), reprs(&item)?);
+    let has = |name: &str| reprs.iter().any(|repr| repr == name);
+    let layout = match &item.data {
+        Data::Struct(data) if has("transparent") && data.fields.len() == 1 => Some(struct_items(&data.fields, None)),
+        Data::Struct(data) if has("C") && !has("packed") => Some(struct_items(&data.fields, Some(&item.ident))),
+        Data::Struct(_) => None,
+        Data::Enum(data) => enum_items(data, &reprs),
+        Data::Union(data) => {
+            return Err(syn::Error::new_spanned(data.union_token, "`Encode` cannot be derived for a union"));
+        }
+    };
+    let looks_into_fields = layout.is_some() && matches!(item.data, Data::Struct(_));
+    for parameter in item.generics.type_params_mut() {
+        parameter.bounds.push(parse_quote!('static));
+        parameter.bounds.extend(looks_into_fields.then(|| -> syn::TypeParamBound { parse_quote!(#runtime::Encode) }));
+    }
+
+    let (name, (generics, arguments, conditions)) = (&item.ident, item.generics.split_for_impl());
+    Ok(quote! {
+        #[automatically_derived]
+        unsafe impl #generics #runtime::Encode for #name #arguments #conditions {
+            type Passing = #private::ByValue;
+
+            fn duplicate(&self) -> ::core::option::Option<Self> {
+                #[allow(unused_imports)]
+                use #private::Lacks as _;
+                #private::Probe::<Self>::duplicate(self)
+            }
+
+            fn describe(&self, __formatter: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+                #[allow(unused_imports)]
+                use #private::Lacks as _;
+                #private::Probe::<Self>::describe(self, __formatter)
+            }
+
+            #layout
+        }
+    })
+}
+
+fn reprs(item: &DeriveInput) -> syn::Result<Vec<Ident>> {
+    let mut reprs = Vec::new();
+    for attribute in item.attrs.iter().filter(|attribute| attribute.path().is_ident("repr")) {
+        let hints = attribute.parse_args_with(Punctuated::<Meta, Token![,]>::parse_terminated)?;
+        reprs.extend(hints.iter().filter_map(|hint| hint.path().get_ident().cloned()));
+    }
+    Ok(reprs)
+}
+
+/// A C struct called `name`, or without a name a transparent one, which C sees as its field.
+fn struct_items(fields: &Fields, name: Option<&Ident>) -> TokenStream {
+    let (runtime, private) = (runtime(), private());
+    let members: Vec<_> = fields.members().collect();
+    let types: Vec<_> =
+        fields.iter().map(|field| &field.ty).map(|ty| quote_spanned!(ty.span()=> <#ty as #runtime::Encode>)).collect();
+    let (in_c, write) = match name.map(|name| name.unraw().to_string()) {
+        Some(name) => (
+            quote!(#private::InC::PLAIN #(.with_field(#types::IN_C))*),
+            quote!(#private::write_struct_encoding(__out, __place, #name, &[#(#types::write_encoding),*])),
+        ),
+        None => (quote!(#(#types::IN_C)*), quote!(#(#types::write_encoding(__out, __place))*)),
+    };
+    quote! {
+        const IN_C: #private::InC = #in_c;
+
+        fn write_encoding(__out: &mut #private::String, __place: #private::Place) {
+            #write;
+        }
+
+        fn zero() -> ::core::option::Option<Self> {
+            ::core::option::Option::Some(Self { #(#members: #types::zero()?,)* })
+        }
+
+        #[allow(unused_unsafe)]
+        unsafe fn import(__place: *mut Self) -> ::core::primitive::bool {
+            unsafe { true #(&& #types::import(&raw mut (*__place).#members))* }
+        }
+
+        #[allow(unused_unsafe)]
+        unsafe fn export(__place: *mut Self) {
+            unsafe { #(#types::export(&raw mut (*__place).#members);)* }
+        }
+    }
+}
+
+/// An enum without fields converts from its variants' names, and with a `repr` is an integer to C.
+fn enum_items(data: &DataEnum, reprs: &[Ident]) -> Option<TokenStream> {
+    if data.variants.is_empty() || data.variants.iter().any(|variant| !variant.fields.is_empty()) {
+        return None;
+    }
+    let (runtime, private) = (runtime(), private());
+    let variants: Vec<_> = data.variants.iter().map(|variant| &variant.ident).collect();
+    let names = variants.iter().map(|variant| variant.unraw().to_string());
+    let named = reprs
+        .iter()
+        .find(|repr| INTEGERS.iter().any(|integer| *repr == integer))
+        .map(|repr| quote!(::core::primitive::#repr));
+    let integer = named.or_else(|| reprs.iter().any(|repr| repr == "C").then(|| quote!(::core::ffi::c_int)));
+    let as_integer = integer.filter(|_| !reprs.iter().any(|repr| repr == "align")).map(|integer| {
+        quote! {
+            const IN_C: #private::InC = #private::InC::CHECKED;
+
+            fn write_encoding(__out: &mut #private::String, __place: #private::Place) {
+                <#integer as #runtime::Encode>::write_encoding(__out, __place);
+            }
+
+            fn zero() -> ::core::option::Option<Self> {
+                unsafe { #private::zero_variant() }
+            }
+
+            unsafe fn import(__place: *mut Self) -> ::core::primitive::bool {
+                unsafe { #private::import_enum(__place, &[#(::core::mem::ManuallyDrop::new(Self::#variants {})),*]) }
+            }
+        }
+    });
+    Some(quote! {
+        fn from_value(__value: #runtime::Value) -> ::core::option::Option<Self> {
+            match &*<#private::String as #runtime::Encode>::from_value(__value)? {
+                #(#names => ::core::option::Option::Some(Self::#variants {}),)*
+                _ => ::core::option::Option::None,
+            }
+        }
+
+        #as_integer
+    })
+}

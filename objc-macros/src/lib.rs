@@ -1,0 +1,125 @@
+//! The procedural macros of `objc-core`, which re-exports them.
+//!
+//! Each goes parse, model, validate, emit. The model keeps the user's syntax, so that errors land on it, and what is
+//! emitted is little more than calls into `objc_core::__private`.
+
+mod attributes;
+mod block;
+mod class;
+mod encode;
+mod errors;
+mod method;
+mod selector;
+mod send;
+mod tokens;
+
+use proc_macro::TokenStream;
+use syn::Item;
+
+use errors::Errors;
+
+/// Makes a struct a class, or registers the methods of an `impl` block.
+///
+/// # On a struct
+/// The struct becomes the object itself, and dereferences to its superclass. Beside `Dog` the macro emits `DogIvars`,
+/// a plain struct of the same fields (and `base`, where a superclass is named), from which `Id::new` makes an object.
+///
+/// | Option | Meaning |
+/// |---|---|
+/// | `superclass = Animal` | Inherit from that class, not from `NSObject` |
+/// | `name = "ZooDog"` | The name at run time, if not the struct's |
+/// | `thread_safe` | Handles are `Send + Sync`; so must all fields be, in subclasses too |
+/// | `root` | A new root class, which can have no fields |
+///
+/// Below the attribute, `#[derive(Default)]` lets the class answer `alloc` and `new`, and `#[derive(Debug)]` prints
+/// its own fields.
+///
+/// # On an `impl` block
+/// Each function marked [`#[objc_method]`](macro@objc_method) becomes a method; other items are left alone. A class
+/// may have any number of blocks. `impl Protocol for Class` adopts a protocol.
+#[proc_macro_attribute]
+pub fn objc_class(options: TokenStream, item: TokenStream) -> TokenStream {
+    expand(item, |item, errors| match item {
+        Item::Struct(item) => Ok(class::expand(options.into(), item, errors)),
+        Item::Impl(item) => Ok(block::expand_impl(options.into(), item, errors)),
+        _ => Err("`#[objc_class]` goes on a struct or on an `impl` block"),
+    })
+}
+
+/// Marks a function of an `#[objc_class]`, `#[objc_category]` or `#[objc_protocol]` block as a method.
+///
+/// With `&self` it is an instance method, and without it a class method. Calling the function sends a message, so
+/// overrides, swizzles and hooks apply. The selector is the camel-cased name, with later parameters' names as
+/// keywords: `fn move_to(&self, x: f64, y: f64)` is `moveTo:y:`. To choose it, write `#[objc_method(moveToX:y:)]`.
+///
+/// | Marker | Meaning |
+/// |---|---|
+/// | `#[objc_override]` on the method | Fail to compile unless it overrides one |
+/// | `#[objc_optional]` on a protocol's method | Classes need not have it; calling it gives an `Option` |
+/// | `#[objc_receiver]` on a class method's first parameter | That `&'static Class` is the class which got the message |
+/// | `#[objc_dealloc]`, instead of `#[objc_method]` | Run this `fn(&self)` when the object dies, before any field is dropped |
+#[proc_macro_attribute]
+pub fn objc_method(_: TokenStream, item: TokenStream) -> TokenStream {
+    expand(item, |_, _| Err("`#[objc_method]` only works inside an `impl` block that has `#[objc_class]` on it"))
+}
+
+/// Adds methods to a class from any crate: `#[objc_category(Shouting)] impl NSString { .. }`.
+///
+/// The macro emits a trait of that name, through which Rust calls them; write `pub Shouting` to export it. A
+/// category's method hides the class's own. If two categories define one selector, sending it is an error that names
+/// both.
+#[proc_macro_attribute]
+pub fn objc_category(options: TokenStream, item: TokenStream) -> TokenStream {
+    expand(item, |item, errors| match item {
+        Item::Impl(item) => Ok(block::expand_category(options.into(), item, errors)),
+        _ => Err("`#[objc_category]` goes on an `impl` block"),
+    })
+}
+
+/// Makes a trait a protocol. Its supertraits are the protocols that it adopts, and perhaps `Send` and `Sync`.
+///
+/// A class adopts it with `#[objc_class] impl Protocol for Class`. `dyn Protocol` is then an object type:
+/// `Id<dyn Protocol>`, `Weak<dyn Protocol>` and `&dyn Protocol` hold any object that conforms.
+///
+/// `name = "Other"` sets the name at run time.
+#[proc_macro_attribute]
+pub fn objc_protocol(options: TokenStream, item: TokenStream) -> TokenStream {
+    expand(item, |item, errors| match item {
+        Item::Trait(item) => Ok(block::expand_protocol(options.into(), item, errors)),
+        _ => Err("`#[objc_protocol]` goes on a trait"),
+    })
+}
+
+/// Lets a struct or enum pass in messages.
+///
+/// Any type without lifetimes will do. A `repr(C)` struct, and an enum with a `repr` and no fields, also get the type
+/// encoding that clang gives them, and a message to nil answers their zero.
+#[proc_macro_derive(Encode)]
+pub fn derive_encode(item: TokenStream) -> TokenStream {
+    syn::parse(item).and_then(encode::expand).unwrap_or_else(syn::Error::into_compile_error).into()
+}
+
+#[doc(hidden)]
+#[proc_macro]
+pub fn send(input: TokenStream) -> TokenStream {
+    syn::parse(input).map_or_else(syn::Error::into_compile_error, send::Send::emit).into()
+}
+
+#[doc(hidden)]
+#[proc_macro]
+pub fn selector(input: TokenStream) -> TokenStream {
+    syn::parse(input).map_or_else(syn::Error::into_compile_error, send::SelectorLiteral::emit).into()
+}
+
+/// Runs an attribute macro. An item that it cannot use is given back beside the error, so that nothing cascades.
+fn expand(
+    input: TokenStream,
+    emit: impl FnOnce(Item, &mut Errors) -> Result<proc_macro2::TokenStream, &'static str>,
+) -> TokenStream {
+    let mut errors = Errors::default();
+    let misplaced = |message| syn::Error::new(proc_macro2::Span::call_site(), message);
+    let output = syn::parse(input.clone()).and_then(|item| emit(item, &mut errors).map_err(misplaced));
+    let mut output = errors.ok(output).unwrap_or_else(|| input.into());
+    output.extend(errors.into_tokens());
+    output.into()
+}

@@ -1,0 +1,172 @@
+//! The pieces that a method expands to. A block puts together those that it needs.
+
+use proc_macro2::{Span, TokenStream};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
+use syn::ext::IdentExt;
+use syn::{Attribute, Ident, Type, Visibility, parse_quote};
+
+use super::{Function, Method, Role};
+use crate::attributes::{cfgs, select};
+use crate::tokens::{leaves, private, private_at, runtime};
+
+/// Attributes that are about calling the function, and so belong to the one that sends the message.
+const FOR_CALLERS: [&str; 3] = ["doc", "deprecated", "must_use"];
+
+impl Method {
+    pub fn cfgs(&self) -> Vec<Attribute> {
+        cfgs(&self.function.attributes)
+    }
+
+    /// The hidden function that holds the user's code.
+    pub fn body_ident(&self) -> Ident {
+        format_ident!("__objc_{}", self.ident().unraw(), span = Span::call_site().located_at(self.ident().span()))
+    }
+
+    pub fn probe_ident(&self) -> Ident {
+        self.selector.probe(self.is_class_method(), Span::call_site().located_at(self.ident().span()))
+    }
+
+    pub fn argument_types(&self) -> TokenStream {
+        let types = self.parameters.iter().map(|(_, ty)| ty);
+        quote!((#(#types,)*))
+    }
+
+    pub fn argument_values(&self) -> TokenStream {
+        let names = self.parameters.iter().map(|(name, _)| name);
+        quote!((#(#names,)*))
+    }
+
+    /// `fn name(receiver, a: A, b: B) -> result`, with plain parameters.
+    pub fn signature_with(&self, name: &Ident, receiver: Option<TokenStream>, result: impl ToTokens) -> TokenStream {
+        let (generics, receiver) = (&self.function.signature.generics, receiver.into_iter());
+        let (conditions, parameters) =
+            (&generics.where_clause, self.parameters.iter().map(|(name, ty)| quote!(#name: #ty)));
+        quote!(fn #name #generics(#(#receiver,)* #(#parameters),*) -> #result #conditions)
+    }
+
+    /// The attributes and signature of the function that sends this message.
+    pub fn sender_head(&self, visibility: &Visibility, result: impl ToTokens) -> TokenStream {
+        let attributes = select(&self.function.attributes, &[&FOR_CALLERS[..], &["cfg", "allow"]].concat(), true);
+        let attributes =
+            attributes.into_iter().map(|attribute| Attribute { style: syn::AttrStyle::Outer, ..attribute });
+        let signature = self.signature_with(self.ident(), (!self.is_class_method()).then(|| quote!(&self)), result);
+        let safety = &self.function.signature.safety;
+        quote!(#(#attributes)* #[allow(dead_code, clippy::unused_unit)] #visibility #safety #signature)
+    }
+
+    /// The body of that function. `owner` is the type, or type as trait, that has the hidden body.
+    pub fn sender_body(&self, owner: &TokenStream, declaration: &Ident) -> TokenStream {
+        let (runtime, private, body, arguments) = (runtime(), private(), self.body_ident(), self.argument_values());
+        let receiver =
+            if self.is_class_method() { quote!(<Self as #runtime::ClassType>::class()) } else { quote!(self) };
+        if self.is_unsafe() {
+            quote!({ unsafe { #private::send_unsafe(#receiver, &#declaration, #arguments) } })
+        } else {
+            quote!({ #private::send_known(#receiver, &#declaration, #arguments, #owner::#body) })
+        }
+    }
+
+    fn body_receiver(&self) -> TokenStream {
+        let runtime = runtime();
+        if self.is_class_method() { quote!(__class: &'static #runtime::Class) } else { quote!(&self) }
+    }
+
+    /// The hidden body's signature, for a trait to declare.
+    pub fn body_declaration(&self) -> TokenStream {
+        let (cfgs, signature) =
+            (self.cfgs(), self.signature_with(&self.body_ident(), Some(self.body_receiver()), &self.result));
+        quote!(#(#cfgs)* #[allow(non_snake_case, clippy::unused_unit)] #signature;)
+    }
+
+    /// The user's code, under the hidden name. An `unsafe fn` is nested in a safe one, which only an unsafe send
+    /// reaches.
+    pub fn body(&self) -> TokenStream {
+        let runtime = runtime();
+        let mut function = Function { visibility: Visibility::Inherited, ..self.function.clone() };
+        function.attributes = select(&function.attributes, &FOR_CALLERS, false);
+        if select(&function.attributes, &["inline", "cold"], true).is_empty() {
+            function.attributes.push(parse_quote!(#[inline]));
+        }
+        function
+            .attributes
+            .push(parse_quote!(#[allow(non_snake_case, clippy::unused_self, clippy::unnecessary_wraps)]));
+        function.signature.ident = self.body_ident();
+        if self.is_class_method() && !self.takes_class {
+            function.signature.inputs.insert(0, parse_quote!(_: &'static #runtime::Class));
+        }
+        if self.is_unsafe() { self.body_of_unsafe(function) } else { function.into_token_stream() }
+    }
+
+    fn body_of_unsafe(&self, mut function: Function) -> TokenStream {
+        let (cfgs, inner) = (self.cfgs(), format_ident!("{}_unsafely", function.signature.ident));
+        let outer = self.signature_with(&function.signature.ident, Some(self.body_receiver()), &self.result);
+        let receiver = if self.is_class_method() { quote!(__class) } else { quote!(self) };
+        let arguments = self.parameters.iter().map(|(name, _)| name);
+        function.signature.ident = inner.clone();
+        quote!(#function #(#cfgs)* #[allow(non_snake_case)] #outer { unsafe { Self::#inner(#receiver, #(#arguments),*) } })
+    }
+
+    /// The head of the hidden method that tells `msg_send!` and overrides this method's types. Safe sends do not know
+    /// an `unsafe fn`.
+    pub fn probe_head(&self, visibility: &Visibility, route: TokenStream) -> Option<TokenStream> {
+        let (cfgs, probe, generics) = (self.cfgs(), self.probe_ident(), &self.function.signature.generics);
+        let conditions = &generics.where_clause;
+        (self.role != Role::Load && !self.is_unsafe()).then(|| {
+            quote!(#(#cfgs)* #[doc(hidden)] #[allow(dead_code, non_snake_case)] #visibility fn #probe #generics(&self) -> #route #conditions)
+        })
+    }
+
+    /// What the probe of a method with a body returns, and the expression for it.
+    pub fn route(&self, class: &Type, owner: &TokenStream, declaration: &Ident) -> (TokenStream, TokenStream) {
+        let (private, body, arguments, result) = (private(), self.body_ident(), self.argument_types(), &self.result);
+        let types_only = |route| {
+            (quote!(#private::#route<#arguments, #result>), quote!(#private::#route(::core::marker::PhantomData)))
+        };
+        if self.role != Role::Instance {
+            types_only(quote!(Typed))
+        } else if self.selector.is_init() && self.returns_instance_of(class) {
+            types_only(quote!(Initializer))
+        } else {
+            (
+                quote!(#private::Known<&#class, #arguments, #result>),
+                quote!(#private::Known::<&#class, #arguments, #result>::new(self, &#declaration, #owner::#body)),
+            )
+        }
+    }
+
+    fn returns_instance_of(&self, class: &Type) -> bool {
+        let words = |ty| {
+            leaves(ty).into_iter().filter(|t| matches!(t, proc_macro2::TokenTree::Ident(_))).map(|t| t.to_string())
+        };
+        let (class, result): (_, Vec<_>) = (words(class).next_back(), words(&self.result).collect());
+        let is_plain = result.iter().all(|word| !matches!(&**word, "Result" | "Vec" | "Box"));
+        is_plain
+            && result.iter().any(|word| word == "Id")
+            && result.last().is_some_and(|last| last == "Self" || Some(last) == class.as_ref())
+    }
+
+    /// The static that registers this method. `requirement` is its counterpart in a protocol, which names it.
+    pub fn declaration(
+        &self,
+        owner: &TokenStream,
+        declaration: &Ident,
+        requirement: Option<TokenStream>,
+    ) -> TokenStream {
+        let (span, body, selector) = (self.ident().span(), self.body_ident(), &self.selector.name);
+        let (cfgs, private, at_name) = (self.cfgs(), private(), private_at(span));
+        let role = match self.role {
+            Role::Instance => None,
+            Role::Class => Some(quote!(.on_class())),
+            Role::Load => Some(quote!(.on_load())),
+            Role::Dealloc => Some(quote!(.on_dealloc())),
+        };
+        let new = match requirement {
+            Some(requirement) => {
+                quote_spanned!(span=> #at_name::MethodDeclaration::meeting(#requirement, &#owner::#body))
+            }
+            None => quote_spanned!(span=> #at_name::MethodDeclaration::new(#selector, &#owner::#body)),
+        };
+        let safety = self.is_unsafe().then(|| quote!(.only_for_unsafe_senders()));
+        quote!(#(#cfgs)* static #declaration: #private::MethodDeclaration = #new #role #safety;)
+    }
+}

@@ -1,0 +1,9 @@
+//! One function marked as a method.
+
+mod emit;
+mod model;
+mod validate;
+
+pub use model::{Function, MARKERS, Method, Role};
+
+pub const MOST_ARGUMENTS: usize = 12;

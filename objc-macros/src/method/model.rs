@@ -1,0 +1,217 @@
+//! What a method's signature and markers say.
+
+use quote::{ToTokens, format_ident};
+use syn::{
+    Attribute, Block, FnArg, Ident, Meta, Pat, PatType, ReturnType, Signature, Token, Type, Visibility, parse_quote,
+};
+
+use super::validate;
+use crate::attributes::{self, is_named};
+use crate::errors::Errors;
+use crate::selector::Selector;
+
+pub const MARKERS: [&str; 4] = ["objc_method", "objc_dealloc", "objc_override", "objc_optional"];
+
+/// A function of an `impl` block or trait, as it was written.
+#[derive(Clone)]
+pub struct Function {
+    pub attributes: Vec<Attribute>,
+    pub visibility: Visibility,
+    pub signature: Signature,
+    pub body: Option<Block>,
+}
+
+impl Function {
+    pub fn is_marked(&self) -> bool {
+        self.attributes.iter().any(|attribute| MARKERS.iter().any(|marker| is_named(&attribute.meta, marker)))
+    }
+
+    /// The function as plain Rust, which stands in for a method that has a mistake.
+    pub fn unmarked(mut self) -> Self {
+        self.attributes = attributes::select(&self.attributes, &MARKERS, false);
+        self.attributes.push(parse_quote!(#[allow(dead_code)]));
+        for input in &mut self.signature.inputs {
+            if let FnArg::Typed(parameter) = input {
+                attributes::take(&mut parameter.attrs, "objc_receiver");
+            }
+        }
+        self
+    }
+}
+
+impl ToTokens for Function {
+    fn to_tokens(&self, tokens: &mut proc_macro2::TokenStream) {
+        let Self { attributes, visibility, signature, body } = self;
+        let (outer, inner): (Vec<_>, Vec<_>) =
+            attributes.iter().partition(|a| matches!(a.style, syn::AttrStyle::Outer));
+        tokens.extend(quote::quote!(#(#outer)* #visibility #signature));
+        match body {
+            Some(body) => body.brace_token.surround(tokens, |tokens| {
+                let statements = &body.stmts;
+                tokens.extend(quote::quote!(#(#inner)* #(#statements)*));
+            }),
+            None => <Token![;]>::default().to_tokens(tokens),
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Role {
+    Instance,
+    Class,
+    /// `+load`, which the runtime calls directly.
+    Load,
+    Dealloc,
+}
+
+pub struct Method {
+    /// Without the markers.
+    pub function: Function,
+    pub role: Role,
+    pub selector: Selector,
+    pub has_explicit_selector: bool,
+    /// Whether the function's first parameter is the receiving class.
+    pub takes_class: bool,
+    /// The message's arguments, with a plain name for each.
+    pub parameters: Vec<(Ident, Type)>,
+    pub result: Type,
+    pub overrides: Option<Attribute>,
+    pub optional: Option<Attribute>,
+}
+
+impl Method {
+    /// `None` if it has a mistake, which is then among `errors`.
+    pub fn read(mut function: Function, errors: &mut Errors) -> Option<Self> {
+        let errors_before = errors.count();
+        let [method, dealloc, overrides, optional] =
+            MARKERS.map(|marker| attributes::take(&mut function.attributes, marker));
+        match &[&method[..], &dealloc[..]].concat()[..] {
+            [] => errors.push(overrides.iter().chain(&optional).next(), "this marker needs `#[objc_method]` beside it"),
+            [_] => {}
+            [_, spare, ..] => errors.push(spare, "a function takes one `#[objc_method]` or `#[objc_dealloc]`"),
+        }
+
+        let has_self = function.signature.receiver().is_some();
+        let takes_class = take_receiver_marker(&mut function.signature, has_self, errors);
+        let typed = function
+            .signature
+            .inputs
+            .iter()
+            .filter_map(|input| if let FnArg::Typed(typed) = input { Some(typed) } else { None });
+        let written: Vec<&PatType> = typed.skip(takes_class.into()).collect();
+
+        let explicit = method.first().and_then(|attribute| errors.ok(explicit_selector(attribute))?);
+        let has_explicit_selector = explicit.is_some();
+        let selector = explicit.unwrap_or_else(|| derived_selector(&function.signature.ident, &written, errors));
+        let role = match &*selector.name {
+            _ if !dealloc.is_empty() => Role::Dealloc,
+            _ if has_self => Role::Instance,
+            "load" => Role::Load,
+            _ => Role::Class,
+        };
+        let parameters = plain_parameters(&written);
+        let result = match &function.signature.output {
+            ReturnType::Default => parse_quote!(()),
+            ReturnType::Type(_, result) => (**result).clone(),
+        };
+        let (overrides, optional) = (overrides.into_iter().next(), optional.into_iter().next());
+        let method = Self {
+            function,
+            role,
+            selector,
+            has_explicit_selector,
+            takes_class,
+            parameters,
+            result,
+            overrides,
+            optional,
+        };
+        validate::method(&method, errors);
+        (errors.count() == errors_before).then_some(method)
+    }
+
+    pub fn ident(&self) -> &Ident {
+        &self.function.signature.ident
+    }
+
+    pub fn is_unsafe(&self) -> bool {
+        matches!(self.function.signature.safety, syn::Safety::Unsafe(_))
+    }
+
+    pub fn is_class_method(&self) -> bool {
+        matches!(self.role, Role::Class | Role::Load)
+    }
+
+    /// Whether Rust code can send it, through a function of its name.
+    pub fn is_sendable(&self) -> bool {
+        matches!(self.role, Role::Instance | Role::Class)
+    }
+}
+
+fn take_receiver_marker(signature: &mut Signature, has_self: bool, errors: &mut Errors) -> bool {
+    let mut takes_class = false;
+    for (index, input) in signature.inputs.iter_mut().enumerate() {
+        let FnArg::Typed(parameter) = input else { continue };
+        for marker in attributes::take(&mut parameter.attrs, "objc_receiver") {
+            if has_self || index > 0 {
+                errors.push(
+                    marker,
+                    "`#[objc_receiver]` goes on the first parameter of a class method, a `&'static Class`",
+                );
+            }
+            takes_class = !has_self && index == 0;
+        }
+    }
+    takes_class
+}
+
+/// `#[objc_method(a:b:)]`, or the same after `selector =`.
+fn explicit_selector(attribute: &Attribute) -> syn::Result<Option<Selector>> {
+    match &attribute.meta {
+        Meta::Path(_) => Ok(None),
+        Meta::List(list) if list.tokens.is_empty() => Ok(None),
+        _ => attribute.parse_args_with(|input: syn::parse::ParseStream<'_>| {
+            if input.peek2(Token![=]) {
+                let option: Ident = input.parse()?;
+                if option != "selector" {
+                    return Err(syn::Error::new_spanned(
+                        option,
+                        "unknown option; write the selector itself, as in `#[objc_method(moveTo:y:)]`",
+                    ));
+                }
+                input.parse::<Token![=]>()?;
+            }
+            input.parse().map(Some)
+        }),
+    }
+}
+
+fn name_of(parameter: &PatType) -> Option<&Ident> {
+    if let Pat::Ident(pattern) = &*parameter.pat { Some(&pattern.ident) } else { None }
+}
+
+fn derived_selector(function: &Ident, parameters: &[&PatType], errors: &mut Errors) -> Selector {
+    let mut keywords = Vec::new();
+    for parameter in parameters.iter().skip(1) {
+        if name_of(parameter).is_none() {
+            errors.push(
+                &parameter.pat,
+                "this parameter's name is part of the selector; name it, or write the selector in `#[objc_method(..)]`",
+            );
+        }
+        keywords.push(name_of(parameter).unwrap_or(function));
+    }
+    Selector::derived(function, !parameters.is_empty(), &keywords)
+}
+
+fn plain_parameters(written: &[&PatType]) -> Vec<(Ident, Type)> {
+    let name = |(index, parameter): (usize, &&PatType)| {
+        let own =
+            name_of(parameter).filter(|name| !written[..index].iter().any(|earlier| name_of(earlier) == Some(name)));
+        let mut name = own.cloned().unwrap_or_else(|| format_ident!("__argument{index}"));
+        // As the macro's own token, it draws no lint meant for the user's.
+        name.set_span(proc_macro2::Span::call_site());
+        (name, (*parameter.ty).clone())
+    };
+    written.iter().enumerate().map(name).collect()
+}

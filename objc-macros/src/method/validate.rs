@@ -1,0 +1,158 @@
+//! The mistakes in a method that read better from us than from the compiler.
+
+use syn::visit::{self, Visit};
+use syn::{FnArg, GenericArgument, GenericParam, PathArguments, ReceiverKind, ReturnType, Type, TypeReference};
+
+use super::{MOST_ARGUMENTS, Method, Role};
+use crate::attributes::cfgs;
+use crate::errors::Errors;
+use crate::tokens::peel;
+
+pub fn method(method: &Method, errors: &mut Errors) {
+    qualifiers(method, errors);
+    receiver(method, errors);
+    if method.role != Role::Dealloc {
+        selector(method, errors);
+    }
+    if !method.is_sendable() {
+        called_by_the_runtime(method, errors);
+    }
+    method.parameters.iter().for_each(|(_, ty)| argument(ty, errors));
+    ResultCheck(errors).visit_type(&method.result);
+}
+
+fn qualifiers(method: &Method, errors: &mut Errors) {
+    let signature = &method.function.signature;
+    if let Some(keyword) = signature.constness {
+        errors.push(keyword, "a method cannot be `const`: it is chosen at run time");
+    }
+    if let Some(keyword) = signature.asyncness {
+        errors.push(keyword, "a method cannot be `async`; return a `Box<dyn Future>` instead");
+    }
+    if let Some(abi) = &signature.abi {
+        errors.push(abi, "a method is a plain Rust function; the macro makes its C entry");
+    }
+    if let Some(variadic) = &signature.variadic {
+        errors.push(variadic, "a method cannot be variadic; take a slice");
+    }
+    if let Some(generic) =
+        signature.generics.params.iter().find(|generic| !matches!(generic, GenericParam::Lifetime(_)))
+    {
+        errors.push(generic, "a method cannot be generic: a selector has one implementation");
+    }
+    for input in &signature.inputs {
+        if let FnArg::Typed(parameter) = input
+            && let Some(cfg) = cfgs(&parameter.attrs).first()
+        {
+            errors.push(
+                cfg,
+                "a parameter is part of the selector, so it cannot be conditional; put the `cfg` on the method",
+            );
+        }
+    }
+}
+
+fn receiver(method: &Method, errors: &mut Errors) {
+    let Some(receiver) = method.function.signature.receiver() else { return };
+    match &receiver.kind {
+        ReceiverKind::Reference(_, lifetime, None)
+            if lifetime.as_ref().is_none_or(|lifetime| lifetime.ident != "static") => {}
+        ReceiverKind::Typed(_, ty) if matches!(peel(ty), Type::Reference(reference) if reference.mutability.is_none()) =>
+            {}
+        ReceiverKind::Reference(_, _, Some(_)) => {
+            errors.push(
+                receiver,
+                "a method takes `&self`, since objects are shared; put what changes in a `Cell` or `RefCell`",
+            );
+        }
+        _ => errors.push(receiver, "a method takes `&self`; call `self.retain()` for a handle that it can keep"),
+    }
+}
+
+fn selector(method: &Method, errors: &mut Errors) {
+    let (selector, arguments) = (&method.selector, method.parameters.len());
+    if selector.is_reserved() {
+        let advice = if selector.name == "dealloc" {
+            "implement `Drop`, or mark the function `#[objc_dealloc]`"
+        } else {
+            "choose another selector"
+        };
+        errors.push(
+            &selector.tokens,
+            format!("`{}` is reserved, because the runtime manages an object's life; {advice}", selector.name),
+        );
+    }
+    if selector.colons() != arguments {
+        let (name, colons) = (&selector.name, selector.colons());
+        errors.push(
+            &selector.tokens,
+            format!(
+                "`{name}` has {colons} colon(s), but the method takes {arguments} argument(s); write one colon for each"
+            ),
+        );
+    }
+    if let Some((_, spare)) = method.parameters.get(MOST_ARGUMENTS) {
+        errors.push(spare, format!("a method takes at most {MOST_ARGUMENTS} arguments; gather some in a struct"));
+    }
+}
+
+fn called_by_the_runtime(method: &Method, errors: &mut Errors) {
+    let signature = &method.function.signature;
+    let is_plain =
+        method.parameters.is_empty() && matches!(signature.output, ReturnType::Default) && !method.is_unsafe();
+    if method.role == Role::Dealloc && !(is_plain && signature.receiver().is_some()) {
+        errors.push(
+            signature,
+            "an `#[objc_dealloc]` function is `fn name(&self)`, with no other parameter and no result",
+        );
+    } else if !is_plain {
+        errors.push(signature, "`+load` is `fn load()`, with no result; choose another selector for anything else");
+    }
+}
+
+fn argument(ty: &Type, errors: &mut Errors) {
+    match peel(ty) {
+        Type::ImplTrait(_) => {
+            errors.push(ty, "a method cannot be generic: a selector has one implementation; take a `Box<dyn Trait>`")
+        }
+        Type::Reference(reference) if is_static(reference) && !is_immortal(&reference.elem) => {
+            errors.push(&reference.lifetime, "an argument is only lent for the call; drop `'static`, or take an owned type such as `String` or `Id<T>`");
+        }
+        Type::Path(path) => {
+            if let Some(last) = path.path.segments.last().filter(|last| last.ident == "Option")
+                && let PathArguments::AngleBracketed(generics) = &last.arguments
+                && let Some(GenericArgument::Type(inner)) = generics.args.first()
+            {
+                argument(inner, errors);
+            }
+        }
+        _ => {}
+    }
+}
+
+fn is_static(reference: &TypeReference) -> bool {
+    reference.lifetime.as_ref().is_some_and(|lifetime| lifetime.ident == "static")
+}
+
+/// Going by the name only; the type system has the last word.
+fn is_immortal(ty: &Type) -> bool {
+    matches!(peel(ty), Type::Path(path) if path.path.segments.last().is_some_and(|last| last.ident == "Class" || last.ident == "Protocol"))
+}
+
+struct ResultCheck<'a>(&'a mut Errors);
+
+impl Visit<'_> for ResultCheck<'_> {
+    fn visit_type(&mut self, ty: &Type) {
+        match ty {
+            Type::Reference(reference) if !is_static(reference) => {
+                self.0.push(ty, "a result cannot borrow; return an owned type such as `String` or `Id<T>`");
+            }
+            Type::ImplTrait(_) => {
+                self.0.push(ty, "a sender must be able to name the result; return a `Box<dyn Trait>`")
+            }
+            // These bind lifetimes of their own.
+            Type::FnPtr(_) | Type::TraitObject(_) => {}
+            _ => visit::visit_type(self, ty),
+        }
+    }
+}

@@ -1,0 +1,152 @@
+//! `msg_send!`, `try_msg_send!` and `sel!`.
+
+use proc_macro2::{Span, TokenStream, TokenTree};
+use quote::{quote, quote_spanned};
+use syn::parse::{Parse, ParseStream};
+use syn::spanned::Spanned;
+use syn::{Expr, Ident, Token, parenthesized, token};
+
+use crate::method::MOST_ARGUMENTS;
+use crate::selector::{Selector, parse_part};
+
+/// The runtime's declarative macros pass their `$crate` first.
+fn parse_crate(input: ParseStream<'_>) -> syn::Result<TokenTree> {
+    let path = input.parse()?;
+    input.parse::<Token![,]>()?;
+    Ok(path)
+}
+
+fn site(runtime: &TokenTree, selector: &Selector) -> TokenStream {
+    let name = &selector.name;
+    quote!({
+        static SITE: #runtime::__private::Site = #runtime::__private::Site::new(#name);
+        &SITE
+    })
+}
+
+pub struct SelectorLiteral(TokenTree, Selector);
+
+impl Parse for SelectorLiteral {
+    fn parse(input: ParseStream<'_>) -> syn::Result<Self> {
+        Ok(Self(parse_crate(input)?, input.parse()?))
+    }
+}
+
+impl SelectorLiteral {
+    pub fn emit(self) -> TokenStream {
+        let (runtime, site) = (&self.0, site(&self.0, &self.1));
+        quote!(#runtime::__private::Site::selector(#site))
+    }
+}
+
+pub struct Send {
+    runtime: TokenTree,
+    panics: bool,
+    receiver: Receiver,
+    selector: Selector,
+    arguments: Vec<Expr>,
+}
+
+enum Receiver {
+    Plain(Expr),
+    Super(Token![super], Expr),
+    StartingAt(Expr, Box<Expr>),
+}
+
+impl Parse for Receiver {
+    fn parse(input: ParseStream<'_>) -> syn::Result<Self> {
+        if input.peek(Token![super]) && input.peek2(Token![,]) {
+            return Err(input.error("write `super(self)`"));
+        }
+        if !(input.peek(Token![super]) && input.peek2(token::Paren)) {
+            return input.parse().map(Self::Plain);
+        }
+        let keyword = input.parse()?;
+        let inside;
+        parenthesized!(inside in input);
+        let mut parts = inside.parse_terminated(Expr::parse, Token![,])?.into_iter();
+        match (parts.next(), parts.next(), parts.next()) {
+            (Some(receiver), None, _) => Ok(Self::Super(keyword, receiver)),
+            (Some(receiver), Some(superclass), None) => Ok(Self::StartingAt(receiver, Box::new(superclass))),
+            _ => Err(syn::Error::new_spanned(keyword, "write `super(self)` or `super(receiver, superclass)`")),
+        }
+    }
+}
+
+impl Parse for Send {
+    fn parse(input: ParseStream<'_>) -> syn::Result<Self> {
+        let runtime = parse_crate(input)?;
+        let panics = input.parse::<Ident>()? == "panicking";
+        input.parse::<Token![,]>()?;
+        let receiver = input.parse()?;
+        input
+            .parse::<Token![,]>()
+            .map_err(|error| syn::Error::new(error.span(), "expected `,` and a selector after the receiver"))?;
+
+        let first = parse_part(input)?;
+        let (mut name, mut arguments) = (first.to_string(), Vec::new());
+        while input.parse::<Option<Token![:]>>()?.is_some() {
+            name.push(':');
+            arguments.push(input.parse()?);
+            input.parse::<Option<Token![,]>>()?;
+            if !input.is_empty() && !input.peek(Token![:]) {
+                let keyword = parse_part(input)?;
+                if !input.peek(Token![:]) {
+                    return Err(syn::Error::new_spanned(&keyword, format!("expected `{keyword}: argument`")));
+                }
+                name += &keyword.to_string();
+            }
+        }
+        if arguments.is_empty() {
+            input.parse::<Option<Token![,]>>()?;
+        }
+        if !input.is_empty() {
+            return Err(input.error("expected the end of the message; arguments are written `keyword: argument`"));
+        }
+        if let Some(spare) = arguments.get(MOST_ARGUMENTS) {
+            return Err(syn::Error::new_spanned(spare, format!("a message takes at most {MOST_ARGUMENTS} arguments")));
+        }
+        Ok(Self { runtime, panics, receiver, selector: Selector { name, tokens: quote!(#first) }, arguments })
+    }
+}
+
+impl Send {
+    pub fn emit(self) -> TokenStream {
+        let Self { runtime, panics, receiver, selector, arguments } = self;
+        let private = quote!(#runtime::__private);
+        let target = match receiver {
+            Receiver::Plain(receiver) => {
+                let method = Ident::new("as_message_receiver", receiver.span());
+                quote!((#receiver).#method())
+            }
+            Receiver::Super(keyword, receiver) => {
+                quote_spanned!(keyword.span=> <_ as #runtime::__private::SuperOf<Self>>::to_super(#receiver))
+            }
+            Receiver::StartingAt(receiver, superclass) => {
+                quote!(#private::Target::starting_at(&(#receiver), #superclass))
+            }
+        };
+        let (site, probe) = (site(&runtime, &selector), selector.probe(false, Span::call_site()));
+        let (this, unwrap) = (Ident::new("this", Span::mixed_site()), panics.then(|| quote!(.or_raise())));
+        // The fallback is scoped to the closure, so a nested send of the same selector does not see two.
+        quote!({
+            #[allow(unused_imports)]
+            use #private::{ErasedView as _, OrRaise as _, Receiver as _};
+            #target
+                .view()
+                .route(#site, |#this| {
+                    #[allow(dead_code, non_snake_case)]
+                    trait Undeclared {
+                        #[inline(always)]
+                        fn #probe(&self) -> #private::Dynamic {
+                            #private::Dynamic
+                        }
+                    }
+                    impl Undeclared for #runtime::AnyObject {}
+                    #this.#probe()
+                })
+                .try_send((#(#arguments,)*))
+                #unwrap
+        })
+    }
+}
