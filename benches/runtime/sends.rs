@@ -121,6 +121,16 @@ pub fn measure(table: &Table) {
         table.row(row(work, Some(1.25)), OBJECTS, send, || plain(crowd));
     }
 
+    let inherited = || sum(&many.erased, |any| msg_send![any, width: 2_u64]);
+    table.row(row("Erased send, 64 classes that inherit the method", Some(1.25)), OBJECTS, inherited, || plain(&one));
+
+    let offset = black_box(1);
+    Shape::class()
+        .add_method(sel!(depth:), move |shape: &Shape, scale: u64| shape.size + scale + offset)
+        .expect("it is new");
+    let closure = || sum(&one.erased, |any| msg_send![any, depth: 2_u64]);
+    table.row(row("Erased send to a closure with captures", None), OBJECTS, closure, || plain(&one));
+
     let shapes: Vec<_> = (0..OBJECTS).map(|_| Id::new(ShapeIvars { size: 1 })).collect();
     let inherited = || sum(&one.typed, |shape| shape.width(2));
     table.row(row("Typed call, method not overridden", Some(0.75)), OBJECTS, inherited, || plain(&one));

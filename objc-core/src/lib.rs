@@ -42,6 +42,7 @@ mod inspect;
 mod macros;
 mod method;
 mod object;
+mod observing;
 mod ownership;
 mod runtime;
 mod selector;
@@ -55,20 +56,23 @@ pub use dynamic::{
 };
 pub use error::{Error, ErrorKind, SendError};
 pub use foundation::{
-    NSError, NSErrorIvars, NSInvocation, NSNumber, NSObject, NSObjectIvars, NSProxy, NSProxyIvars, NSString,
-    NSStringIvars,
+    NSError, NSErrorIvars, NSInvocation, NSMethodSignature, NSNumber, NSObject, NSObjectIvars, NSProxy, NSProxyIvars,
+    NSString, NSStringIvars,
 };
-pub use inspect::IvarInfo;
+pub use inspect::*;
 pub use method::{
     Arguments, Encode, Imp, Implementation, IntoImplementation, Opaque, Return, Signature, TypeInfo, Value,
 };
 pub use object::{AnyObject, Class, ClassType, Extends, Id, Ivars, Object, ObjectType, SharedObject, Tag};
+pub use observing::public::*;
 pub use ownership::{AssociationKey, Copying, Weak, autoreleasepool};
 pub use runtime::{ClassPair, Ivar};
 pub use selector::Sel;
 
 /// What nearly every user needs: `use objc_core::prelude::*;`.
 pub mod prelude {
+    #[doc(no_inline)]
+    pub use crate::observing::prelude::*;
     #[doc(no_inline)]
     pub use crate::{
         AnyObject, Class, ClassPair, ClassType, Copying, DefaultObject, Encode, Id, NSError, NSErrorIvars,

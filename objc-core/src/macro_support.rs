@@ -8,7 +8,7 @@ pub use inventory::submit;
 pub use objc_core_macros::{selector, send};
 
 pub use crate::dispatch::{
-    Dynamic, ErasedView, Initializer, Known, Receiver, SuperOf, Target, Typed, check_override, require_override,
+    Dynamic, ErasedView, Initializer, Known, Panic, Receiver, SuperOf, Target, Typed, check_override, require_override,
     require_provided, send_known, send_typed, send_unsafe,
 };
 pub use crate::dynamic::{AdoptedBy, Conforming, RegisteredProtocol, conforming, send_optional};
@@ -21,6 +21,7 @@ pub use crate::object::{
     AllowsThreadSafeSubclass, ClassDeclaration, Constraint, DeclaredField, DefaultBuilder, Holds, Inherited, Level,
     Open, Shared, StaticClass, Threading,
 };
+pub use crate::observing::support::*;
 pub use crate::runtime::{Declaration, MethodBlock};
 pub use crate::selector::Site;
 

@@ -46,5 +46,5 @@ impl<F: FnMut()> Drop for Defer<F> {
 
 /// Tells the optimiser that the calling branch is rare.
 #[cold]
-#[inline(always)]
+#[inline]
 pub(crate) fn rarely() {}

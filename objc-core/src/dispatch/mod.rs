@@ -12,4 +12,5 @@ pub use overrides::{check_override, require_override, require_provided};
 pub use route::{
     Dynamic, ErasedView, Initializer, Known, Receiver, SuperOf, Target, Typed, send_known, send_typed, send_unsafe,
 };
+pub use send::Panic;
 pub(crate) use send::deliver;

@@ -1,6 +1,6 @@
 //! `X::new()` and `X::alloc()`.
 
-use crate::object::{ClassType, Flags, Id};
+use crate::object::{Class, ClassType, Flags, Id};
 
 /// Classes whose fields have a `Default`, and which therefore answer `alloc` and `new`.
 pub trait DefaultObject: ClassType<Fields: Default> {
@@ -13,7 +13,7 @@ pub trait DefaultObject: ClassType<Fields: Default> {
             // SAFETY: just checked.
             unsafe { Id::new_unchecked(class, Default::default()) }
         } else {
-            crate::msg_send![class, new]
+            send_new(class)
         }
     }
 
@@ -25,3 +25,9 @@ pub trait DefaultObject: ClassType<Fields: Default> {
 }
 
 impl<T: ClassType<Fields: Default>> DefaultObject for T {}
+
+#[cold]
+#[track_caller]
+fn send_new<T: ClassType>(class: &Class) -> Id<T> {
+    crate::msg_send![class, new]
+}

@@ -7,9 +7,8 @@
 
 use std::marker::PhantomData;
 use std::ops::Deref;
-use std::panic::Location;
 
-use super::send::{deliver, send};
+use super::send::{Failure, Panic, deliver, send};
 use crate::error::{Error, ErrorKind, OrRaise, type_name};
 use crate::method::{Arguments, Call, MessageName, MethodDeclaration, ObjectRef, Return};
 use crate::object::{AnyObject, Class, ClassType, Id, Level, Object, ObjectType};
@@ -143,7 +142,7 @@ impl<'a, T: ?Sized, Me: ?Sized> Target<'a, T, Me> {
     }
 
     #[inline(always)]
-    pub fn route<K>(self, site: &'static Site, probe: impl FnOnce(&'a T) -> K) -> Message<'a, T, Me, K> {
+    pub fn route<E, K>(self, site: &'static Site, probe: impl FnOnce(&'a T) -> K) -> Message<'a, T, Me, E, K> {
         Message { to: self.object.map(|object| (object, probe(object))), start: self.start, site, me: PhantomData }
     }
 }
@@ -184,28 +183,29 @@ impl<T: ObjectType + ?Sized, Me: ObjectType + ?Sized> RelatedResult<Me> for Opti
     type Output = Option<Id<Me>>;
 }
 
-pub struct Message<'a, T: ?Sized, Me: ?Sized, K> {
+/// `E` is its [`Failure`], and `K` its route.
+pub struct Message<'a, T: ?Sized, Me: ?Sized, E, K> {
     to: Option<(&'a T, K)>,
     start: Start,
     site: &'static Site,
-    me: PhantomData<fn(&Me)>,
+    me: PhantomData<fn(&Me) -> E>,
 }
 
-impl<T: ObjectType + ?Sized, Me: ?Sized, K> Message<'_, T, Me, K> {
+impl<T: ObjectType + ?Sized, Me: ?Sized, E: Failure, K> Message<'_, T, Me, E, K> {
     #[inline(always)]
     #[track_caller]
-    fn send_dynamically<A: Arguments, R: Return>(&self, arguments: A) -> Result<R, Error> {
+    fn send_dynamically<A: Arguments, R: Return>(&self, arguments: A) -> Result<R, E> {
         let Some((object, _)) = self.to else {
             return match R::zero() {
                 Some(zero) => Ok(zero),
-                None => Err(nil_has_no_answer(self.site, type_name::<R>)),
+                None => Err(E::of(nil_has_no_answer(self.site, type_name::<R>))),
             };
         };
         let class = match self.start {
             Start::Isa => AnyObject::isa_of(object),
             Start::Ancestor(class) => class,
             Start::Claimed(class) if object.as_object().is_kind_of(class) => class,
-            Start::Claimed(class) => return Err(not_an_ancestor(self.site, object.as_object(), class)),
+            Start::Claimed(class) => return Err(E::of(not_an_ancestor(self.site, object.as_object(), class))),
         };
         // SAFETY: each arm shows that the receiver descends from `class`.
         unsafe { send(self.site, object.as_object(), class, arguments) }
@@ -213,27 +213,26 @@ impl<T: ObjectType + ?Sized, Me: ?Sized, K> Message<'_, T, Me, K> {
 }
 
 #[cold]
-#[track_caller]
 fn nil_has_no_answer(site: &Site, result: fn() -> String) -> Error {
     let message = format!("`{}` was sent to nil, and `{}` has no zero value to answer with", site.selector(), result());
-    Error::new(ErrorKind::NoValue, message).sent_from(Location::caller())
+    Error::new(ErrorKind::NoValue, message)
 }
 
 #[cold]
-#[track_caller]
 fn not_an_ancestor(site: &Site, receiver: &AnyObject, class: &Class) -> Error {
     Error::new(
         ErrorKind::TypeMismatch,
         format!("`super` cannot start at {class}, which the receiver does not descend from"),
     )
     .during(MessageName::of(receiver, site.selector()))
-    .sent_from(Location::caller())
 }
 
-impl<T: ObjectType + ?Sized, Me: ?Sized, This, A: Arguments, R: Return> Message<'_, T, Me, Known<This, A, R>> {
+impl<T: ObjectType + ?Sized, Me: ?Sized, E: Failure, This, A: Arguments, R: Return>
+    Message<'_, T, Me, E, Known<This, A, R>>
+{
     #[inline(always)]
     #[track_caller]
-    pub fn try_send(self, arguments: A) -> Result<R, Error> {
+    pub fn try_send(self, arguments: A) -> Result<R, E> {
         let is_direct = |(object, known): &(&T, Known<This, A, R>)| match self.start {
             Start::Isa => known.declaration.is_direct(|| AnyObject::isa_of(*object)),
             Start::Ancestor(class) => known.declaration.is_direct(|| class),
@@ -246,26 +245,28 @@ impl<T: ObjectType + ?Sized, Me: ?Sized, This, A: Arguments, R: Return> Message<
     }
 }
 
-impl<T: ObjectType + ?Sized, Me: ?Sized, A: Arguments, R: Return> Message<'_, T, Me, Typed<A, R>> {
+impl<T: ObjectType + ?Sized, Me: ?Sized, E: Failure, A: Arguments, R: Return> Message<'_, T, Me, E, Typed<A, R>> {
     #[inline(always)]
     #[track_caller]
-    pub fn try_send(self, arguments: A) -> Result<R, Error> {
+    pub fn try_send(self, arguments: A) -> Result<R, E> {
         self.send_dynamically(arguments)
     }
 }
 
-impl<T: ObjectType + ?Sized, Me: ?Sized, A: Arguments, R: RelatedResult<Me>> Message<'_, T, Me, Initializer<A, R>> {
+impl<T: ObjectType + ?Sized, Me: ?Sized, E: Failure, A: Arguments, R: RelatedResult<Me>>
+    Message<'_, T, Me, E, Initializer<A, R>>
+{
     #[inline(always)]
     #[track_caller]
-    pub fn try_send(self, arguments: A) -> Result<R::Output, Error> {
+    pub fn try_send(self, arguments: A) -> Result<R::Output, E> {
         self.send_dynamically(arguments)
     }
 }
 
-impl<T: ObjectType + ?Sized, Me: ?Sized> Message<'_, T, Me, Dynamic> {
+impl<T: ObjectType + ?Sized, Me: ?Sized, E: Failure> Message<'_, T, Me, E, Dynamic> {
     #[inline(always)]
     #[track_caller]
-    pub fn try_send<A: Arguments, R: Return>(self, arguments: A) -> Result<R, Error> {
+    pub fn try_send<A: Arguments, R: Return>(self, arguments: A) -> Result<R, E> {
         self.send_dynamically(arguments)
     }
 }
@@ -291,7 +292,7 @@ pub fn send_known<This: ObjectRef, A: Arguments, R: Return>(
 #[track_caller]
 pub fn send_typed<T: ObjectType + ?Sized, A: Arguments, R: Return>(receiver: &T, site: &Site, arguments: A) -> R {
     // SAFETY: it is the receiver's isa.
-    unsafe { send(site, receiver.as_object(), AnyObject::isa_of(receiver), arguments) }.or_raise()
+    unsafe { send::<A, R, Panic>(site, receiver.as_object(), AnyObject::isa_of(receiver), arguments) }.or_raise()
 }
 
 /// The body of a declared `unsafe fn`'s wrapper.

@@ -3,11 +3,42 @@
 use std::panic::Location;
 
 use crate::above;
-use crate::error::Error;
+use crate::error::{Error, OrRaise};
 use crate::method::{Arguments, Call, Frame, Implementation, Return, Signature, Unfit};
 use crate::object::{AnyObject, Class};
 use crate::runtime::{self, Query, catch_up, ensure_initialized};
 use crate::selector::{Sel, Site};
+
+/// What a failed send does: return the [`Error`], or panic with it.
+pub trait Failure {
+    #[track_caller]
+    fn of(error: Error) -> Self;
+}
+
+impl Failure for Error {
+    #[cold]
+    fn of(error: Error) -> Self {
+        error.sent_from(Location::caller())
+    }
+}
+
+/// It has no values, so that the warm path of a panicking send tests no `Result`.
+pub enum Panic {}
+
+impl Failure for Panic {
+    #[cold]
+    fn of(error: Error) -> Self {
+        Error::of(error).raise()
+    }
+}
+
+impl<T> OrRaise<T> for Result<T, Panic> {
+    #[inline(always)]
+    fn or_raise(self) -> T {
+        let Ok(value) = self;
+        value
+    }
+}
 
 /// Sends the site's selector to `receiver`, starting the lookup at `class`.
 ///
@@ -15,48 +46,37 @@ use crate::selector::{Sel, Site};
 /// `class` is, or has been, the receiver's isa or one of its ancestors.
 #[inline(always)]
 #[track_caller]
-pub(super) unsafe fn send<A: Arguments, R: Return>(
+pub(super) unsafe fn send<A: Arguments, R: Return, E: Failure>(
     site: &Site,
     receiver: &AnyObject,
     class: &'static Class,
     arguments: A,
-) -> Result<R, Error> {
-    let sender = Signature::of::<A, R>();
-    match class.cached_unchecked(site.peek(), sender) {
-        // SAFETY: the entry was checked against this sender and this class when it was filled.
-        Some((selector, method)) => unsafe { call(method, receiver, selector, arguments) },
+) -> Result<R, E> {
+    let (selector, sender) = (site.peek(), Signature::of::<A, R>());
+    match class.cached_unchecked(selector, sender) {
+        Some(cached) => {
+            // SAFETY: without a selector nothing is found.
+            let selector = unsafe { selector.unwrap_unchecked() };
+            // SAFETY: whatever the slot holds was checked against this sender and this class.
+            let result = unsafe { Implementation::call_cached(cached, receiver, selector, arguments) };
+            checked_result::<A, R, E>(result, receiver, selector)
+        }
         // SAFETY: the caller's promise.
         None => unsafe { send_slowly(site, sender, receiver, class, arguments) },
     }
 }
 
-/// # Safety
-/// As for [`Implementation::call_unchecked`].
 #[inline(always)]
 #[track_caller]
-unsafe fn call<A: Arguments, R: Return>(
-    method: &Implementation,
+fn checked_result<A: Arguments, R: Return, E: Failure>(
+    result: Result<R, Unfit>,
     receiver: &AnyObject,
     selector: Sel,
-    arguments: A,
-) -> Result<R, Error> {
-    // SAFETY: the caller's promise.
-    match unsafe { method.call_unchecked(receiver, selector, arguments) } {
+) -> Result<R, E> {
+    match result {
         Ok(result) => Ok(result),
-        Err(unfit) => Err(unfit_result(unfit, Signature::of::<A, R>(), method, receiver, selector)),
+        Err(unfit) => Err(E::of(unfit.into_error(Signature::of::<A, R>(), receiver, selector))),
     }
-}
-
-#[cold]
-#[track_caller]
-fn unfit_result(
-    unfit: Unfit,
-    sender: &Signature,
-    method: &Implementation,
-    receiver: &AnyObject,
-    selector: Sel,
-) -> Error {
-    unfit.into_error(sender, method, receiver, selector).sent_from(Location::caller())
 }
 
 /// `sender` is passed in because a constant's address, which is the cache key, may differ in this function.
@@ -66,24 +86,25 @@ fn unfit_result(
 #[cold]
 #[inline(never)]
 #[track_caller]
-unsafe fn send_slowly<A: Arguments, R: Return>(
+unsafe fn send_slowly<A: Arguments, R: Return, E: Failure>(
     site: &Site,
     sender: &'static Signature,
     receiver: &AnyObject,
     class: &'static Class,
     arguments: A,
-) -> Result<R, Error> {
+) -> Result<R, E> {
     let selector = site.selector();
     if let Some(Some(method)) = class.cached(selector, Query::Checked(sender))
         && arguments.unfit_object(method.signature().parameters()).is_none()
     {
         // SAFETY: the entry was checked against this sender and this class, and the objects just now.
-        return unsafe { call(method, receiver, selector, arguments) };
+        let result = unsafe { method.call_unchecked(receiver, selector, arguments) };
+        return checked_result::<A, R, E>(result, receiver, selector);
     }
     let mut frame = Call::new(arguments);
     match fill_and_deliver(&mut frame, sender, receiver, class, selector) {
         Ok(()) => Ok(frame.into_result()),
-        Err(error) => Err(error.sent_from(Location::caller())),
+        Err(error) => Err(E::of(error)),
     }
 }
 

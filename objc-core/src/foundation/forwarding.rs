@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use super::NSInvocation;
+use super::{NSInvocation, NSMethodSignature};
 use crate::error::{Error, ErrorKind};
 use crate::method::{Arguments, Frame, MessageName, Return, Signature};
 use crate::object::{AnyObject, Id};
@@ -99,6 +99,7 @@ pub(super) fn signature_for(receiver: &AnyObject, selector: Sel) -> Result<&'sta
         Some(method) => Ok(method.signature()),
         None => ask(target, sel!(methodSignatureForSelector:), (selector,))?
             .flatten()
+            .map(|types: Id<NSMethodSignature>| types.signature())
             .ok_or_else(|| report_unrecognized(target, selector)),
     }
 }

@@ -3,8 +3,8 @@
 use std::ffi::c_void;
 use std::ptr;
 
-use super::{NSInvocation, NSString, forwarding, std_traits};
-use crate::method::{Signature, fail_with};
+use super::{NSInvocation, NSMethodSignature, NSString, forwarding, std_traits};
+use crate::method::fail_with;
 use crate::object::{AnyObject, Class, Id, ObjectType};
 use crate::selector::Sel;
 use crate::{Protocol, objc_class, try_msg_send};
@@ -209,8 +209,8 @@ impl NSObject {
     /// The types of a method. [`invoke`](AnyObject::invoke) asks this about a message that will be forwarded; a typed
     /// send brings its own.
     #[objc_method]
-    pub fn method_signature_for_selector(&self, selector: Sel) -> Option<&'static Signature> {
-        self.isa().instance_method(selector).map(|method| method.signature())
+    pub fn method_signature_for_selector(&self, selector: Sel) -> Option<Id<NSMethodSignature>> {
+        self.isa().instance_method(selector).map(|method| method.signature().into())
     }
 
     /// Handles an unknown message as data. This one declines, so the sender is told that it is unrecognised.

@@ -1,7 +1,7 @@
 //! `NSProxy`, the root class for objects that stand in for others.
 
-use super::{NSInvocation, NSString, forwarding, std_traits};
-use crate::method::{Signature, fail_with};
+use super::{NSInvocation, NSMethodSignature, NSString, forwarding, std_traits};
+use crate::method::fail_with;
 use crate::objc_class;
 use crate::object::{AnyObject, Class, Id};
 use crate::selector::Sel;
@@ -64,7 +64,7 @@ impl NSProxy {
 
     /// As in [`NSObject`](super::NSObject::method_signature_for_selector), except that this one knows none.
     #[objc_method]
-    pub fn method_signature_for_selector(&self, _selector: Sel) -> Option<&'static Signature> {
+    pub fn method_signature_for_selector(&self, _selector: Sel) -> Option<Id<NSMethodSignature>> {
         None
     }
 

@@ -94,7 +94,7 @@ impl MethodDeclaration {
 /// A protocol's method, with its types.
 pub struct Requirement<A, R> {
     pub info: RequirementInfo,
-    types: PhantomData<fn(A, R) -> (A, R)>,
+    types: PhantomData<fn(A, R, &mut (A, R))>,
 }
 
 #[derive(Clone, Copy)]

@@ -70,7 +70,7 @@ impl<A: Arguments, R: Return> Frame for Call<A, R> {
         }
         // SAFETY: all just checked.
         let result = unsafe { method.call_unchecked(receiver, selector, arguments) };
-        self.result = Some(result.map_err(|unfit| unfit.into_error(signature, method, receiver, selector))?);
+        self.result = Some(result.map_err(|unfit| unfit.into_error(signature, receiver, selector))?);
         Ok(())
     }
 
@@ -105,24 +105,15 @@ fn unfit_argument(method: &Signature, sender: &Signature, index: usize, object: 
 
 impl Unfit {
     #[cold]
-    pub(crate) fn into_error(
-        self,
-        sender: &Signature,
-        method: &Implementation,
-        receiver: &AnyObject,
-        selector: Sel,
-    ) -> Error {
+    pub(crate) fn into_error(self, sender: &Signature, receiver: &AnyObject, selector: Sel) -> Error {
         let found = match self {
             Self::Failed(error) => return error,
             Self::Nil => "nil".into(),
             Self::InstanceOf(isa) => isa.describe_instance(),
         };
-        let (expected, returned) = (sender.result(), method.signature().result());
-        Error::new(
-            ErrorKind::TypeMismatch,
-            format!("the sender expects `{expected}`, but the `{returned}` returned is {found}"),
-        )
-        .during(MessageName::of(receiver, selector))
+        let expected = sender.result();
+        Error::new(ErrorKind::TypeMismatch, format!("the sender expects `{expected}`, but the method returned {found}"))
+            .during(MessageName::of(receiver, selector))
     }
 }
 

@@ -2,37 +2,34 @@
 
 use std::any::Any;
 use std::fmt;
-use std::mem::{self, ManuallyDrop};
-use std::ptr::{self, NonNull};
+use std::ptr;
 
-use super::encode::{claim, give};
+use super::entry::{Entry, Interceptor, body_of, call_entry, enter, enter_body, enter_through_cache};
 use super::frame::{Call, Frame};
-use super::passing::Wire;
 use super::{Arguments, ObjectRef, Return, Signature, Unfit};
-use crate::error::{Error, ErrorKind, OrRaise};
-use crate::object::{AnyObject, Class, Constraint, ObjectType};
+use crate::error::{Error, ErrorKind};
+use crate::object::{AnyObject, Cached, Class, Constraint, Contents, ObjectType};
 use crate::selector::Sel;
 
 /// A method's C function. Cast it to the type that the encoding describes: receiver, selector, then the arguments.
 pub type Imp = unsafe extern "C-unwind" fn();
 
-/// How Rust calls every implementation. The receiver is borrowed and the result is owned.
-type Entry<A, R> = unsafe fn(NonNull<AnyObject>, &Implementation, Sel, <A as Arguments>::Wires) -> Wire<R>;
-
 /// The code of a method, with its signature. It never changes and is never freed.
 #[repr(C)]
 pub struct Implementation {
-    /// An [`Entry`] for `signature`.
-    entry: *const (),
-    /// The function or closure that `entry` calls.
-    context: *const (),
+    /// An [`Entry`] for `signature`, whose context is this implementation.
+    pub(super) entry: *const (),
+    /// The same for a cache to hold, whose context is the [`Cached`].
+    cached_entry: *const (),
+    /// The function, closure or interceptor that `entry` calls.
+    pub(super) body: *const (),
     signature: &'static Signature,
     receiver: &'static Constraint,
     imp: Option<Imp>,
     refusal: Option<&'static Refusal>,
 }
 
-// SAFETY: the context of every implementation that outlives one call is `Send + Sync`.
+// SAFETY: the body of every implementation that outlives one call is `Send + Sync`.
 unsafe impl Send for Implementation {}
 // SAFETY: as for `Send`.
 unsafe impl Sync for Implementation {}
@@ -70,20 +67,31 @@ impl Implementation {
     /// # Safety
     /// `body` outlives the result.
     const unsafe fn at<F: MethodBody<This, A, R>, This: ObjectRef, A: Arguments, R: Return>(body: *const F) -> Self {
-        let entry: Entry<A, R> = |receiver, method, _, wires| {
-            // SAFETY: the context is an `F`, and an entry's caller has checked the receiver and arguments.
-            unsafe { enter(receiver, wires, |this, arguments| (*method.context.cast::<F>()).call(this, arguments)) }
+        let entry: Entry<A, R> = enter_body::<F, This, A, R>;
+        let through_cache: Entry<A, R> = |receiver, cached, selector, wires| {
+            // SAFETY: only `call_cached` calls this.
+            unsafe { enter_through_cache::<A, R>(enter_body::<F, This, A, R>, receiver, cached, selector, wires) }
         };
-        Self::new::<This, A, R>(entry, body.cast(), F::IMP)
+        // A body without captures ignores its context, so a cache can call it directly.
+        let cached_entry = if size_of::<F>() == 0 { entry } else { through_cache };
+        Self { cached_entry: cached_entry as *const (), ..Self::new::<This, A, R>(entry, body.cast(), F::IMP) }
     }
 
     const fn new<This: ObjectRef, A: Arguments, R: Return>(
         entry: Entry<A, R>,
-        context: *const (),
+        body: *const (),
         imp: Option<Imp>,
     ) -> Self {
         let receiver = &const { This::Class::CONSTRAINT };
-        Self { entry: entry as *const (), context, signature: Signature::of::<A, R>(), receiver, imp, refusal: None }
+        Self {
+            entry: entry as *const (),
+            cached_entry: ptr::null(),
+            body,
+            signature: Signature::of::<A, R>(),
+            receiver,
+            imp,
+            refusal: None,
+        }
     }
 
     /// Lends a closure to `call` as an implementation.
@@ -95,9 +103,8 @@ impl Implementation {
         body: &F,
         call: impl FnOnce(&Self) -> T,
     ) -> T {
-        // SAFETY: the context is an `F`, and an entry's caller has checked the receiver and arguments.
-        let entry: Entry<A, R> =
-            |receiver, method, _, wires| unsafe { enter(receiver, wires, &*method.context.cast::<F>()) };
+        // SAFETY: the body is an `F`, and an entry's caller has checked the receiver and arguments.
+        let entry: Entry<A, R> = |receiver, method, _, wires| unsafe { enter(receiver, wires, &*body_of::<F>(method)) };
         call(&Self::new::<This, A, R>(entry, ptr::from_ref(body).cast(), None))
     }
 
@@ -116,8 +123,9 @@ impl Implementation {
         receiver: &'static Constraint,
         interceptor: &'static dyn Interceptor,
     ) -> &'static Self {
-        let context = ptr::from_ref::<&dyn Interceptor>(Box::leak(Box::new(interceptor))).cast();
-        Box::leak(Box::new(Self { entry: signature.intercept, context, signature, receiver, imp: None, refusal: None }))
+        let (entry, cached_entry) = signature.intercept;
+        let body = ptr::from_ref::<&dyn Interceptor>(Box::leak(Box::new(interceptor))).cast();
+        Box::leak(Box::new(Self { entry, cached_entry, body, signature, receiver, imp: None, refusal: None }))
     }
 
     pub(super) const fn into_unsafe(self) -> Self {
@@ -149,6 +157,10 @@ impl Implementation {
         let mut frame = Call::new(arguments);
         frame.call(self, receiver, selector)?;
         Ok(frame.into_result())
+    }
+
+    pub(crate) fn cache_contents(&'static self) -> Contents {
+        (ptr::from_ref(self).cast(), self.cached_entry)
     }
 
     pub(crate) fn refusal(&self) -> Option<&'static Refusal> {
@@ -204,56 +216,27 @@ impl Implementation {
         selector: Sel,
         arguments: A,
     ) -> Result<R, Unfit> {
-        // SAFETY: the two signatures have the same wire types, so this is the entry's type, lifetimes aside.
-        unsafe {
-            let entry = mem::transmute::<*const (), Entry<A, R>>(self.entry);
-            let (wires, _keeps) = arguments.lend();
-            claim(entry(receiver.into(), self, selector, wires))
-        }
+        // SAFETY: the caller's promise.
+        unsafe { call_entry(self.entry, receiver, ptr::from_ref(self).cast(), selector, arguments) }
+    }
+
+    /// # Safety
+    /// `cached` only ever holds the `cache_contents` of implementations for which `call_unchecked` is sound.
+    #[inline(always)]
+    pub(crate) unsafe fn call_cached<A: Arguments, R: Return>(
+        cached: &Cached,
+        receiver: &AnyObject,
+        selector: Sel,
+        arguments: A,
+    ) -> Result<R, Unfit> {
+        // SAFETY: the caller's promise.
+        unsafe { call_entry(cached.code(), receiver, ptr::from_ref(cached).cast(), selector, arguments) }
     }
 }
 
 #[cold]
 fn wrong_signature(method: &Signature, sender: &Signature) -> Error {
     Error::new(ErrorKind::TypeMismatch, format!("the method is `{method}`, but was sent as `{sender}`"))
-}
-
-/// Turns the wire forms back into Rust values for `body`.
-///
-/// # Safety
-/// The receiver and each object argument fit their types, and `body` keeps no borrow.
-#[inline(always)]
-pub(super) unsafe fn enter<This: ObjectRef, A: Arguments, R: Return>(
-    receiver: NonNull<AnyObject>,
-    wires: A::Wires,
-    body: impl FnOnce(This, A) -> R,
-) -> Wire<R> {
-    let mut wires = ManuallyDrop::new(wires);
-    // SAFETY: the caller's promise; `receiver` and `wires` stay in this frame until `body` returns.
-    let (arguments, this) = unsafe { (A::receive(&raw mut *wires), This::borrow_from(&raw const receiver)) };
-    give(body(this, arguments))
-}
-
-/// Handles calls of any signature. On success the frame has been called.
-pub(crate) trait Interceptor: Sync {
-    fn intercept(&self, receiver: &AnyObject, frame: &mut dyn Frame) -> Result<(), Error>;
-}
-
-/// The entry behind [`Implementation::intercepting`].
-pub(super) unsafe fn intercept<A: Arguments, R: Return>(
-    receiver: NonNull<AnyObject>,
-    method: &Implementation,
-    _: Sel,
-    wires: A::Wires,
-) -> Wire<R> {
-    // SAFETY: the context is an interceptor, the caller has checked the arguments, and the frame ends here.
-    unsafe {
-        enter(receiver, wires, |this: &AnyObject, arguments: A| {
-            let mut frame = Call::<A, R>::new(arguments);
-            (*method.context.cast::<&dyn Interceptor>()).intercept(this, &mut frame).or_raise();
-            frame.into_result()
-        })
-    }
 }
 
 /// An implementation that has not been installed yet. Dropping it drops a closure's captures.
@@ -276,7 +259,7 @@ impl Pending {
         match self.0 {
             PendingKind::Existing(implementation) => implementation,
             PendingKind::New(mut implementation, body) => {
-                implementation.context = Box::into_raw(body).cast_const().cast();
+                implementation.body = Box::into_raw(body).cast_const().cast();
                 Box::leak(implementation)
             }
         }
@@ -297,7 +280,7 @@ pub trait IntoImplementation<Marker> {
 
 impl<F: MethodBody<This, A, R>, This: ObjectRef, A: Arguments, R: Return> IntoImplementation<(This, A, R)> for F {
     fn into_pending(self) -> Pending {
-        // SAFETY: a pending implementation is only inspected; `leak` gives it its context.
+        // SAFETY: a pending implementation is only inspected; `leak` gives it its body.
         let implementation = unsafe { Implementation::at::<F, This, A, R>(ptr::null()) };
         Pending(PendingKind::New(Box::new(implementation), Box::new(self)))
     }

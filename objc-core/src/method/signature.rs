@@ -3,9 +3,9 @@
 use std::any::TypeId;
 use std::fmt::{self, Write};
 
+use super::entry::interceptor_entries;
 use super::frame::{Call, Frame};
 use super::held::{self, Held};
-use super::implementation::intercept;
 use super::passing::{ObjectSlot, Passing, Wire};
 use super::{Arguments, Encode, Return, Value, encoding_of, value};
 use crate::error::{Error, ErrorKind, type_name};
@@ -95,12 +95,12 @@ type Replay = fn(&mut [Box<dyn Held>], Deliver<'_>) -> Result<Box<dyn Held>, Err
 pub struct Signature {
     parameters: &'static [&'static TypeInfo],
     result: &'static TypeInfo,
-    /// The entry of an [`Interceptor`](super::Interceptor) with this signature.
-    pub(super) intercept: *const (),
+    /// The entries of an [`Interceptor`](super::Interceptor) with this signature.
+    pub(super) intercept: (*const (), *const ()),
     replay: Replay,
 }
 
-// SAFETY: the raw pointer is to a function.
+// SAFETY: the raw pointers are to functions.
 unsafe impl Send for Signature {}
 // SAFETY: as for `Send`.
 unsafe impl Sync for Signature {}
@@ -113,7 +113,7 @@ impl Signature {
             Self {
                 parameters: A::TYPES,
                 result: TypeInfo::of::<R>(),
-                intercept: intercept::<A, R> as *const (),
+                intercept: interceptor_entries::<A, R>(),
                 replay: replay::<A, R>,
             }
         }

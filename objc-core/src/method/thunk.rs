@@ -4,8 +4,8 @@ use std::ffi::c_void;
 use std::mem::{self, MaybeUninit};
 use std::ptr::NonNull;
 
+use super::entry::enter;
 use super::frame::MessageName;
-use super::implementation::enter;
 use super::object_ref::{ObjectWire, take_failure};
 use super::passing::{At, Passing, Wire};
 use super::{Arguments, Encode, Imp, MethodBody, ObjectRef, Return, Signature, for_each_arity};
@@ -134,6 +134,6 @@ unsafe fn export_object(result: ObjectWire, family: Family) {
         // SAFETY: the caller's promise.
         Some(object) if family == Family::None => above::autorelease(unsafe { Id::adopt(object.as_ref()) }),
         Some(_) => {}
-        None => take_failure().into_iter().for_each(|error| error.raise()),
+        None => take_failure().map_or((), |error| error.raise()),
     }
 }

@@ -25,10 +25,12 @@ impl AnyObject {
     /// registered for its tag, and for a hooked or observed object a generated subclass.
     #[inline(always)]
     pub fn isa(&self) -> &'static Class {
-        self.stored_isa().unwrap_or_else(|| {
+        if self.is_tagged_pointer() {
             rarely();
-            tagged::class_of(self)
-        })
+            return tagged::class_of(self);
+        }
+        // SAFETY: just tested.
+        unsafe { self.untagged_isa() }
     }
 
     /// The object's first word. A tagged pointer has none.
@@ -103,7 +105,7 @@ impl AnyObject {
     /// # Safety
     /// The object is not a tagged pointer.
     #[inline(always)]
-    unsafe fn untagged_isa(&self) -> &'static Class {
+    pub(super) unsafe fn untagged_isa(&self) -> &'static Class {
         // Acquire: pairs with the release in `store_isa`, so a class built on another thread is seen whole.
         // SAFETY: every other object starts with a pointer to an immortal class.
         unsafe { &*(*self.memory().cast::<AtomicPtr<Class>>()).load(Ordering::Acquire) }

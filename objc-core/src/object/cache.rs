@@ -4,7 +4,7 @@
 //! last slot stays empty, so a probe ends inside the table. A full table is copied into one twice its size; the old
 //! one is kept for readers still in it, which at most doubles the memory. Writers hold the runtime lock.
 
-use std::ptr;
+use std::ptr::{self, NonNull};
 
 use crate::sync::{AtomicPtr, AtomicUsize, Ordering, rarely};
 
@@ -16,27 +16,67 @@ pub(crate) struct CacheKey {
     pub(crate) variant: usize,
 }
 
+/// What a slot holds: some data, and the code that a warm send calls. A reader may see one of them updated before
+/// the other.
+#[repr(C)]
+pub(crate) struct Cached {
+    data: AtomicPtr<()>,
+    code: AtomicPtr<()>,
+}
+
+/// The two parts of a [`Cached`].
+pub(crate) type Contents = (*const (), *const ());
+
+impl Cached {
+    #[inline(always)]
+    pub(crate) fn data(&self) -> *const () {
+        // Acquire: pairs with the release in `write`.
+        self.data.load(Ordering::Acquire)
+    }
+
+    #[inline(always)]
+    pub(crate) fn code(&self) -> *const () {
+        // Acquire: pairs with the release in `write`, so the data is at least as new as the code.
+        self.code.load(Ordering::Acquire)
+    }
+
+    fn write(&self, (data, code): Contents) {
+        self.data.store(data.cast_mut(), Ordering::Release);
+        self.code.store(code.cast_mut(), Ordering::Release);
+    }
+}
+
 const RETIRED: usize = usize::MAX;
 const FIRST_CAPACITY: usize = 4;
 
 #[repr(C, align(32))]
 struct Slot {
+    value: Cached,
     subject: AtomicUsize,
     /// Zero while the slot is empty. Written last.
     variant: AtomicUsize,
-    value: AtomicPtr<()>,
 }
 
 impl Slot {
     const fn empty() -> Self {
-        Self { subject: AtomicUsize::new(0), variant: AtomicUsize::new(0), value: AtomicPtr::new(ptr::null_mut()) }
+        Self {
+            subject: AtomicUsize::new(0),
+            variant: AtomicUsize::new(0),
+            value: Cached { data: AtomicPtr::new(ptr::null_mut()), code: AtomicPtr::new(ptr::null_mut()) },
+        }
+    }
+
+    #[inline(always)]
+    fn holds(&self, key: CacheKey) -> bool {
+        // Acquire: pairs with the release in `place`, so the subject and value are there.
+        self.variant.load(Ordering::Acquire) == key.variant && self.subject.load(Ordering::Relaxed) == key.subject
     }
 
     /// For writers, whose lock orders these loads.
-    fn entry(&self) -> Option<(CacheKey, *const ())> {
+    fn entry(&self) -> Option<(CacheKey, Contents)> {
         let key =
             CacheKey { subject: self.subject.load(Ordering::Relaxed), variant: self.variant.load(Ordering::Relaxed) };
-        (key.variant != 0 && key.variant != RETIRED).then(|| (key, self.value.load(Ordering::Relaxed).cast_const()))
+        (key.variant != 0 && key.variant != RETIRED).then(|| (key, (self.value.data(), self.value.code())))
     }
 }
 
@@ -71,28 +111,30 @@ impl Cache {
     }
 
     #[inline(always)]
-    pub(crate) fn find(&self, key: CacheKey) -> Option<*const ()> {
+    pub(crate) fn find(&self, key: CacheKey) -> Option<&'static Cached> {
         // Acquire, mask first: pairs with the releases in `grow`, so the table is at least as large as the mask.
         let mask = self.mask.load(Ordering::Acquire);
-        let mut next = self.slots.load(Ordering::Acquire).wrapping_byte_add(home_offset(key, mask));
-        loop {
-            // SAFETY: the home slot is inside the table, tables are never freed, and the last slot stops the loop.
-            let slot = unsafe { &*next };
-            // Acquire: pairs with the release in `place`, so the subject and value are there.
-            let variant = slot.variant.load(Ordering::Acquire);
-            if variant == key.variant && slot.subject.load(Ordering::Relaxed) == key.subject {
-                // Acquire: pairs with the release in `update`.
-                return Some(slot.value.load(Ordering::Acquire));
+        let slots = self.slots.load(Ordering::Acquire);
+        // SAFETY: the home slot is inside the table, tables are never freed, and the last slot stops the loop.
+        unsafe {
+            let mut slot = NonNull::new_unchecked(slots).byte_add(home_offset(key, mask)).as_ptr();
+            // Apart from the loop, so that a hit at home is straight-line code.
+            if (*slot).holds(key) {
+                return Some(&(*slot).value);
             }
             rarely();
-            if variant == 0 {
-                return None;
+            // Relaxed: a slot filled meanwhile only makes for a miss, or one more step.
+            while (*slot).variant.load(Ordering::Relaxed) != 0 {
+                slot = slot.add(1);
+                if (*slot).holds(key) {
+                    return Some(&(*slot).value);
+                }
             }
-            next = next.wrapping_add(1);
         }
+        None
     }
 
-    pub(crate) fn insert(&self, storage: &mut CacheStorage, key: CacheKey, value: *const ()) {
+    pub(crate) fn insert(&self, storage: &mut CacheStorage, key: CacheKey, value: Contents) {
         if self.find(key).is_some() {
             return;
         }
@@ -126,19 +168,19 @@ impl Cache {
         }
     }
 
-    /// Gives each entry about `subject` a new value, from its variant and old value; `None` retires the entry.
+    /// Gives each entry about `subject` a new value, from its variant and old data; `None` retires the entry.
     pub(crate) fn update(
         &self,
         storage: &mut CacheStorage,
         subject: usize,
-        revise: impl Fn(usize, *const ()) -> Option<*const ()>,
+        revise: impl Fn(usize, *const ()) -> Option<Contents>,
     ) {
         let window = (subject & self.mask.load(Ordering::Relaxed) & !WINDOW_MASK) / size_of::<Slot>();
         let from_window = storage.tables.last().map_or(&[][..], |table| &table[window..]).iter().enumerate();
         for (_, slot) in from_window.take_while(|(n, slot)| *n < WINDOW || slot.variant.load(Ordering::Relaxed) != 0) {
             let Some((key, old)) = slot.entry().filter(|(key, _)| key.subject == subject) else { continue };
-            match revise(key.variant, old) {
-                Some(value) => slot.value.store(value.cast_mut(), Ordering::Release),
+            match revise(key.variant, old.0) {
+                Some(value) => slot.value.write(value),
                 // Relaxed: a reader that still matches finds the old value, which stays valid.
                 None => slot.variant.store(RETIRED, Ordering::Relaxed),
             }
@@ -151,10 +193,10 @@ fn capacity(mask: usize) -> usize {
 }
 
 /// Fills the first empty slot from the key's home, unless that is the last one.
-fn place(table: &[Slot], mask: usize, key: CacheKey, value: *const ()) -> bool {
+fn place(table: &[Slot], mask: usize, key: CacheKey, value: Contents) -> bool {
     let candidates = &table[home_offset(key, mask) / size_of::<Slot>()..table.len() - 1];
     let Some(slot) = candidates.iter().find(|slot| slot.variant.load(Ordering::Relaxed) == 0) else { return false };
-    slot.value.store(value.cast_mut(), Ordering::Relaxed);
+    slot.value.write(value);
     slot.subject.store(key.subject, Ordering::Relaxed);
     slot.variant.store(key.variant, Ordering::Release);
     true
@@ -168,7 +210,8 @@ mod tests {
     fn colliding_keys_survive_growth_updates_and_retirement() {
         let (cache, storage) = (Cache::empty(), Box::leak(Box::<CacheStorage>::default()));
         let key = |n: usize| CacheKey { subject: n / 4 * 96 + 0xFE0, variant: n % 4 * 64 + 1 };
-        let value = ptr::without_provenance::<()>;
+        let value = |n| (ptr::without_provenance(n), ptr::without_provenance(n + 1));
+        let find = |n| cache.find(key(n)).map(|cached| (cached.data(), cached.code()));
         (0..1000).for_each(|n| cache.insert(storage, key(n), value(n)));
 
         cache.update(storage, key(8).subject, |variant, _| (variant != 1).then_some(value(7)));
@@ -178,8 +221,8 @@ mod tests {
                 9..12 => Some(value(7)),
                 _ => Some(value(n)),
             };
-            assert_eq!(cache.find(key(n)), expected, "{n}");
+            assert_eq!(find(n), expected, "{n}");
         }
-        assert_eq!(cache.find(key(1000)), None);
+        assert_eq!(find(1000), None);
     }
 }

@@ -76,24 +76,21 @@ impl AnyObject {
         let Some(counting) = self.counting(known) else { return };
         // SAFETY: it is counted, and borrowed.
         let count = unsafe { &Header::of(self).count };
-        let new = match counting {
+        let old = match counting {
             // SAFETY: no other thread can reach a confined object.
-            Counting::Plain => unsafe {
-                *count.as_ptr() = (*count.as_ptr()).wrapping_add(1);
-                *count.as_ptr()
-            },
+            Counting::Plain => unsafe { count.as_ptr().replace((*count.as_ptr()).wrapping_add(1)) },
             // Relaxed: the reference that we hold already orders our view of the object.
-            _ => count.fetch_add(1, Ordering::Relaxed).wrapping_add(1),
+            _ => count.fetch_add(1, Ordering::Relaxed),
         };
-        if new <= 0 {
-            self.refuse_retain(new);
+        if old < 0 {
+            self.refuse_retain();
         }
     }
 
     #[cold]
     #[track_caller]
-    fn refuse_retain(&self, count: isize) -> ! {
-        if count < DYING {
+    fn refuse_retain(&self) -> ! {
+        if self.header().is_some_and(|header| header.count.load(Ordering::Relaxed) < DYING) {
             // The count overflowed, and other threads may go on using it.
             std::process::abort();
         }
@@ -112,7 +109,7 @@ impl AnyObject {
         if let Counting::Plain = counting {
             // SAFETY: no other thread can reach a confined object.
             return unsafe {
-                *count.as_ptr() -= 1;
+                *count.as_ptr() = (*count.as_ptr()).wrapping_sub(1);
                 *count.as_ptr() == 0
             };
         }

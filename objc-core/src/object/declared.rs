@@ -7,7 +7,7 @@ use std::marker::{PhantomData, PhantomPinned};
 use std::mem::{ManuallyDrop, MaybeUninit};
 use std::panic::{Location, RefUnwindSafe};
 
-use super::lifecycle::drop_levels;
+use super::lifecycle::{Destructor, destroy_declared, drop_levels};
 use super::types::ThreadSafe;
 use super::{AnyObject, Class, Counting, DefaultBuilder, Level, Threading};
 use crate::above;
@@ -106,6 +106,7 @@ pub struct ClassDeclaration {
     pub(super) layout: Layout,
     pub(super) default_builder: fn() -> Option<DefaultBuilder>,
     pub(super) drop_levels: unsafe fn(&AnyObject),
+    pub(super) destroy: Destructor,
 }
 
 impl ClassDeclaration {
@@ -127,6 +128,7 @@ impl ClassDeclaration {
             layout: Layout::new::<T>(),
             default_builder,
             drop_levels: drop_levels::<T>,
+            destroy: destroy_declared::<T>,
         }
     }
 }

@@ -13,6 +13,9 @@ use crate::above;
 use crate::error::{Error, ErrorKind, OrRaise, type_name};
 use crate::sync::Defer;
 
+/// Ends an object whose count has just reached zero, given its isa, which must have the shape that this belongs to.
+pub(super) type Destructor = unsafe fn(&AnyObject, &'static Class);
+
 /// Writes a class's default fields.
 #[derive(Clone, Copy)]
 pub struct DefaultBuilder(unsafe fn(*mut u8));
@@ -49,7 +52,7 @@ impl<T: ClassType> Id<T> {
     /// `class` is `T::class()`, initialised and not closed.
     #[inline(always)]
     pub(crate) unsafe fn new_unchecked(class: &'static Class, fields: T::Fields) -> Self {
-        let memory = allocate(const { with_header(Layout::new::<T>()).expect("the class is too large") });
+        let memory = allocate(const { declared_allocation::<T>() });
         // SAFETY: the memory is fresh and fits a `T`, which is all that this class's instances hold.
         unsafe {
             memory.cast::<T>().write(T::assemble(fields));
@@ -200,23 +203,34 @@ impl AnyObject {
     /// The count has just reached zero.
     #[inline(never)]
     pub(super) unsafe fn destroy(&self) {
+        // SAFETY: the caller's promise, which rules out a tag.
+        unsafe {
+            let class = self.untagged_isa();
+            (class.shape().destroy)(self, class);
+        }
+    }
+
+    /// # Safety
+    /// As for `destroy`, and the other arguments are those of the object's shape.
+    #[inline(always)]
+    unsafe fn destroy_as(
+        &self,
+        class: &'static Class,
+        (layout, offset): (Layout, usize),
+        has_ivars: bool,
+        drop_declared_fields: impl Fn(),
+    ) {
         // SAFETY: the object is counted, and this is the only thread that still uses it. The guards run last to
         // first, each once, and nothing touches the object after the one that frees it.
         unsafe {
             let header = Header::of(self);
             header.mark_dying();
-            let class = self.isa();
-            let (layout, offset) = class.shape().allocation;
-            let _memory = Defer(|| match header.existing_side() {
+            let _memory = Defer(move || match header.existing_side() {
                 None => alloc::dealloc(self.memory().sub(offset), layout),
                 Some(side) => Side::close(side, self.memory().sub(offset), layout),
             });
-            let _declared_fields = Defer(|| {
-                if let Some(declaration) = class.shape().declaration {
-                    (declaration.drop_levels)(self);
-                }
-            });
-            if class.shape().has_ivars() || class.has(Flags::FINALIZES) {
+            let _declared_fields = Defer(drop_declared_fields);
+            if has_ivars || class.has(Flags::FINALIZES) {
                 self.finalize(class);
             }
         }
@@ -232,6 +246,26 @@ impl AnyObject {
             above::run_finalizer(finalizer, self);
         });
     }
+}
+
+/// The [`Destructor`] of a shape that is exactly a `T`.
+pub(super) unsafe fn destroy_declared<T: Level>(object: &AnyObject, class: &'static Class) {
+    // SAFETY: the caller's promise.
+    unsafe { object.destroy_as(class, const { declared_allocation::<T>() }, false, || drop_levels::<T>(object)) }
+}
+
+/// The [`Destructor`] of any shape.
+pub(super) unsafe fn destroy_any(object: &AnyObject, class: &'static Class) {
+    let shape = class.shape();
+    // SAFETY: the caller's promise.
+    unsafe {
+        let drop_declared_fields = || shape.declaration.into_iter().for_each(|own| (own.drop_levels)(object));
+        object.destroy_as(class, shape.allocation, shape.has_ivars(), drop_declared_fields);
+    }
+}
+
+const fn declared_allocation<T>() -> (Layout, usize) {
+    with_header(Layout::new::<T>()).expect("the class is too large")
 }
 
 /// Drops `T`'s own fields, then those of each level above. Meanwhile the object answers as that level.

@@ -15,7 +15,7 @@ mod types;
 
 pub use any::{AnyObject, SharedObject};
 pub(crate) use attachments::Side;
-pub(crate) use cache::{Cache, CacheKey, CacheStorage};
+pub(crate) use cache::{Cache, CacheKey, CacheStorage, Cached, Contents};
 pub use class::Class;
 pub(crate) use class::{Blueprint, Flags};
 pub use constraint::Constraint;

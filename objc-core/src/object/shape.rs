@@ -5,6 +5,7 @@ use std::any::TypeId;
 use std::iter;
 
 use super::count::Header;
+use super::lifecycle::{Destructor, destroy_any};
 use super::{ClassDeclaration, DefaultBuilder, StaticClass};
 
 /// Classes share a shape exactly when their instances have the same fields and the same Rust type.
@@ -16,6 +17,7 @@ pub(crate) struct Shape {
     /// The nearest declared class. A root made at run time has none.
     pub(super) declaration: Option<&'static ClassDeclaration>,
     pub(super) default_builder: Option<DefaultBuilder>,
+    pub(super) destroy: Destructor,
     pub(crate) own_ivars: Vec<IvarRecord>,
     /// The shape that `own_ivars` extend.
     base: Option<&'static Shape>,
@@ -65,6 +67,7 @@ impl Shape {
             allocation: with_header(object).expect("the compiler limits the size of a type"),
             declaration,
             default_builder: declaration.map_or(Some(DefaultBuilder::NOTHING), |d| (d.default_builder)()),
+            destroy: declaration.map_or(destroy_any, |d| d.destroy),
             own_ivars: Vec::new(),
             base: None,
         }
@@ -72,7 +75,7 @@ impl Shape {
 
     /// An extension of this shape, so far with no ivars of its own.
     pub(crate) fn extension(&'static self) -> Self {
-        Self { own_ivars: Vec::new(), base: Some(self), ..*self }
+        Self { destroy: destroy_any, own_ivars: Vec::new(), base: Some(self), ..*self }
     }
 
     /// Adds an ivar to an extension and returns its offset; `None` if the object would be too large.

@@ -5,7 +5,7 @@ use std::ptr;
 use super::Runtime;
 use crate::above::Protocol;
 use crate::method::{Implementation, Signature};
-use crate::object::{CacheKey, Class, Flags};
+use crate::object::{CacheKey, Cached, Class, Contents, Flags};
 use crate::selector::Sel;
 
 /// One question about a selector, whose answer a class's cache can keep.
@@ -38,16 +38,16 @@ impl Query {
     }
 }
 
-fn to_value(method: Option<&'static Implementation>) -> *const () {
-    method.map_or(ptr::null(), |method| ptr::from_ref(method).cast())
+fn to_value(method: Option<&'static Implementation>) -> Contents {
+    method.map_or((ptr::null(), ptr::null()), Implementation::cache_contents)
 }
 
 /// # Safety
-/// `value` came from `to_value`.
+/// `data` came from `to_value`.
 #[inline(always)]
-unsafe fn from_value(value: *const ()) -> Option<&'static Implementation> {
+unsafe fn from_value(data: *const ()) -> Option<&'static Implementation> {
     // SAFETY: the caller's promise.
-    unsafe { value.cast::<Implementation>().as_ref() }
+    unsafe { data.cast::<Implementation>().as_ref() }
 }
 
 impl Class {
@@ -55,7 +55,7 @@ impl Class {
     #[inline]
     pub(crate) fn cached(&self, selector: Sel, query: Query) -> Option<Option<&'static Implementation>> {
         // SAFETY: this module writes all the values of a selector's entries.
-        self.cache.find(query.key(selector.identity())).map(|value| unsafe { from_value(value) })
+        self.cache.find(query.key(selector.identity())).map(|cached| unsafe { from_value(cached.data()) })
     }
 
     /// The probe of a warm send. A site that has no selector yet finds nothing.
@@ -64,10 +64,8 @@ impl Class {
         &self,
         selector: Option<Sel>,
         sender: &'static Signature,
-    ) -> Option<(Sel, &'static Implementation)> {
-        let value = self.cache.find(Query::Unchecked(sender).key(selector.map_or(0, Sel::identity)))?;
-        // SAFETY: no subject is zero, and a sender's entry always holds a method.
-        unsafe { Some((selector.unwrap_unchecked(), from_value(value).unwrap_unchecked())) }
+    ) -> Option<&'static Cached> {
+        self.cache.find(Query::Unchecked(sender).key(selector.map_or(0, Sel::identity)))
     }
 
     #[inline]
@@ -127,7 +125,7 @@ impl Runtime {
 
     pub(crate) fn keep_conformance(&mut self, class: &'static Class, protocol: &'static Protocol) {
         let key = CacheKey { subject: ptr::from_ref(protocol).addr(), variant: CONFORMS };
-        class.cache.insert(&mut self.tables(class).cache, key, ptr::null());
+        class.cache.insert(&mut self.tables(class).cache, key, to_value(None));
     }
 
     /// Rewrites what the class has kept about `selector`, in place wherever the old checks still hold.

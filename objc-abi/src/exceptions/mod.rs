@@ -1,0 +1,1 @@
+//! `@try`, `@catch` and `@finally`.

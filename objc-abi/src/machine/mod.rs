@@ -1,0 +1,1 @@
+//! What depends on the processor: trampolines and the calling convention.
