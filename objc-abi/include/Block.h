@@ -1,0 +1,2 @@
+/* Another name for <objc/blocks_runtime.h>. */
+#include "objc/blocks_runtime.h"

@@ -1,0 +1,33 @@
+/* The whole of this small Foundation. */
+#ifndef OBJC_CORE_FOUNDATION_FOUNDATION_H
+#define OBJC_CORE_FOUNDATION_FOUNDATION_H
+
+/* Programs expect Foundation to bring these. */
+#include <assert.h>
+#include <ctype.h>
+#include <errno.h>
+#include <float.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "../Block.h"
+#include "NSObjCRuntime.h"
+
+#ifdef __OBJC__
+#include "NSDictionary.h"
+#include "NSError.h"
+#include "NSException.h"
+#include "NSInvocation.h"
+#include "NSKeyValueCoding.h"
+#include "NSKeyValueObserving.h"
+#include "NSMethodSignature.h"
+#include "NSNull.h"
+#include "NSObject.h"
+#include "NSProxy.h"
+#include "NSString.h"
+#include "NSValue.h"
+#endif
+
+#endif

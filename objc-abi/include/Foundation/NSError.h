@@ -1,0 +1,20 @@
+/* Errors as objects. */
+#ifndef OBJC_CORE_FOUNDATION_NSERROR_H
+#define OBJC_CORE_FOUNDATION_NSERROR_H
+
+#include "NSString.h"
+
+typedef NSString *NSErrorDomain;
+
+@interface NSError : NSObject <NSCopying>
+/* `userInfo` is any object, or nil. */
++ (instancetype)errorWithDomain:(NSErrorDomain)domain code:(NSInteger)code userInfo:(id)userInfo;
+- (instancetype)initWithDomain:(NSErrorDomain)domain code:(NSInteger)code userInfo:(id)userInfo;
+
+@property(readonly, copy) NSErrorDomain domain;
+@property(readonly) NSInteger code;
+@property(readonly, strong) id userInfo;
+@property(readonly, copy) NSString *localizedDescription;
+@end
+
+#endif

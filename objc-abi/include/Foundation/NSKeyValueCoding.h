@@ -1,0 +1,26 @@
+/* Reaching accessors and ivars by name. Scalars travel as NSNumber. */
+#ifndef OBJC_CORE_FOUNDATION_NSKEYVALUECODING_H
+#define OBJC_CORE_FOUNDATION_NSKEYVALUECODING_H
+
+#include "NSException.h"
+
+FOUNDATION_EXPORT NSExceptionName const NSUndefinedKeyException;
+
+@interface NSObject (NSKeyValueCoding)
+- (id)valueForKey:(NSString *)key;
+- (void)setValue:(id)value forKey:(NSString *)key;
+
+/* A path is keys joined by dots. */
+- (id)valueForKeyPath:(NSString *)path;
+- (void)setValue:(id)value forKeyPath:(NSString *)path;
+
+/* Whether a key with no accessor may reach an ivar. YES unless overridden. */
++ (BOOL)accessInstanceVariablesDirectly;
+
+/* Unless overridden, the first two throw NSUndefinedKeyException and the third NSInvalidArgumentException. */
+- (id)valueForUndefinedKey:(NSString *)key;
+- (void)setValue:(id)value forUndefinedKey:(NSString *)key;
+- (void)setNilValueForKey:(NSString *)key;
+@end
+
+#endif

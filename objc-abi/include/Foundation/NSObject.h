@@ -1,0 +1,2 @@
+/* NSObject, with the functions and macros of Foundation. */
+#include "NSObjCRuntime.h"
