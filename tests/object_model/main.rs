@@ -1,0 +1,25 @@
+//! Classes, objects and sends, as a user's crate sees them.
+#![deny(unsafe_code)]
+
+#[allow(unsafe_code, reason = "it plays the part of C")]
+mod c_callers;
+mod class_graph;
+mod deallocation;
+mod declared;
+mod derived_types;
+mod errors;
+mod example;
+mod foundation;
+mod handles;
+mod ivars;
+mod nil;
+mod panics;
+mod root_methods;
+mod run_time_classes;
+mod safety;
+mod selectors;
+mod sends;
+mod set_class;
+mod super_sends;
+mod support;
+mod tagged;
