@@ -2,12 +2,17 @@
 
 mod emit;
 mod model;
+mod property;
 
 use proc_macro2::TokenStream;
 use syn::ItemStruct;
 
+pub use property::computed_properties;
+
 use crate::errors::Errors;
 
 pub fn expand(options: TokenStream, item: ItemStruct, errors: &mut Errors) -> TokenStream {
-    emit::class(&model::Class::read(options, item, errors))
+    let mut class = model::Class::read(options, item, errors);
+    let properties = property::stored_properties(&mut class, errors);
+    [emit::class(&class), properties].into_iter().collect()
 }

@@ -1,0 +1,83 @@
+//! Naming a property: by a string, or by a constant that the compiler checks.
+
+use std::borrow::Cow;
+use std::fmt;
+use std::marker::PhantomData;
+
+use crate::object::{Extends, Id, ObjectType};
+
+/// A key or key path that leads from a `C` to a `T`. A property `first_name` of `Person` has the constant
+/// `Person::FIRST_NAME`, so a typo or a wrong value type does not compile.
+///
+/// ```
+/// # use objc_core::prelude::*;
+/// # use std::cell::{Cell, RefCell};
+/// #[objc_class]
+/// #[derive(Default)]
+/// struct Person {
+///     #[objc_property]
+///     age: Cell<u32>,
+///     #[objc_property]
+///     friend: RefCell<Option<Id<Person>>>,
+/// }
+///
+/// let path: objc_core::Key<Person, Option<u32>> = Person::FRIEND.then(Person::AGE);
+/// assert_eq!(path.as_str(), "friend.age");
+/// ```
+pub struct Key<C, T> {
+    path: Cow<'static, str>,
+    types: PhantomData<fn(&C) -> T>,
+}
+
+pub const fn key<C, T>(name: &'static str) -> Key<C, T> {
+    Key { path: Cow::Borrowed(name), types: PhantomData }
+}
+
+impl<C, T> Key<C, T> {
+    /// The keys, with dots between them.
+    pub fn as_str(&self) -> &str {
+        &self.path
+    }
+
+    /// The path that goes on to a key of the object that this one leads to. Past an `Option`, the value is one too.
+    pub fn then<D, U>(self, next: Key<D, U>) -> Key<C, T::Through<U>>
+    where
+        T: LeadsToObject<Class: Extends<D>>,
+    {
+        Key { path: Cow::Owned(self.path.into_owned() + "." + &next.path), types: PhantomData }
+    }
+}
+
+#[diagnostic::on_unimplemented(message = "a key path cannot go on from a `{Self}`, which is not an object")]
+pub trait LeadsToObject {
+    type Class: ?Sized;
+    type Through<U>;
+}
+
+impl<C: ObjectType + ?Sized> LeadsToObject for Id<C> {
+    type Class = C;
+    type Through<U> = U;
+}
+
+impl<L: LeadsToObject> LeadsToObject for Option<L> {
+    type Class = L::Class;
+    type Through<U> = Option<U>;
+}
+
+impl<C, T> Clone for Key<C, T> {
+    fn clone(&self) -> Self {
+        Self { path: self.path.clone(), types: PhantomData }
+    }
+}
+
+impl<C, T> fmt::Debug for Key<C, T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Key").field(&self.path).finish()
+    }
+}
+
+/// A key as it stands inside a selector: `age` in `setAge:`.
+pub(super) fn capitalized(key: &str) -> String {
+    let mut characters = key.chars();
+    characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).collect()
+}

@@ -1,0 +1,98 @@
+//! What every property has beside its accessors: a record, a key, and perhaps a list of what it depends on.
+
+use proc_macro2::{Span, TokenStream};
+use quote::{format_ident, quote};
+use syn::ext::IdentExt;
+use syn::{Attribute, Ident, ImplItem, Type, Visibility, parse_quote};
+
+use super::model::Property;
+use crate::tokens::{private, replace_self, runtime};
+
+/// A property, with what its field or getter adds to the options.
+pub struct Declared<'a> {
+    pub property: &'a Property,
+    pub class: &'a Type,
+    pub visibility: &'a Visibility,
+    pub cfgs: Vec<Attribute>,
+    pub value: &'a Type,
+    pub is_class_property: bool,
+    pub is_writable: bool,
+    pub is_weak: bool,
+    pub is_atomic: bool,
+    pub ivar: Option<&'a Ident>,
+}
+
+impl Property {
+    pub fn setter_ident(&self) -> Ident {
+        format_ident!("set_{}", self.ident.unraw(), span = self.ident.span())
+    }
+}
+
+impl Declared<'_> {
+    /// Hands the record to the runtime.
+    pub fn submission(&self) -> TokenStream {
+        let (private, Self { class, cfgs, is_class_property, .. }) = (private(), self);
+        let (name, attributes, value) = (&self.property.name, self.attributes(), replace_self(self.value, class));
+        quote! {
+            #(#cfgs)*
+            #[allow(deprecated)]
+            const _: () = {
+                #[allow(unused_imports)]
+                use #private::OrdinaryAccess as _;
+                #private::submit!(#private::PropertyDeclaration::of::<#class, #value>(
+                    #name,
+                    #attributes,
+                    #is_class_property,
+                    || (#private::Access::<#value>::class_name(), #private::Access::<#value>::protocol_name()),
+                ));
+            };
+        }
+    }
+
+    /// The attributes that do not depend on the value's type, in clang's order, each after a comma.
+    fn attributes(&self) -> String {
+        let Property { copy, getter, setter, .. } = self.property;
+        let flags = [(!self.is_writable, "R"), (copy.is_some(), "C"), (self.is_weak, "W"), (!self.is_atomic, "N")];
+        let flags = flags.into_iter().filter(|(is_set, _)| *is_set).map(|(_, letter)| format!(",{letter}"));
+        let names = [
+            getter.as_ref().map(|selector| format!(",G{}", selector.name)),
+            setter.as_ref().map(|selector| format!(",S{}", selector.name)),
+            self.ivar.map(|ivar| format!(",V{}", ivar.unraw())),
+        ];
+        flags.chain(names.into_iter().flatten()).collect()
+    }
+
+    /// The items that go in the class's `impl` block.
+    pub fn members(&self) -> impl Iterator<Item = ImplItem> + use<> {
+        let key = (!self.is_class_property).then(|| self.key());
+        key.into_iter().chain((!self.property.depends_on.is_empty()).then(|| self.dependencies()))
+    }
+
+    fn key(&self) -> ImplItem {
+        let (runtime, private, Self { visibility, cfgs, value, .. }) = (runtime(), private(), self);
+        let Property { ident, name, .. } = self.property;
+        let span = Span::call_site().located_at(ident.span());
+        let constant = Ident::new(&ident.unraw().to_string().to_uppercase(), span);
+        let doc = format!(" The key of the `{name}` property.");
+        parse_quote! {
+            #(#cfgs)*
+            #[doc = #doc]
+            #[allow(dead_code, private_interfaces)]
+            #visibility const #constant: #runtime::Key<Self, #value> = #private::key(#name);
+        }
+    }
+
+    fn dependencies(&self) -> ImplItem {
+        let (private, cfgs, Property { ident, depends_on, .. }) = (private(), &self.cfgs, self.property);
+        let function = format_ident!("__paths_affecting_{}", ident.unraw());
+        let selector = format!("keyPathsForValuesAffecting{}", self.property.capitalized());
+        parse_quote! {
+            #(#cfgs)*
+            #[objc_method(#selector)]
+            #[allow(non_snake_case)]
+            fn #function() -> ::std::vec::Vec<#private::String> {
+                ::core::convert::From::from([#(<#private::String as ::core::convert::From<_>>::from(#depends_on)),*])
+            }
+        }
+    }
+}

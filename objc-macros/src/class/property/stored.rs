@@ -1,0 +1,119 @@
+//! A property whose value is in a field.
+
+use proc_macro2::{Span, TokenStream};
+use quote::{ToTokens, quote, quote_spanned};
+use syn::spanned::Spanned;
+use syn::{Attribute, Field, Ident, ImplItem, Type, parse_quote};
+
+use super::MARKER;
+use super::emit::Declared;
+use super::model::Property;
+use super::storage::{Container, Storage};
+use crate::attributes::{cfgs, select, split_on_conditional};
+use crate::block;
+use crate::class::model::Class;
+use crate::errors::Errors;
+use crate::tokens::{private, private_at};
+
+/// Takes the markers off the class's fields, and returns the accessors and records that they ask for.
+pub fn stored_properties(class: &mut Class, errors: &mut Errors) -> TokenStream {
+    let Class { ident, visibility, fields, .. } = class;
+    let (class, mut members, mut output) = (parse_quote!(#ident), Vec::new(), TokenStream::new());
+    for field in fields {
+        for mut attributes in split_on_conditional(&field.attrs, &[MARKER]) {
+            let property = field.ident.as_ref().and_then(|ident| Property::take(ident, &mut attributes, errors));
+            let Some(property) = property else { continue };
+            let storage = Storage::of(&field.ty);
+            validate(&property, &storage, errors);
+            let declared = Declared {
+                property: &property,
+                class: &class,
+                visibility,
+                cfgs: cfgs(&attributes),
+                value: &storage.value,
+                is_class_property: false,
+                is_writable: property.readonly.is_none()
+                    && (storage.container != Container::None || property.set_with.is_some()),
+                is_weak: storage.is_weak,
+                is_atomic: storage.container != Container::Confined,
+                ivar: Some(&property.ident),
+            };
+            members.push(getter(&declared, field, &storage, &attributes));
+            members.extend(declared.is_writable.then(|| setter(&declared, &field.ty, &attributes)));
+            members.extend(declared.members());
+            output.extend(declared.submission());
+        }
+        field.attrs = select(&field.attrs, &[MARKER], false);
+    }
+    if !members.is_empty() {
+        let accessors = parse_quote!(#[allow(deprecated, private_interfaces)] impl #class { #(#members)* });
+        output.extend(block::expand_impl(TokenStream::new(), accessors, errors));
+    }
+    output
+}
+
+fn validate(property: &Property, storage: &Storage, errors: &mut Errors) {
+    if let Some(copy) = property.copy.as_ref().filter(|_| storage.is_weak) {
+        errors.push(copy, "nothing would keep the copy of a weak property's value alive; hold an `Id`");
+    }
+    if let (Some(setter), None, Container::None) = (&property.setter, &property.set_with, storage.container) {
+        errors.push(&setter.tokens, "a plain field is read-only; put the value in a `Cell`, `RefCell` or `Mutex`");
+    }
+}
+
+fn getter(declared: &Declared<'_>, field: &Field, storage: &Storage, attributes: &[Attribute]) -> ImplItem {
+    let Declared { property, visibility, value, .. } = declared;
+    let (private, ident, ty, selector) = (private(), &property.ident, &field.ty, property.getter_selector());
+    let (this, at_type) = (quote!(self), private_at(ty.span()));
+    let held = match storage.container {
+        Container::None => quote_spanned!(ty.span()=> #at_type::load_plain::<#ty>(&#this.#ident)),
+        _ => quote_spanned!(ty.span()=> #at_type::Access::<#ty>::load(&#this.#ident)),
+    };
+    let body = match &property.get_with {
+        Some(function) => quote!(#private::get_with::<Self, #value>(self, #function)),
+        None if storage.is_weak => quote!(#private::WeakValue::into_strong(#held)),
+        None => held,
+    };
+    let doc = format!(" The `{}` property.", property.name);
+    let doc = select(attributes, &["doc"], true).is_empty().then(|| quote!(#[doc = #doc]));
+    let attributes = select(attributes, &["cfg", "doc", "allow", "deprecated"], true);
+    parse_quote! {
+        #doc
+        #(#attributes)*
+        #[objc_method(#selector)]
+        #visibility fn #ident(&self) -> #value {
+            #[allow(unused_imports)]
+            use #private::OrdinaryAccess as _;
+            #body
+        }
+    }
+}
+
+fn setter(declared: &Declared<'_>, field_type: &Type, attributes: &[Attribute]) -> ImplItem {
+    let Declared { property, visibility, value, .. } = declared;
+    let (private, field, selector) = (private(), &property.ident, property.setter_selector());
+    let (ident, argument) = (property.setter_ident(), Ident::new("__value", Span::call_site()));
+    let new = match property.copy {
+        Some(_) => quote!(#private::Access::<#value>::copy(#argument)),
+        None => argument.to_token_stream(),
+    };
+    let store = quote_spanned!(field_type.span()=> <#field_type as #private::Store>::store);
+    let body = match &property.set_with {
+        Some(function) => quote!(#private::set_with::<Self, #value>(self, #new, #function)),
+        None if declared.is_weak => quote!(#store(&self.#field, #private::WeakValue::from_strong(#new))),
+        None => quote!(#store(&self.#field, #new)),
+    };
+    let doc = format!(" Sets the `{}` property.", property.name);
+    let attributes = select(attributes, &["cfg", "allow", "deprecated"], true);
+    parse_quote! {
+        #[doc = #doc]
+        #(#attributes)*
+        #[objc_method(#selector)]
+        #[allow(non_snake_case)]
+        #visibility fn #ident(&self, #argument: #value) {
+            #[allow(unused_imports)]
+            use #private::OrdinaryAccess as _;
+            #body
+        }
+    }
+}
