@@ -21,6 +21,9 @@ pub fn expand_impl(options: TokenStream, mut item: ItemImpl, errors: &mut Errors
     }
     match item.trait_.take() {
         Some((protocol, _)) => adoption::emit(&protocol, &ImplBlock::read(item, errors), errors),
-        None => inherent::emit(&ImplBlock::read(item, errors).requiring_bodies(errors)),
+        None => {
+            let properties = crate::class::computed_properties(&mut item, errors);
+            [inherent::emit(&ImplBlock::read(item, errors).requiring_bodies(errors)), properties].into_iter().collect()
+        }
     }
 }
