@@ -6,6 +6,9 @@
 
 typedef unsigned short unichar;
 
+/* The only encoding there is. */
+typedef NS_ENUM(int, NSStringEncoding) { NSUTF8StringEncoding = 4 };
+
 @interface NSString : NSObject <NSCopying>
 + (instancetype)stringWithUTF8String:(const char *)text;
 /* The format is NSLog's. */
@@ -15,6 +18,7 @@ typedef unsigned short unichar;
 - (unichar)characterAtIndex:(NSUInteger)index;
 /* Valid while the string lives and the current autorelease pool is open. */
 @property(readonly) const char *UTF8String NS_RETURNS_INNER_POINTER;
+- (NSUInteger)lengthOfBytesUsingEncoding:(NSStringEncoding)encoding;
 - (BOOL)isEqualToString:(NSString *)other;
 - (NSString *)stringByAppendingString:(NSString *)other;
 @end
