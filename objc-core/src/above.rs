@@ -1,7 +1,7 @@
 //! Every place where a layer reaches up into a later one. A lower layer names these and nothing else above it.
 //!
 //! The order is `encoding` and `selector`, `object`, `method`, `runtime`, `dispatch`, `ownership`, `dynamic`,
-//! `foundation`, `inspect`.
+//! `foundation`, `observing`, `inspect`, `foreign`.
 
 // Types that a lower layer stores without looking inside.
 pub(crate) use crate::dynamic::Protocol;
@@ -9,6 +9,9 @@ pub(crate) use crate::method::{Implementation, Referent};
 
 // A class is built and initialised on first use, and an object's end may run a method.
 pub(crate) use crate::runtime::{ensure_initialized, realize, run_finalizer};
+
+// Compiled classes take part in an object's life through methods.
+pub(crate) use crate::runtime::{construct_ivars, destruct_ivars, send_reserved};
 
 // C callers and `+load` need a pool.
 pub(crate) use crate::ownership::{autorelease, autoreleasepool};

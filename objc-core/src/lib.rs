@@ -30,6 +30,9 @@
 extern crate self as objc_core;
 
 #[doc(hidden)]
+#[path = "foreign/mod.rs"]
+pub mod __abi;
+#[doc(hidden)]
 #[path = "macro_support.rs"]
 pub mod __private;
 mod above;

@@ -4,9 +4,10 @@ use std::fmt;
 use std::marker::PhantomData;
 use std::panic::Location;
 
-pub use inventory::submit;
+pub use inventory;
 pub use objc_core_macros::{selector, send};
 
+pub use crate::__submit as submit;
 pub use crate::dispatch::{
     Dynamic, ErasedView, Initializer, Known, Panic, Receiver, SuperOf, Target, Typed, check_override, require_override,
     require_provided, send_known, send_typed, send_unsafe,
@@ -19,7 +20,7 @@ pub use crate::method::{
 };
 pub use crate::object::{
     AllowsThreadSafeSubclass, ClassDeclaration, Constraint, DeclaredField, DefaultBuilder, Holds, Inherited, Level,
-    Open, Shared, StaticClass, Threading,
+    Open, Reserved, Shared, StaticClass, Threading,
 };
 pub use crate::observing::support::*;
 pub use crate::runtime::{Declaration, MethodBlock};
@@ -28,6 +29,33 @@ pub use crate::selector::Site;
 pub use std::string::String;
 
 use crate::method::{Encode, encoding_of};
+
+/// `inventory::submit!`. On Linux its constructor gets a priority, so that every declaration is known before the
+/// constructor of a compiled image in the same program runs `+load`. The range of `inventory` versions is closed.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __submit {
+    ($value:expr) => {
+        #[cfg(not(target_os = "linux"))]
+        $crate::__private::inventory::submit!($value);
+        #[cfg(target_os = "linux")]
+        const _: () = {
+            static __NODE: $crate::__private::inventory::Node = $crate::__private::inventory::Node {
+                value: &{ $value },
+                next: ::core::cell::UnsafeCell::new(::core::option::Option::None),
+            };
+            #[used]
+            #[unsafe(link_section = ".init_array.00200")]
+            static __CONSTRUCTOR: extern "C" fn() = {
+                extern "C" fn submit() {
+                    // SAFETY: the node holds this value, and is submitted once.
+                    unsafe { $crate::__private::inventory::ErasedNode::submit(__NODE.value, &__NODE) }
+                }
+                submit
+            };
+        };
+    };
+}
 
 #[track_caller]
 pub const fn here() -> &'static Location<'static> {

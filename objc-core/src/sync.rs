@@ -2,7 +2,7 @@
 
 pub(crate) use std::sync::MutexGuard;
 use std::sync::PoisonError;
-pub(crate) use std::sync::atomic::{AtomicBool, AtomicIsize, AtomicPtr, AtomicUsize, Ordering, fence};
+pub(crate) use std::sync::atomic::{AtomicBool, AtomicIsize, AtomicPtr, AtomicU32, AtomicUsize, Ordering, fence};
 
 /// A mutex without poisoning: no user code runs under a runtime lock, so a panic cannot leave one half-updated.
 #[derive(Default)]

@@ -9,7 +9,7 @@ pub trait DefaultObject: ClassType<Fields: Default> {
     #[track_caller]
     fn new() -> Id<Self> {
         let class = Self::class();
-        if class.has_only(Flags::INITIALIZED | Flags::PLAIN_NEW, Flags::CLOSED) {
+        if !Self::HAS_FOREIGN && class.has_only(Flags::INITIALIZED | Flags::PLAIN_NEW, Flags::CLOSED) {
             // SAFETY: just checked.
             unsafe { Id::new_unchecked(class, Default::default()) }
         } else {

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use rustc_hash::FxHashMap;
+
 use super::Protocol;
 use super::protocol::{BUILT, declared};
 use crate::error::{Error, ErrorKind};
@@ -81,16 +83,27 @@ impl ProtocolBuilder {
                 return Err(during(Error::new(ErrorKind::Conflict, "it is listed twice")));
             }
         }
-        let mut built = BUILT.lock();
-        if built.contains_key(&*name) || declared().any(|protocol| protocol.name() == name) {
-            return Err(Error::new(ErrorKind::Conflict, format!("there already is a protocol named `{name}`")));
-        }
+        require_free(&BUILT.lock(), &name)?;
         // SAFETY: it is leaked at once.
         let protocol = &*Box::leak(Box::new(unsafe {
             Protocol::new(name.leak(), inherited.leak(), methods.leak(), std::panic::Location::caller())
         }));
-        built.insert(protocol.name(), protocol);
-        Ok(protocol)
+        protocol.claim_name().map(|()| protocol)
+    }
+}
+
+fn require_free(built: &FxHashMap<&str, &Protocol>, name: &str) -> Result<(), Error> {
+    if built.contains_key(name) || declared().any(|protocol| protocol.name() == name) {
+        return Err(Error::new(ErrorKind::Conflict, format!("there already is a protocol named `{name}`")));
+    }
+    Ok(())
+}
+
+impl Protocol {
+    /// Makes the protocol findable, unless its name is taken.
+    pub(crate) fn claim_name(&'static self) -> Result<(), Error> {
+        let mut built = BUILT.lock();
+        require_free(&built, self.name()).map(|()| _ = built.insert(self.name(), self))
     }
 }
 

@@ -69,7 +69,10 @@ impl<P: ?Sized> Conforming<P> {
 }
 
 pub const fn conforming<P: ProtocolType + ?Sized, const IS_SYNC: bool>() -> Constraint {
-    Constraint::custom::<P>(|class| class.conforms_to(P::PROTOCOL) && (!IS_SYNC || class.is_thread_safe()))
+    Constraint::conforming::<P>(
+        |class| class.conforms_to(P::PROTOCOL) && (!IS_SYNC || class.is_thread_safe()),
+        || P::PROTOCOL.name(),
+    )
 }
 
 /// The body of a protocol's optional method: `None` if the receiver does not have it.

@@ -119,7 +119,7 @@ pub(super) fn reject(receiver: &AnyObject, selector: Sel) {
     }
 }
 
-fn unrecognized(receiver: &AnyObject, selector: Sel) -> Error {
+pub(crate) fn unrecognized(receiver: &AnyObject, selector: Sel) -> Error {
     let (name, kind) =
         (MessageName::of(receiver, selector), if receiver.isa().is_metaclass() { "class" } else { "instance" });
     let message = format!("{name}: unrecognized selector sent to {kind} {receiver:p}");

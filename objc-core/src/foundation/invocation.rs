@@ -57,7 +57,7 @@ impl NSInvocation {
         Ok(Self::holding(selector, signature, held.collect::<Result<_, _>>()?))
     }
 
-    fn holding(selector: Sel, signature: &'static Signature, arguments: Vec<Box<dyn Held>>) -> Id<Self> {
+    pub(crate) fn holding(selector: Sel, signature: &'static Signature, arguments: Vec<Box<dyn Held>>) -> Id<Self> {
         Id::new(NSInvocationIvars {
             selector: selector.into(),
             signature,
@@ -108,7 +108,10 @@ impl NSInvocation {
     /// If there is no such argument, the value does not convert to its type, or the invocation is being sent.
     pub fn set_argument(&self, index: usize, value: impl Into<Value>) -> Result<(), Error> {
         drop(self.held_argument(index)?);
-        let new = hold_argument(self.signature, index, value.into())?;
+        self.replace_argument(index, hold_argument(self.signature, index, value.into())?)
+    }
+
+    pub(crate) fn replace_argument(&self, index: usize, new: Box<dyn Held>) -> Result<(), Error> {
         let old = std::mem::replace(&mut *self.held_argument(index)?, new);
         drop(old);
         Ok(())
@@ -131,8 +134,22 @@ impl NSInvocation {
     /// If the value does not convert to the type that the sender expects.
     pub fn set_result(&self, value: impl Into<Value>) -> Result<(), Error> {
         let result = self.signature.result().hold(value.into()).map_err(|error| error.during("the result"))?;
-        self.outcome.replace(Outcome::Returned(result));
+        self.replace_result(result);
         Ok(())
+    }
+
+    pub(crate) fn replace_result(&self, result: Box<dyn Held>) {
+        self.outcome.replace(Outcome::Returned(result));
+    }
+
+    /// Lends the result, if there is one, to `read`. Says whether the invocation was handled rather than declined.
+    pub(crate) fn with_result(&self, read: impl FnOnce(&mut dyn Held) -> Result<(), Error>) -> Result<bool, Error> {
+        match &mut *self.outcome.borrow_mut() {
+            Outcome::Returned(held) => read(&mut **held).map(|()| true),
+            Outcome::Unsent => Ok(true),
+            Outcome::Failed(error) => Err(error.clone()),
+            Outcome::Declined => Ok(false),
+        }
     }
 
     /// Sends the message to `target`, and keeps the result.
@@ -156,7 +173,7 @@ impl NSInvocation {
         self.arguments.try_borrow_mut().map_err(|_| Error::new(ErrorKind::Conflict, "the invocation is being sent"))
     }
 
-    fn held_argument(&self, index: usize) -> Result<RefMut<'_, Box<dyn Held>>, Error> {
+    pub(crate) fn held_argument(&self, index: usize) -> Result<RefMut<'_, Box<dyn Held>>, Error> {
         RefMut::filter_map(self.held()?, |held| held.get_mut(index))
             .map_err(|_| Error::new(ErrorKind::NotFound, format!("`{}` has no argument {index}", self.signature)))
     }

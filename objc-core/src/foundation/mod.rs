@@ -12,7 +12,7 @@ mod std_traits;
 mod string;
 
 pub use error::{NSError, NSErrorIvars};
-pub(crate) use forwarding::forward;
+pub(crate) use forwarding::{forward, unrecognized};
 pub use invocation::NSInvocation;
 pub(crate) use invoke::bridge;
 pub use method_signature::NSMethodSignature;

@@ -1,8 +1,13 @@
 //! A message's arguments, as a tuple.
 
+use std::ffi::c_void;
+use std::mem::{self, MaybeUninit};
+use std::ptr::NonNull;
+
 use super::held::{self, Held};
 use super::passing::{Passing, Wire};
-use super::{Encode, TypeInfo, Value};
+use super::thunk::{BoundMethod, CallFromC};
+use super::{Encode, Imp, Return, TypeInfo, Value, compiled};
 use crate::object::AnyObject;
 
 /// Calls a macro once for each number of arguments, with a type name, value name and index for each.
@@ -71,6 +76,20 @@ pub unsafe trait Arguments: Sized {
     /// `held` is left alone while the result is used.
     #[doc(hidden)]
     unsafe fn from_held(held: &mut [Box<dyn Held>]) -> Result<Self, usize>;
+
+    /// # Safety
+    /// C has these types, and `imp` takes them.
+    #[doc(hidden)]
+    unsafe fn call_c<R: Return>(
+        imp: Imp,
+        receiver: NonNull<AnyObject>,
+        selector: *const c_void,
+        wires: Self::Wires,
+    ) -> MaybeUninit<Wire<R>>;
+
+    /// A C function that takes a `BoundMethod`, a receiver and these arguments.
+    #[doc(hidden)]
+    fn bound_entry<R: Return>() -> *const c_void;
 }
 
 macro_rules! arguments {
@@ -123,6 +142,37 @@ macro_rules! arguments {
             unsafe fn from_held(held: &mut [Box<dyn Held>]) -> Result<Self, usize> {
                 // SAFETY: the caller's promise.
                 Ok(unsafe { ($(held::lend_as(&mut *held[$index]).ok_or::<usize>($index)?,)*) })
+            }
+
+            unsafe fn call_c<R: Return>(
+                imp: Imp,
+                receiver: NonNull<AnyObject>,
+                selector: *const c_void,
+                wires: Self::Wires,
+            ) -> MaybeUninit<Wire<R>> {
+                // SAFETY: the caller's promise.
+                unsafe {
+                    let imp = mem::transmute::<
+                        Imp,
+                        unsafe extern "C-unwind" fn(NonNull<AnyObject>, *const c_void, $(MaybeUninit<Wire<$A>>),*) -> MaybeUninit<Wire<R>>,
+                    >(imp);
+                    imp(receiver, selector, $(compiled::export::<$A>(wires.$index)),*)
+                }
+            }
+
+            fn bound_entry<R: Return>() -> *const c_void {
+                unsafe extern "C-unwind" fn entry<$($A: Encode,)* R: Return>(
+                    bound: &BoundMethod,
+                    receiver: NonNull<AnyObject>,
+                    $($value: MaybeUninit<Wire<$A>>,)*
+                ) -> MaybeUninit<Wire<R>> {
+                    // SAFETY: C calls an IMP with a live receiver and the types in its encoding.
+                    unsafe {
+                        let call = CallFromC::new::<&AnyObject>(receiver, bound.selector.as_ptr());
+                        call.run_bound::<($($A,)*), R>(bound.method, ($(call.import::<$A>($value, $index),)*))
+                    }
+                }
+                entry::<$($A,)* R> as *const c_void
             }
         }
     };

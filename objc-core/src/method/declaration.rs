@@ -12,6 +12,8 @@ pub struct MethodDeclaration {
     pub(crate) site: Site,
     pub(crate) implementation: Implementation,
     pub(crate) role: Role,
+    /// It only gives the types of a compiled method, and its own body never runs.
+    pub(crate) is_compiled: bool,
     pub(crate) location: &'static Location<'static>,
     /// Whose typed calls may skip the cache and run the body inline: nobody's, [`EVERY_CLASS`]'s, or those of the one
     /// class at this address.
@@ -39,6 +41,7 @@ impl MethodDeclaration {
             site: Site::new(selector),
             implementation: Implementation::of(body),
             role: Role::Instance,
+            is_compiled: false,
             location: Location::caller(),
             direct: AtomicUsize::new(0),
         }
@@ -71,6 +74,13 @@ impl MethodDeclaration {
     #[must_use]
     pub const fn only_for_unsafe_senders(self) -> Self {
         Self { implementation: self.implementation.into_unsafe(), ..self }
+    }
+
+    /// # Safety
+    /// The compiled method, and every override of it, is as safe to send with these types as this declaration says.
+    #[must_use]
+    pub const unsafe fn of_compiled(self) -> Self {
+        Self { is_compiled: true, ..self }
     }
 
     pub(crate) fn selector(&self) -> Sel {

@@ -3,11 +3,12 @@
 use std::mem::{self, ManuallyDrop};
 use std::ptr::NonNull;
 
+use super::compiled::enter_compiled;
 use super::encode::{claim, give};
 use super::frame::{Call, Frame};
 use super::passing::Wire;
-use super::{Arguments, Implementation, MethodBody, ObjectRef, Return, Unfit};
-use crate::error::{Error, OrRaise};
+use super::{Arguments, Implementation, MethodBody, ObjectRef, Return, TypeInfo, Unfit, fail_with};
+use crate::error::Error;
 use crate::object::{AnyObject, Cached};
 use crate::selector::Sel;
 use crate::sync::rarely;
@@ -113,18 +114,35 @@ pub(super) const fn interceptor_entries<A: Arguments, R: Return>() -> (*const ()
     (intercept::<A, R> as *const (), through_cache as *const ())
 }
 
+/// The entry and cached entry behind [`Implementation::compiled`].
+pub(super) const fn compiled_entries<A: Arguments, R: Return>() -> (*const (), *const ()) {
+    // SAFETY: only `call_cached` calls this.
+    let through_cache: Entry<A, R> = |receiver, cached, selector, wires| unsafe {
+        enter_through_cache::<A, R>(enter_compiled::<A, R>, receiver, cached, selector, wires)
+    };
+    (enter_compiled::<A, R> as *const (), through_cache as *const ())
+}
+
 unsafe fn intercept<A: Arguments, R: Return>(
     receiver: NonNull<AnyObject>,
     method: *const (),
     _: Sel,
     wires: A::Wires,
 ) -> Wire<R> {
-    // SAFETY: the body is an interceptor, the caller has checked the arguments, and the frame ends here.
+    let mut wires = ManuallyDrop::new(wires);
+    // SAFETY: the body is an interceptor, the caller has checked the arguments, and the frame ends here. Only an unsafe
+    // sender gets into an unsafe interceptor. Nil is a valid wire for any object.
     unsafe {
-        enter(receiver, wires, |this: &AnyObject, arguments: A| {
-            let mut frame = Call::<A, R>::new(arguments);
-            (*body_of::<&dyn Interceptor>(method)).intercept(this, &mut frame).or_raise();
-            frame.into_result()
-        })
+        let new = if (*method.cast::<Implementation>()).is_unsafe() { Call::<A, R>::new_unsafe } else { Call::new };
+        let mut frame = new(A::receive(&raw mut *wires));
+        match (*body_of::<&dyn Interceptor>(method)).intercept(receiver.as_ref(), &mut frame) {
+            Ok(()) => give(frame.into_result()),
+            Err(error) if TypeInfo::of::<R>().is_object() => {
+                drop(frame);
+                fail_with(error);
+                mem::zeroed()
+            }
+            Err(error) => error.raise(),
+        }
     }
 }

@@ -1,6 +1,7 @@
 //! What runs when a message arrives.
 
 use std::any::Any;
+use std::ffi::CStr;
 use std::fmt;
 use std::ptr;
 
@@ -27,6 +28,8 @@ pub struct Implementation {
     receiver: &'static Constraint,
     imp: Option<Imp>,
     refusal: Option<&'static Refusal>,
+    /// The encoding of a compiled method.
+    compiled_types: Option<&'static CStr>,
 }
 
 // SAFETY: the body of every implementation that outlives one call is `Send + Sync`.
@@ -37,6 +40,8 @@ unsafe impl Sync for Implementation {}
 /// Why safe code may not call an implementation.
 pub(crate) enum Refusal {
     Unsafe,
+    /// It is compiled, and no Rust declaration vouches for its types.
+    Undeclared,
     /// The declarations of this method disagree.
     Conflict(Error),
 }
@@ -91,6 +96,7 @@ impl Implementation {
             receiver,
             imp,
             refusal: None,
+            compiled_types: None,
         }
     }
 
@@ -125,7 +131,35 @@ impl Implementation {
     ) -> &'static Self {
         let (entry, cached_entry) = signature.intercept;
         let body = ptr::from_ref::<&dyn Interceptor>(Box::leak(Box::new(interceptor))).cast();
-        Box::leak(Box::new(Self { entry, cached_entry, body, signature, receiver, imp: None, refusal: None }))
+        Box::leak(Box::new(Self {
+            entry,
+            cached_entry,
+            body,
+            signature,
+            receiver,
+            imp: None,
+            refusal: None,
+            compiled_types: None,
+        }))
+    }
+
+    /// A C function as an implementation.
+    ///
+    /// # Safety
+    /// `imp` has the types of `signature`, and is safe to call unless there is a refusal.
+    pub(crate) unsafe fn compiled(
+        imp: Imp,
+        types: &'static CStr,
+        signature: &'static Signature,
+        refusal: Option<&'static Refusal>,
+    ) -> Self {
+        let ((entry, cached_entry), receiver) = (signature.compiled, &const { AnyObject::CONSTRAINT });
+        let (body, imp, compiled_types) = (imp as *const (), Some(imp), Some(types));
+        Self { entry, cached_entry, body, signature, receiver, imp, refusal, compiled_types }
+    }
+
+    pub(crate) fn compiled_types(&self) -> Option<&'static CStr> {
+        self.compiled_types
     }
 
     pub(super) const fn into_unsafe(self) -> Self {
@@ -134,7 +168,9 @@ impl Implementation {
 
     /// A stand-in for this one that fails every send with `error`.
     pub(crate) fn conflicted(&'static self, error: Error) -> &'static Self {
-        Box::leak(Box::new(Self { imp: None, refusal: Some(Box::leak(Box::new(Refusal::Conflict(error)))), ..*self }))
+        // C knows the types of its own methods.
+        let imp = self.imp.filter(|_| self.compiled_types.is_some());
+        Box::leak(Box::new(Self { imp, refusal: Some(Box::leak(Box::new(Refusal::Conflict(error)))), ..*self }))
     }
 
     /// The Rust types of the arguments and result.
@@ -167,8 +203,9 @@ impl Implementation {
         self.refusal
     }
 
+    /// Whether only an unsafe sender may call this.
     pub(crate) fn is_unsafe(&self) -> bool {
-        matches!(self.refusal, Some(Refusal::Unsafe))
+        matches!(self.refusal, Some(Refusal::Unsafe | Refusal::Undeclared)) && !self.signature.is_only_data()
     }
 
     /// Fails if safe code may not call this.
@@ -179,6 +216,10 @@ impl Implementation {
             Some(Refusal::Unsafe) => {
                 Err(Error::new(ErrorKind::UnsafeMethod, "the method is unsafe, so safe code cannot use it"))
             }
+            Some(Refusal::Undeclared) => Err(Error::new(
+                ErrorKind::UnsafeMethod,
+                "the method is compiled and has no Rust declaration; give it one in an `unsafe(foreign)` block",
+            )),
             Some(Refusal::Conflict(error)) => Err(error.clone()),
         }
     }

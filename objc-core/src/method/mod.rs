@@ -1,6 +1,8 @@
 //! Methods as values: the types that pass in messages, signatures, and implementations.
 
 mod arguments;
+mod bytes;
+mod compiled;
 mod containers;
 mod declaration;
 mod encode;
@@ -18,6 +20,7 @@ mod value;
 
 pub use arguments::Arguments;
 pub(crate) use arguments::for_each_arity;
+pub use bytes::CValue;
 pub(crate) use declaration::Role;
 pub use declaration::{MethodDeclaration, Requirement, RequirementInfo, require_methods};
 pub(crate) use encode::encoding_of;
@@ -34,4 +37,5 @@ pub(crate) use passing::{At, Unfit};
 pub use pointers::Referent;
 pub(crate) use scalars::encoding_of_scalar_cell;
 pub use signature::{Signature, TypeInfo};
+pub use thunk::{BoundMethod, set_thrower};
 pub use value::{Opaque, Value};

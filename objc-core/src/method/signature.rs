@@ -1,9 +1,12 @@
 //! Rust signatures at run time, and the rules for when two agree.
 
 use std::any::TypeId;
+use std::ffi::c_void;
 use std::fmt::{self, Write};
+use std::ptr;
 
-use super::entry::interceptor_entries;
+use super::bytes::{Conversions, DataFrame};
+use super::entry::{compiled_entries, interceptor_entries};
 use super::frame::{Call, Frame};
 use super::held::{self, Held};
 use super::passing::{ObjectSlot, Passing, Wire};
@@ -15,9 +18,10 @@ use crate::selector::{Family, Sel};
 /// The Rust type of one argument or result. `Display` writes its name.
 pub struct TypeInfo {
     id: TypeId,
-    pub(super) object: Option<ObjectSlot>,
-    size: usize,
-    passes_in_c: bool,
+    pub(crate) object: Option<ObjectSlot>,
+    pub(super) size: usize,
+    /// `None` if C cannot pass the type.
+    pub(super) in_c: Option<&'static Conversions>,
     name: fn() -> String,
     encoding: fn() -> String,
     hold: fn(Value) -> Option<Box<dyn Held>>,
@@ -30,7 +34,11 @@ impl TypeInfo {
                 id: TypeId::of::<<T::Passing as Passing<T>>::Static>(),
                 object: T::Passing::OBJECT,
                 size: size_of::<Wire<T>>(),
-                passes_in_c: T::IN_C.by_value || T::Passing::OBJECT.is_some(),
+                in_c: if T::IN_C.by_value || T::Passing::OBJECT.is_some() {
+                    Some(&const { Conversions::of::<T>() })
+                } else {
+                    None
+                },
                 name: type_name::<T>,
                 encoding: encoding_of::<T>,
                 hold: held::hold_value::<T>,
@@ -88,7 +96,7 @@ impl fmt::Debug for TypeInfo {
 }
 
 type Deliver<'a> = &'a mut dyn FnMut(&mut dyn Frame) -> Result<(), Error>;
-type Replay = fn(&mut [Box<dyn Held>], Deliver<'_>) -> Result<Box<dyn Held>, Error>;
+type Replay = fn(&'static Signature, &mut [Box<dyn Held>], Deliver<'_>) -> Result<Box<dyn Held>, Error>;
 
 /// The Rust types of a method's arguments and result. `Display` writes them as `fn(u32, &str) -> String`.
 #[derive(Clone, Copy)]
@@ -97,7 +105,12 @@ pub struct Signature {
     result: &'static TypeInfo,
     /// The entries of an [`Interceptor`](super::Interceptor) with this signature.
     pub(super) intercept: (*const (), *const ()),
+    /// The entries of a compiled method with this signature; null if it can have none.
+    pub(super) compiled: (*const (), *const ()),
+    bound_entry: Option<fn() -> *const c_void>,
     replay: Replay,
+    /// The encoding, where that is all that is known.
+    encoding: Option<&'static str>,
 }
 
 // SAFETY: the raw pointers are to functions.
@@ -110,13 +123,36 @@ impl Signature {
     #[inline(always)]
     pub const fn of<A: Arguments, R: Return>() -> &'static Self {
         &const {
-            Self {
-                parameters: A::TYPES,
-                result: TypeInfo::of::<R>(),
+            let signature = Self {
                 intercept: interceptor_entries::<A, R>(),
                 replay: replay::<A, R>,
+                encoding: None,
+                ..Self::of_data(A::TYPES, TypeInfo::of::<R>(), "")
+            };
+            if signature.is_callable_from_c() {
+                Self { compiled: compiled_entries::<A, R>(), bound_entry: Some(A::bound_entry::<R>), ..signature }
+            } else {
+                signature
             }
         }
+    }
+
+    /// A signature that no Rust code is compiled for, and that therefore has no entries.
+    pub(crate) const fn of_data(
+        parameters: &'static [&'static TypeInfo],
+        result: &'static TypeInfo,
+        encoding: &'static str,
+    ) -> Self {
+        let (none, encoding) = ((ptr::null(), ptr::null()), Some(encoding));
+        Self { parameters, result, intercept: none, compiled: none, bound_entry: None, replay: replay_data, encoding }
+    }
+
+    pub(crate) fn is_only_data(&self) -> bool {
+        self.encoding.is_some()
+    }
+
+    pub(crate) fn bound_entry(&self) -> Option<*const c_void> {
+        self.bound_entry.map(|address| address())
     }
 
     /// The types of the arguments, without the receiver.
@@ -132,6 +168,9 @@ impl Signature {
 
     /// The type encoding that clang would give the method, such as `i24@0:8q16`.
     pub fn type_encoding(&self) -> String {
+        if let Some(encoding) = self.encoding {
+            return encoding.into();
+        }
         let word = size_of::<usize>();
         let (mut arguments, mut offset) = (format!("@0:{word}"), 2 * word);
         for parameter in self.parameters {
@@ -151,11 +190,11 @@ impl Signature {
     pub const fn is_callable_from_c(&self) -> bool {
         let mut rest = self.parameters;
         while let [first, others @ ..] = rest
-            && first.passes_in_c
+            && first.in_c.is_some()
         {
             rest = others;
         }
-        rest.is_empty() && self.result.passes_in_c
+        rest.is_empty() && self.result.in_c.is_some()
     }
 
     /// Whether a sender with this signature can call a method with `method`'s, once its objects have been checked.
@@ -195,17 +234,35 @@ impl Signature {
     }
 
     /// Makes a frame of this signature from `arguments`, has it delivered, and returns its result.
-    pub(crate) fn replay(&self, arguments: &mut [Box<dyn Held>], deliver: Deliver<'_>) -> Result<Box<dyn Held>, Error> {
-        (self.replay)(arguments, deliver)
+    pub(crate) fn replay(
+        &'static self,
+        arguments: &mut [Box<dyn Held>],
+        deliver: Deliver<'_>,
+    ) -> Result<Box<dyn Held>, Error> {
+        (self.replay)(self, arguments, deliver)
     }
 }
 
-fn replay<A: Arguments, R: Return>(held: &mut [Box<dyn Held>], deliver: Deliver<'_>) -> Result<Box<dyn Held>, Error> {
+fn replay<A: Arguments, R: Return>(
+    _: &Signature,
+    held: &mut [Box<dyn Held>],
+    deliver: Deliver<'_>,
+) -> Result<Box<dyn Held>, Error> {
     // SAFETY: `held` stays borrowed until the frame is gone.
     let mut frame = Call::<A, R>::new(unsafe { A::from_held(held) }.map_err(argument_is_gone)?);
     deliver(&mut frame)?;
     // SAFETY: a result borrows nothing.
     Ok(unsafe { held::hold(frame.into_result()) })
+}
+
+fn replay_data(
+    signature: &'static Signature,
+    held: &mut [Box<dyn Held>],
+    deliver: Deliver<'_>,
+) -> Result<Box<dyn Held>, Error> {
+    let mut frame = DataFrame::new(signature, held)?;
+    deliver(&mut frame)?;
+    Ok(frame.result.expect("a delivered frame has a result"))
 }
 
 fn argument_is_gone(index: usize) -> Error {

@@ -3,12 +3,13 @@
 use std::ffi::c_void;
 use std::mem::{self, MaybeUninit};
 use std::ptr::NonNull;
+use std::sync::OnceLock;
 
 use super::entry::enter;
-use super::frame::MessageName;
+use super::frame::{Call, Frame, MessageName};
 use super::object_ref::{ObjectWire, take_failure};
 use super::passing::{At, Passing, Wire};
-use super::{Arguments, Encode, Imp, MethodBody, ObjectRef, Return, Signature, for_each_arity};
+use super::{Arguments, Encode, Imp, Implementation, MethodBody, ObjectRef, Return, Signature, for_each_arity};
 use crate::above;
 use crate::error::{Error, ErrorKind, type_name};
 use crate::object::{AnyObject, Id, ObjectType};
@@ -31,7 +32,9 @@ macro_rules! method_body {
                     // SAFETY: C calls an IMP with a live receiver, its selector, and the types in its encoding.
                     unsafe {
                         let call = CallFromC::new::<This>(receiver, selector);
-                        call.run::<F, This, ($($A,)*), R>(($(call.import::<$A>($value, $index),)*))
+                        // An `F` has been made, and this is an IMP only if it has no size.
+                        let body = NonNull::<F>::dangling().as_ref();
+                        call.run(($(call.import::<$A>($value, $index),)*), |this, arguments| body.call(this, arguments))
                     }
                 }
 
@@ -59,10 +62,42 @@ for_each_arity!(method_body);
 extern "C-unwind" fn refuse<F, A: Arguments, R: Return>() {
     let (method, signature) = (type_name::<F>(), Signature::of::<A, R>());
     let message = format!("{method} cannot be called from C, which lacks some of the types in `{signature}`");
-    Error::new(ErrorKind::TypeMismatch, message).raise()
+    throw(Error::new(ErrorKind::TypeMismatch, message))
 }
 
-struct CallFromC<'a> {
+static THROWER: OnceLock<fn(Error) -> !> = OnceLock::new();
+
+/// Sets how an error reaches a caller in C, in place of a panic.
+pub fn set_thrower(thrower: fn(Error) -> !) {
+    THROWER.get_or_init(|| thrower);
+}
+
+#[cold]
+fn throw(error: Error) -> ! {
+    THROWER.get().copied().unwrap_or(Error::raise)(error)
+}
+
+/// What a trampoline passes in place of `self` and `_cmd`, to run a method that has no IMP of its own.
+pub struct BoundMethod {
+    pub method: &'static Implementation,
+    pub selector: Sel,
+}
+
+/// Makes what C passed a valid wire, or returns `false`.
+///
+/// # Safety
+/// `wire` holds a value of the C type for `T`.
+pub(super) unsafe fn is_valid_from_c<T: Encode>(wire: &mut MaybeUninit<Wire<T>>) -> bool {
+    // SAFETY: the caller's promise; the wire is an object pointer or a `T`.
+    unsafe {
+        match T::Passing::OBJECT {
+            Some(slot) => slot.admits(wire.as_ptr().cast::<Option<&AnyObject>>().read()),
+            None => T::import(wire.as_mut_ptr().cast()),
+        }
+    }
+}
+
+pub(super) struct CallFromC<'a> {
     receiver: &'a AnyObject,
     selector: Sel,
 }
@@ -70,7 +105,8 @@ struct CallFromC<'a> {
 impl CallFromC<'_> {
     /// # Safety
     /// The receiver is live, and `selector` is a `SEL` or null.
-    unsafe fn new<This: ObjectRef>(receiver: NonNull<AnyObject>, selector: *const c_void) -> Self {
+    #[inline]
+    pub(super) unsafe fn new<This: ObjectRef>(receiver: NonNull<AnyObject>, selector: *const c_void) -> Self {
         // SAFETY: the caller's promise.
         let (receiver, selector) = unsafe { (receiver.as_ref(), Sel::from_c(selector)) };
         let call = Self { receiver, selector: selector.unwrap_or_else(|| Sel::register("<null selector>")) };
@@ -82,14 +118,11 @@ impl CallFromC<'_> {
 
     /// # Safety
     /// `argument` holds a value of the C type for `T`.
-    unsafe fn import<T: Encode>(&self, mut argument: MaybeUninit<Wire<T>>, index: usize) -> Wire<T> {
-        // SAFETY: the caller's promise; the wire is an object pointer or a `T`, and is valid once it has been checked.
+    #[inline]
+    pub(super) unsafe fn import<T: Encode>(&self, mut argument: MaybeUninit<Wire<T>>, index: usize) -> Wire<T> {
+        // SAFETY: the caller's promise; the wire is valid once it has been checked.
         unsafe {
-            let is_valid = match T::Passing::OBJECT {
-                Some(slot) => slot.admits(argument.as_ptr().cast::<Option<&AnyObject>>().read()),
-                None => T::import(argument.as_mut_ptr().cast()),
-            };
-            if !is_valid {
+            if !is_valid_from_c::<T>(&mut argument) {
                 self.refuse(&format!("argument {index}"), type_name::<T>);
             }
             argument.assume_init()
@@ -97,19 +130,37 @@ impl CallFromC<'_> {
     }
 
     /// # Safety
-    /// `F` has no size and an `F` has been made. `wires` came from `import`. For an `init` that returns an object,
-    /// the caller gives up its reference to the receiver.
-    unsafe fn run<F: MethodBody<This, A, R>, This: ObjectRef, A: Arguments, R: Return>(
+    /// As for `run`. A caller in C answers for an unsafe method itself.
+    pub(super) unsafe fn run_bound<A: Arguments, R: Return>(
+        &self,
+        method: &Implementation,
+        wires: A::Wires,
+    ) -> MaybeUninit<Wire<R>> {
+        // SAFETY: the caller's promise; the frame ends here.
+        unsafe {
+            self.run(wires, |this: &AnyObject, arguments: A| {
+                let mut frame = Call::<A, R>::new_unsafe(arguments);
+                frame.call(method, this, self.selector).unwrap_or_else(|error| throw(error));
+                frame.into_result()
+            })
+        }
+    }
+
+    /// # Safety
+    /// `wires` came from `import`, and `body` keeps no borrow. For an `init` that returns an object, the caller gives
+    /// up its reference to the receiver.
+    #[inline]
+    unsafe fn run<This: ObjectRef, A: Arguments, R: Return>(
         &self,
         wires: A::Wires,
+        body: impl FnOnce(This, A) -> R,
     ) -> MaybeUninit<Wire<R>> {
         let returns_object = <R as Encode>::Passing::OBJECT.is_some();
         let family = if returns_object { self.selector.family() } else { Family::None };
         // SAFETY: the caller's promises; the result's wire is an object pointer or an `R`, and C takes it undropped.
         unsafe {
             let _consumed = (family == Family::Init).then(|| Id::<AnyObject>::adopt(self.receiver));
-            let body = NonNull::<F>::dangling().as_ref();
-            let mut result = MaybeUninit::new(enter(self.receiver.into(), wires, |this, a| body.call(this, a)));
+            let mut result = MaybeUninit::new(enter(self.receiver.into(), wires, body));
             if returns_object {
                 export_object(result.as_ptr().cast::<ObjectWire>().read(), family);
             } else {
@@ -121,9 +172,8 @@ impl CallFromC<'_> {
 
     #[cold]
     fn refuse(&self, what: &str, expected: fn() -> String) -> ! {
-        Error::new(ErrorKind::TypeMismatch, format!("{what} from C is not a valid `{}`", expected()))
-            .during(MessageName::of(self.receiver, self.selector))
-            .raise()
+        let error = Error::new(ErrorKind::TypeMismatch, format!("{what} from C is not a valid `{}`", expected()));
+        throw(error.during(MessageName::of(self.receiver, self.selector)))
     }
 }
 
@@ -134,6 +184,6 @@ unsafe fn export_object(result: ObjectWire, family: Family) {
         // SAFETY: the caller's promise.
         Some(object) if family == Family::None => above::autorelease(unsafe { Id::adopt(object.as_ref()) }),
         Some(_) => {}
-        None => take_failure().map_or((), |error| error.raise()),
+        None => take_failure().map_or((), |error| throw(error)),
     }
 }

@@ -147,9 +147,12 @@ unsafe impl Level for AnyObject {
     type Super = Self;
     type Threading = Open;
     type IsaWord = ();
+    type Reserved = ();
     type Fields = ();
+    const HAS_FOREIGN: bool = false;
     const STORAGE: Option<&'static StaticClass> = None;
     const HEIGHT: usize = 0;
+    const NEEDS_DROP: bool = false;
 
     unsafe fn assemble((): ()) -> Self {
         Self { _mutable: UnsafeCell::new(()), _confined: PhantomData }

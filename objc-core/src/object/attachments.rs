@@ -5,7 +5,7 @@
 
 use std::alloc::{self, Layout};
 use std::any::{Any, TypeId};
-use std::cell::{Cell, UnsafeCell};
+use std::cell::UnsafeCell;
 use std::ptr::{self, NonNull};
 use std::sync::OnceLock;
 
@@ -51,8 +51,8 @@ static IMMORTAL: Mutex<FxHashMap<usize, ImmortalAttachments>> = Mutex::new(FxHas
 pub(crate) struct Side {
     /// The weak references, plus one until the object has been destroyed. The last to go frees the memory.
     weak_count: AtomicUsize,
-    /// The object's memory, known once it has been destroyed.
-    allocation: Cell<(*mut u8, Layout)>,
+    /// The object's memory, known once it has been destroyed, or earlier if its class no longer says.
+    allocation: OnceLock<(*mut u8, Layout)>,
     /// Emptied when the object is destroyed, at which point nothing else can reach it.
     attachments: UnsafeCell<Attachments>,
 }
@@ -76,8 +76,8 @@ impl Side {
         unsafe {
             if this.as_ref().weak_count.fetch_sub(1, Ordering::Release) == 1 {
                 fence(Ordering::Acquire);
-                let (memory, layout) = Box::from_raw(this.as_ptr()).allocation.get();
-                alloc::dealloc(memory, layout);
+                let side = Box::from_raw(this.as_ptr());
+                side.allocation.get().into_iter().for_each(|&(memory, layout)| alloc::dealloc(memory, layout));
             }
         }
     }
@@ -87,8 +87,8 @@ impl Side {
     /// # Safety
     /// Called once, with the object's allocation, when its fields are gone.
     pub(super) unsafe fn close(this: NonNull<Self>, memory: *mut u8, layout: Layout) {
-        // SAFETY: the object's share is still counted, so nobody reads this yet.
-        unsafe { this.as_ref() }.allocation.set((memory, layout));
+        // SAFETY: the object's share is still counted.
+        unsafe { this.as_ref() }.allocation.get_or_init(|| (memory, layout));
         // SAFETY: that share is ours to give up.
         let _release = Defer(|| unsafe { Self::release(this) });
         // SAFETY: attachments are only reached through a reference to the object, and none is left.
@@ -98,12 +98,13 @@ impl Side {
 
 impl AnyObject {
     /// The side of a counted object, made if need be.
+    #[inline]
     pub(crate) fn side(&self) -> Option<NonNull<Side>> {
         let header = self.header()?;
         header.existing_side().or_else(|| {
             let new = Box::into_raw(Box::new(Side {
                 weak_count: AtomicUsize::new(1),
-                allocation: Cell::new((ptr::null_mut(), Layout::new::<()>())),
+                allocation: OnceLock::new(),
                 attachments: UnsafeCell::default(),
             }));
             // Release and acquire: pair with the load in `existing_side` and with a winner's exchange.
@@ -113,6 +114,17 @@ impl AnyObject {
             }
             header.existing_side()
         })
+    }
+
+    /// Remembers the allocation of a counted object, before it gets an isa of another shape.
+    pub(crate) fn pin_allocation(&self) {
+        self.pin_allocation_as(self.isa().shape().allocation);
+    }
+
+    pub(super) fn pin_allocation_as(&self, (layout, offset): (Layout, usize)) {
+        // SAFETY: the side outlives any borrow of the object.
+        let side = self.side().map(|side| unsafe { side.as_ref() });
+        side.map(|side| side.allocation.get_or_init(|| (self.memory().wrapping_sub(offset), layout)));
     }
 
     /// The object's `T`, made on first use and dropped after its fields.

@@ -1,14 +1,14 @@
 //! The class structure and the isa and superclass graph.
 
 use std::hash::{Hash, Hasher};
-use std::ops::{BitOr, Deref};
+use std::ops::Deref;
 use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::OnceLock;
 use std::{fmt, iter, ptr};
 
-use super::{AnyObject, Cache, Constraint, Extends, Immortal, Object, ObjectType, Shape, StaticClass};
+use super::{AnyObject, Cache, Constraint, Extends, Flags, Immortal, Object, ObjectType, Shape, StaticClass};
 use crate::above::Implementation;
-use crate::sync::{AtomicPtr, AtomicUsize, Ordering};
+use crate::sync::{AtomicPtr, AtomicU32, AtomicUsize, Ordering};
 
 /// A class or a metaclass. It is an object too, and lives for the rest of the process.
 ///
@@ -17,7 +17,8 @@ use crate::sync::{AtomicPtr, AtomicUsize, Ordering};
 #[repr(C)]
 pub struct Class {
     isa: AtomicPtr<Class>,
-    superclass: *const Class,
+    /// This and `depth` change only if C moves the class, while nothing else uses it.
+    superclass: AtomicPtr<Class>,
     pub(crate) cache: Cache,
     flags: AtomicUsize,
     /// The declared classes among this one's ancestors, root first, which makes a downcast one comparison.
@@ -26,7 +27,7 @@ pub struct Class {
     name: &'static str,
     /// The class of the pair: `self`, unless this is the metaclass.
     instance_class: *const Class,
-    depth: u32,
+    depth: AtomicU32,
     /// Where the runtime keeps this class's tables.
     pub(crate) index: u32,
     /// The `#[objc_dealloc]` method of this level.
@@ -35,53 +36,16 @@ pub struct Class {
 
 const _: () = {
     assert!(size_of::<Class>() <= 17 * size_of::<usize>(), "a class must fit the structure that clang emits");
+    assert!(std::mem::offset_of!(Class, cache) == 2 * size_of::<usize>(), "`objc_msgSend` reads the cache");
     assert!(std::mem::offset_of!(Class, flags) == 4 * size_of::<usize>());
 };
 
-// SAFETY: the raw pointers lead to immortal classes and never change; all else is atomic or immutable.
+// SAFETY: the raw pointer leads to an immortal class and never changes; all else is atomic or immutable.
 unsafe impl Sync for Class {}
 // SAFETY: as for `Sync`.
 unsafe impl Send for Class {}
 impl RefUnwindSafe for Class {}
 impl UnwindSafe for Class {}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Flags(usize);
-
-impl Flags {
-    pub(crate) const NONE: Self = Self(0);
-    pub(crate) const METACLASS: Self = Self(1 << 0);
-    pub(crate) const THREAD_SAFE: Self = Self(1 << 1);
-    /// Instances have no header: they are classes or static objects.
-    pub(crate) const UNCOUNTED: Self = Self(1 << 2);
-    pub(crate) const TAGGED: Self = Self(1 << 3);
-    /// The runtime made this subclass to hook or observe single objects.
-    pub(crate) const GENERATED: Self = Self(1 << 4);
-    pub(crate) const DISPOSED: Self = Self(1 << 5);
-    /// This class or an ancestor has a finalizer.
-    pub(crate) const FINALIZES: Self = Self(1 << 6);
-    /// `new`, `alloc` and `init` are still `NSObject`'s own, so `new()` need not send them.
-    pub(crate) const PLAIN_NEW: Self = Self(1 << 7);
-    /// `+initialize` has finished. Compiled code tests this bit.
-    pub(crate) const INITIALIZED: Self = Self(1 << 8);
-    pub(crate) const UNREGISTERED: Self = Self(1 << 9);
-    /// Instances are `Protocol` structures.
-    pub(crate) const PROTOCOL: Self = Self(1 << 10);
-
-    /// Classes that take no new instance, subclass or `set_class`.
-    pub(crate) const CLOSED: Self =
-        Self(Self::UNCOUNTED.0 | Self::TAGGED.0 | Self::GENERATED.0 | Self::DISPOSED.0 | Self::UNREGISTERED.0);
-    const INHERITED: Self = Self(Self::THREAD_SAFE.0 | Self::FINALIZES.0 | Self::PLAIN_NEW.0);
-}
-
-impl BitOr for Flags {
-    type Output = Self;
-
-    #[inline]
-    fn bitor(self, other: Self) -> Self {
-        Self(self.0 | other.0)
-    }
-}
 
 /// What a class pair is built from.
 pub(crate) struct Blueprint {
@@ -93,14 +57,17 @@ pub(crate) struct Blueprint {
 }
 
 impl Blueprint {
-    /// Builds the class, in its static storage if it is declared, and its metaclass. Their tables are at `index`
-    /// and the one after.
+    /// Room for a class or metaclass.
+    pub(crate) fn allocate() -> *mut Class {
+        Box::into_raw(Box::<Class>::new_uninit()).cast()
+    }
+
+    /// Builds the class and its metaclass. Their tables are at `index` and the one after.
     ///
     /// # Safety
-    /// `shape` extends the superclass's, and a declared class is built once, with its declared superclass.
-    pub(crate) unsafe fn build(self, index: u32) -> &'static Class {
-        let allocate = || Box::into_raw(Box::<Class>::new_uninit()).cast::<Class>();
-        let (class, metaclass) = (self.declared.map_or_else(allocate, StaticClass::as_ptr), allocate());
+    /// `shape` extends the superclass's, and a declared class is built once, with its declared superclass. The places
+    /// are unshared and never freed.
+    pub(crate) unsafe fn build(self, [class, metaclass]: [*mut Class; 2], index: u32) -> &'static Class {
         class.expose_provenance();
         metaclass.expose_provenance();
 
@@ -108,25 +75,25 @@ impl Blueprint {
         let lineage = self.declared.map_or(inherited_lineage, |own| [inherited_lineage, &[own]].concat().leak());
         let inherited_flags = self.superclass.map_or(0, |s| s.flags.load(Ordering::Relaxed) & Flags::INHERITED.0);
         let super_metaclass = self.superclass.map(|superclass| superclass.isa());
-        let part = |isa: *const Class, superclass, flags: Flags, lineage, depth, index| Class {
+        let part = |isa: *const Class, superclass: *const Class, flags: Flags, lineage, depth, index| Class {
             isa: AtomicPtr::new(isa.cast_mut()),
-            superclass,
+            superclass: AtomicPtr::new(superclass.cast_mut()),
             cache: Cache::empty(),
             flags: AtomicUsize::new(flags.0),
             lineage,
             shape: AtomicPtr::new(ptr::from_ref(self.shape).cast_mut()),
             name: self.name,
             instance_class: class,
-            depth,
+            depth: AtomicU32::new(depth),
             index,
             finalizer: OnceLock::new(),
         };
         let class_part = part(
             metaclass,
             self.superclass.map_or(ptr::null(), ptr::from_ref),
-            self.flags | Flags(inherited_flags),
+            self.flags | self.superclass.map_or(Flags::ATOMIC, |_| Flags(inherited_flags)),
             lineage,
-            self.superclass.map_or(0, |superclass| superclass.depth + 1),
+            self.superclass.map_or(0, |superclass| superclass.depth() + 1),
             index,
         );
         // The root metaclass closes the loop: it is its own isa, and inherits from the root class.
@@ -135,10 +102,10 @@ impl Blueprint {
             super_metaclass.map_or(class.cast_const(), ptr::from_ref),
             Flags::METACLASS | Flags::THREAD_SAFE | Flags::UNCOUNTED,
             super_metaclass.map_or(lineage, Class::lineage),
-            class_part.depth + 1,
+            class_part.depth() + 1,
             index + 1,
         );
-        // SAFETY: both places are unwritten, unshared and never freed.
+        // SAFETY: the caller's promise.
         unsafe {
             class.write(class_part);
             metaclass.write(metaclass_part);
@@ -156,8 +123,9 @@ impl Class {
     /// The superclass. A root class has none, and the root metaclass has the root class.
     #[inline]
     pub fn superclass(&self) -> Option<&'static Class> {
+        // Relaxed: no other thread uses a class while it moves.
         // SAFETY: null or an immortal class.
-        unsafe { self.superclass.as_ref() }
+        unsafe { self.superclass.load(Ordering::Relaxed).as_ref() }
     }
 
     /// Whether this is the metaclass of its pair.
@@ -168,7 +136,7 @@ impl Class {
 
     /// Whether `other` is this class or one of its ancestors.
     pub fn is_subclass_of(&self, other: &Class) -> bool {
-        let steps = self.depth.checked_sub(other.depth);
+        let steps = self.depth().checked_sub(other.depth());
         steps.and_then(|steps| self.ancestors().nth(steps as usize)) == Some(other)
     }
 
@@ -211,7 +179,29 @@ impl Class {
     }
 
     pub(crate) fn depth(&self) -> u32 {
-        self.depth
+        // Relaxed: as in `superclass`.
+        self.depth.load(Ordering::Relaxed)
+    }
+
+    /// Changes the superclass. `moved` is this class and those below it, each after its superclass.
+    ///
+    /// # Safety
+    /// The instances fit `superclass`, and no other thread uses any of `moved`.
+    pub(crate) unsafe fn move_under(&self, superclass: &'static Class, moved: &[&Class]) {
+        // Relaxed: as in `superclass`.
+        self.superclass.store(ptr::from_ref(superclass).cast_mut(), Ordering::Relaxed);
+        for class in moved {
+            class.depth.store(class.superclass().map_or(0, |above| above.depth() + 1), Ordering::Relaxed);
+            if class.is_metaclass() {
+                // SAFETY: every root metaclass has the shape of a class.
+                unsafe { class.store_isa(superclass.isa()) };
+            }
+        }
+    }
+
+    /// Whether the two descend from the same declared classes.
+    pub(crate) fn has_lineage_of(&self, other: &Self) -> bool {
+        self.lineage.last().map(|class| class.address()) == other.lineage.last().map(|class| class.address())
     }
 
     #[inline]
@@ -226,7 +216,7 @@ impl Class {
 
     /// The declaration of this very class, unless it was made at run time.
     pub(crate) fn declared(&self) -> Option<&'static StaticClass> {
-        self.lineage.last().copied().filter(|storage| ptr::eq(storage.as_ptr(), self))
+        self.lineage.last().copied().filter(|storage| storage.built() == Some(self))
     }
 
     #[inline(always)]
@@ -240,18 +230,22 @@ impl Class {
         unsafe { &*ptr::from_ref(self) }
     }
 
+    #[inline(always)]
+    pub(super) fn flags(&self) -> Flags {
+        // Acquire: pairs with the release in `set`, so what `+initialize` did is seen.
+        Flags(self.flags.load(Ordering::Acquire))
+    }
+
     /// Whether any of `flags` is set.
     #[inline(always)]
     pub(crate) fn has(&self, flags: Flags) -> bool {
-        // Acquire: pairs with the release in `set`, so what `+initialize` did is seen.
-        self.flags.load(Ordering::Acquire) & flags.0 != 0
+        self.flags().has(flags)
     }
 
     /// Whether all of `set` and none of `clear` are set.
     #[inline(always)]
     pub(crate) fn has_only(&self, set: Flags, clear: Flags) -> bool {
-        // Acquire: as in `has`.
-        self.flags.load(Ordering::Acquire) & (set | clear).0 == set.0
+        self.flags().0 & (set | clear).0 == set.0
     }
 
     pub(crate) fn set(&self, flags: Flags) {

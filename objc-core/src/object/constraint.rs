@@ -23,8 +23,11 @@ enum Test {
         class: &'static StaticClass,
         position: usize,
     },
+    /// The class descends from the compiled one that this declares.
+    Foreign(&'static StaticClass),
     Flag(Flags),
-    Custom(fn(&'static Class) -> bool),
+    /// Conformance to the protocol with this name.
+    Protocol(fn(&'static Class) -> bool, fn() -> &'static str),
 }
 
 impl Constraint {
@@ -35,15 +38,37 @@ impl Constraint {
     }
 
     pub(super) const fn declared<T: ClassType>() -> Self {
-        Self::new::<T>(Test::Declared { class: storage::<T>(), position: T::HEIGHT - 1 })
+        let class = storage::<T>();
+        Self::new::<T>(if T::IS_FOREIGN {
+            Test::Foreign(class)
+        } else {
+            Test::Declared { class, position: T::HEIGHT - 1 }
+        })
     }
 
     pub(crate) const fn flagged<T: 'static>(flag: Flags) -> Self {
         Self::new::<T>(Test::Flag(flag))
     }
 
-    pub(crate) const fn custom<T: ?Sized + 'static>(test: fn(&'static Class) -> bool) -> Self {
-        Self::new::<T>(Test::Custom(test))
+    pub(crate) const fn conforming<T: ?Sized + 'static>(
+        test: fn(&'static Class) -> bool,
+        protocol_name: fn() -> &'static str,
+    ) -> Self {
+        Self::new::<T>(Test::Protocol(test, protocol_name))
+    }
+
+    /// The run-time name of the declared class that this asks for. Builds no class.
+    pub(crate) fn class_name(&self) -> Option<&'static str> {
+        if let Test::Declared { class, .. } | Test::Foreign(class) = self.test {
+            Some(class.declaration.name)
+        } else {
+            None
+        }
+    }
+
+    /// The run-time name of the protocol that this asks for.
+    pub(crate) fn protocol_name(&self) -> Option<&'static str> {
+        if let Test::Protocol(_, name) = self.test { Some(name()) } else { None }
     }
 
     #[inline(always)]
@@ -55,9 +80,10 @@ impl Constraint {
     pub(crate) fn admits_instances_of(&self, isa: &'static Class) -> bool {
         match self.test {
             Test::Declared { class, position } => isa.lineage().get(position).is_some_and(|a| std::ptr::eq(*a, class)),
+            Test::Foreign(class) => class.built().is_some_and(|class| !isa.is_metaclass() && isa.is_subclass_of(class)),
             Test::Any => true,
             Test::Flag(flag) => isa.has(flag),
-            Test::Custom(test) => test(isa),
+            Test::Protocol(test, _) => test(isa),
         }
     }
 
@@ -65,9 +91,10 @@ impl Constraint {
     pub(crate) fn includes(&self, other: &Self) -> bool {
         match (self.test, other.test) {
             (Test::Any, _) => true,
-            (Test::Declared { class: ancestor, .. }, Test::Declared { class, .. }) => {
-                std::iter::successors(Some(class), |c| c.declaration.superclass).any(|c| std::ptr::eq(c, ancestor))
-            }
+            (
+                Test::Declared { class: ancestor, .. } | Test::Foreign(ancestor),
+                Test::Declared { class, .. } | Test::Foreign(class),
+            ) => std::iter::successors(Some(class), |c| c.declaration.superclass).any(|c| std::ptr::eq(c, ancestor)),
             _ => self == other,
         }
     }

@@ -1,6 +1,7 @@
 //! The header in front of a heap object, and its reference count.
 
 use super::{AnyObject, Flags, Side};
+use crate::above;
 use crate::sync::{AtomicIsize, AtomicPtr, Ordering, fence};
 
 /// How the instances of a type are counted.
@@ -22,6 +23,8 @@ pub(super) struct Header {
 
 /// The count of a dying object: so far below zero that C's retains and releases never bring it back.
 const DYING: isize = isize::MIN / 2;
+
+const ATOMICALLY_COUNTED: Flags = Flags::union(&[Flags::THREAD_SAFE, Flags::HAS_COMPILED, Flags::ATOMIC]);
 
 impl Header {
     #[inline(always)]
@@ -45,18 +48,51 @@ impl Header {
 }
 
 impl AnyObject {
-    /// Resolves `Unknown`; `None` if the object has no count.
+    /// How the header is counted; `None` if there is none.
     #[inline(always)]
-    pub(super) fn counting(&self, known: Counting) -> Option<Counting> {
-        let Counting::Unknown = known else { return Some(known) };
+    pub(crate) fn header_counting(&self) -> Option<Counting> {
         let class = self.stored_isa().filter(|class| !class.has(Flags::UNCOUNTED))?;
-        Some(if class.is_thread_safe() { Counting::Atomic } else { Counting::Plain })
+        Some(if class.has(ATOMICALLY_COUNTED) { Counting::Atomic } else { Counting::Plain })
+    }
+
+    /// Resolves `Unknown`; `None` unless the count in the header is all there is to it.
+    #[inline(always)]
+    fn counting(&self, known: Counting) -> Option<Counting> {
+        let Counting::Unknown = known else { return Some(known) };
+        let flags = self.stored_isa()?.flags();
+        let counting = if flags.has(ATOMICALLY_COUNTED) { Counting::Atomic } else { Counting::Plain };
+        (!flags.has(Flags::UNCOUNTED | Flags::COUNTS_BY_MESSAGE)).then_some(counting)
+    }
+
+    /// Whether the class has any of `flags`. A tagged pointer's does not count.
+    #[inline(always)]
+    pub(crate) fn is_stored_with(&self, flags: Flags) -> bool {
+        self.stored_isa().is_some_and(|class| class.has(flags))
+    }
+
+    /// Sends `retain` or `release` to a compiled object that counts for itself.
+    ///
+    /// # Safety
+    /// To release, the caller owns a reference.
+    #[cold]
+    #[track_caller]
+    unsafe fn count_by_message(&self, is_retain: bool) {
+        if is_retain && self.is_stored_with(Flags::TRANSIENT) {
+            panic!("cannot retain a block that is on the stack; copy it");
+        } else if is_retain && self.is_dying() {
+            self.refuse_retain();
+        } else if !self.is_stored_with(Flags::UNCOUNTED) {
+            // SAFETY: the caller's promise.
+            unsafe {
+                above::send_reserved(self, if is_retain { crate::sel!("retain") } else { crate::sel!("release") })
+            };
+        }
     }
 
     #[inline]
     pub(super) fn header(&self) -> Option<&Header> {
         // SAFETY: it is counted, and borrowed.
-        self.counting(Counting::Unknown).map(|_| unsafe { Header::of(self) })
+        self.header_counting().map(|_| unsafe { Header::of(self) })
     }
 
     /// How many owners the object has, or `None` for a class, tagged pointer or static object, which never dies.
@@ -73,17 +109,29 @@ impl AnyObject {
     #[inline(always)]
     #[track_caller]
     pub(super) unsafe fn increment(&self, known: Counting) {
-        let Some(counting) = self.counting(known) else { return };
+        // SAFETY: the caller's promise.
+        unsafe {
+            match self.counting(known) {
+                Some(counting) if self.add_to_count(counting) < 0 => self.refuse_retain(),
+                None if self.is_stored_with(Flags::COUNTS_BY_MESSAGE | Flags::TRANSIENT) => self.count_by_message(true),
+                _ => {}
+            }
+        }
+    }
+
+    /// Returns the count as it was.
+    ///
+    /// # Safety
+    /// The object's header is counted in this way.
+    #[inline(always)]
+    pub(crate) unsafe fn add_to_count(&self, counting: Counting) -> isize {
         // SAFETY: it is counted, and borrowed.
         let count = unsafe { &Header::of(self).count };
-        let old = match counting {
+        match counting {
             // SAFETY: no other thread can reach a confined object.
             Counting::Plain => unsafe { count.as_ptr().replace((*count.as_ptr()).wrapping_add(1)) },
             // Relaxed: the reference that we hold already orders our view of the object.
             _ => count.fetch_add(1, Ordering::Relaxed),
-        };
-        if old < 0 {
-            self.refuse_retain();
         }
     }
 
@@ -102,8 +150,14 @@ impl AnyObject {
     /// # Safety
     /// The caller owns a reference, and `known` is true of this object.
     #[inline(always)]
-    pub(super) unsafe fn decrement(&self, known: Counting) -> bool {
-        let Some(counting) = self.counting(known) else { return false };
+    pub(crate) unsafe fn decrement(&self, known: Counting) -> bool {
+        let Some(counting) = self.counting(known) else {
+            if self.is_stored_with(Flags::COUNTS_BY_MESSAGE) {
+                // SAFETY: the caller's promise.
+                unsafe { self.count_by_message(false) };
+            }
+            return false;
+        };
         // SAFETY: it is counted, and our reference keeps it until the count has changed.
         let count = unsafe { &Header::of(self).count };
         if let Counting::Plain = counting {
@@ -135,6 +189,14 @@ impl AnyObject {
             return next(count.load(Ordering::Relaxed)).map(|new| count.store(new, Ordering::Relaxed)).is_some();
         }
         // Acquire: pairs with the release in `decrement`, as taking over from another owner requires.
-        count.fetch_update(Ordering::Acquire, Ordering::Relaxed, next).is_ok()
+        let is_alive = count.fetch_update(Ordering::Acquire, Ordering::Relaxed, next).is_ok();
+        if is_alive && matches!(known, Counting::Unknown) && self.is_stored_with(Flags::COUNTS_BY_MESSAGE) {
+            // SAFETY: the reference just counted becomes one that `release` will balance.
+            unsafe {
+                self.count_by_message(true);
+                self.decrement(Counting::Atomic);
+            }
+        }
+        is_alive
     }
 }

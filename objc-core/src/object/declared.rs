@@ -1,4 +1,4 @@
-//! What `#[objc_class]` emits for a struct: static storage for its class, and a stand-in for its superclass.
+//! What `#[objc_class]` emits for a struct: a static that describes its class, and a stand-in for its superclass.
 
 use std::alloc::Layout;
 use std::any::TypeId;
@@ -6,28 +6,34 @@ use std::cell::UnsafeCell;
 use std::marker::{PhantomData, PhantomPinned};
 use std::mem::{ManuallyDrop, MaybeUninit};
 use std::panic::{Location, RefUnwindSafe};
+use std::ptr;
 
 use super::lifecycle::{Destructor, destroy_declared, drop_levels};
 use super::types::ThreadSafe;
 use super::{AnyObject, Class, Counting, DefaultBuilder, Level, Threading};
 use crate::above;
 use crate::error::{OrRaise, type_name};
-use crate::sync::{AtomicBool, Ordering};
+use crate::sync::{AtomicBool, AtomicPtr, Ordering};
 
 /// The first field of a declared class `T`: the `isa` and everything inherited.
 ///
 /// It has no safe constructor and no drop glue. Naming `T` keeps two `Drop` impls from swapping theirs.
 #[repr(C)]
 pub struct Inherited<T: Level> {
-    storage: UnsafeCell<MaybeUninit<Overlay<T::Super, T::IsaWord>>>,
+    storage: UnsafeCell<MaybeUninit<Overlay<T::Super, T::IsaWord, <T::Super as Level>::Reserved>>>,
     marker: PhantomData<(*mut T, PhantomPinned)>,
 }
 
 #[repr(C)]
-union Overlay<Superclass, IsaWord> {
+union Overlay<Superclass, IsaWord, Reserved> {
     superclass: ManuallyDrop<Superclass>,
     _isa: ManuallyDrop<IsaWord>,
+    _compiled_ivars: ManuallyDrop<Reserved>,
 }
+
+/// The room that a subclass leaves for an instance of a compiled class.
+#[repr(C, align(16))]
+pub struct Reserved<const BYTES: usize>([u8; BYTES]);
 
 // SAFETY: every field of every level of a thread-safe class is checked to be `Send + Sync`.
 unsafe impl<T: Level<Threading: ThreadSafe>> Sync for Inherited<T> {}
@@ -53,22 +59,20 @@ impl<T: Level> Inherited<T> {
     }
 }
 
-/// A declared class's place in memory, filled on first use.
-#[repr(C)]
+/// What stands for a declared class from the start, and leads to it once it is built.
 pub struct StaticClass {
-    class: UnsafeCell<MaybeUninit<Class>>,
-    built: AtomicBool,
+    /// Null until the class is built.
+    class: AtomicPtr<Class>,
+    /// Its constructor has run, and the runtime has read the result.
+    collected: AtomicBool,
     pub(crate) declaration: ClassDeclaration,
 }
-
-// SAFETY: `class` is written once, under the runtime lock, before `built` publishes it.
-unsafe impl Sync for StaticClass {}
 
 impl StaticClass {
     /// # Safety
     /// The result is the static that `Level::STORAGE` names for the declared type.
     pub const unsafe fn new(declaration: ClassDeclaration) -> Self {
-        Self { class: UnsafeCell::new(MaybeUninit::uninit()), built: AtomicBool::new(false), declaration }
+        Self { class: AtomicPtr::new(ptr::null_mut()), collected: AtomicBool::new(false), declaration }
     }
 
     #[inline(always)]
@@ -78,21 +82,29 @@ impl StaticClass {
     }
 
     #[inline(always)]
-    pub(crate) fn built(&'static self) -> Option<&'static Class> {
+    pub(crate) fn built(&self) -> Option<&'static Class> {
         // Acquire: pairs with the release in `publish`.
-        // SAFETY: published, so written.
-        self.built.load(Ordering::Acquire).then(|| unsafe { &*self.as_ptr() })
+        // SAFETY: null or an immortal class.
+        unsafe { self.class.load(Ordering::Acquire).as_ref() }
     }
 
     /// # Safety
-    /// The class has been built here.
-    pub(crate) unsafe fn publish(&self) {
-        self.built.store(true, Ordering::Release);
+    /// Every instance of `class` is one of the declared type.
+    pub(crate) unsafe fn publish(&self, class: &'static Class) {
+        self.class.store(ptr::from_ref(class).cast_mut(), Ordering::Release);
     }
 
-    #[inline(always)]
-    pub(crate) fn as_ptr(&self) -> *mut Class {
-        self.class.get().cast()
+    pub(crate) fn is_collected(&self) -> bool {
+        // Relaxed: read and written only under the runtime lock.
+        self.collected.load(Ordering::Relaxed)
+    }
+
+    pub(crate) fn mark_collected(&self) {
+        self.collected.store(true, Ordering::Relaxed);
+    }
+
+    pub(crate) fn address(&self) -> usize {
+        ptr::from_ref(self).addr()
     }
 }
 
@@ -101,9 +113,14 @@ pub struct ClassDeclaration {
     pub(crate) location: &'static Location<'static>,
     pub(crate) superclass: Option<&'static StaticClass>,
     pub(crate) thread_safe: bool,
+    pub(crate) is_foreign: bool,
+    /// The room in front of the class's own fields.
+    pub(crate) inherited: Layout,
     pub(crate) fields: fn() -> Vec<DeclaredField>,
     pub(super) id: TypeId,
     pub(super) layout: Layout,
+    /// No level has a field, or anything to do when it is dropped.
+    pub(super) is_empty: bool,
     pub(super) default_builder: fn() -> Option<DefaultBuilder>,
     pub(super) drop_levels: unsafe fn(&AnyObject),
     pub(super) destroy: Destructor,
@@ -123,9 +140,12 @@ impl ClassDeclaration {
             location: Location::caller(),
             superclass: T::Super::STORAGE,
             thread_safe: matches!(T::Threading::COUNTING, Counting::Atomic),
+            is_foreign: T::IS_FOREIGN,
+            inherited: Layout::new::<Inherited<T>>(),
             fields,
             id: TypeId::of::<T>(),
             layout: Layout::new::<T>(),
+            is_empty: size_of::<T>() == 0 && !T::NEEDS_DROP,
             default_builder,
             drop_levels: drop_levels::<T>,
             destroy: destroy_declared::<T>,

@@ -41,6 +41,9 @@ impl<T: ClassType> Id<T> {
         T: Level<Fields = I>,
     {
         let class = T::class();
+        if T::HAS_FOREIGN {
+            return class.instantiate_with(ivars).or_raise();
+        }
         if !class.has_only(Flags::INITIALIZED, Flags::CLOSED) {
             class.prepare_for_instances().or_raise();
         }
@@ -49,7 +52,7 @@ impl<T: ClassType> Id<T> {
     }
 
     /// # Safety
-    /// `class` is `T::class()`, initialised and not closed.
+    /// `class` is `T::class()`, initialised and not closed, and has no foreign level.
     #[inline(always)]
     pub(crate) unsafe fn new_unchecked(class: &'static Class, fields: T::Fields) -> Self {
         let memory = allocate(const { declared_allocation::<T>() });
@@ -68,17 +71,40 @@ impl Class {
     /// If the declared fields have no `Default`, or the class takes no instances: a metaclass, or a class of tagged
     /// pointers or protocols.
     pub fn instantiate(&self) -> Result<Id<AnyObject>, Error> {
-        self.prepare_for_instances()?;
-        let builder = self.shape().default_builder.ok_or_else(|| {
-            let declared = self.shape().declaration.map_or(self.name(), |declaration| declaration.name);
-            let advice = "put `#[derive(Default)]` on the struct, or build the object with `Id::new`";
-            Error::new(
-                ErrorKind::Unsupported,
-                format!("cannot allocate {self}: {declared} has no default fields; {advice}"),
-            )
-        })?;
-        // SAFETY: the builder belongs to this shape.
-        Ok(unsafe { Id::adopt(self.build_instance(|memory| (builder.0)(memory))) })
+        self.instantiate_with_room(0)
+    }
+
+    /// The same with `extra` zeroed bytes at the end.
+    #[inline]
+    pub(crate) fn instantiate_with_room(&self, extra: usize) -> Result<Id<AnyObject>, Error> {
+        if !self.has_only(Flags::INITIALIZED, Flags::CLOSED) {
+            self.prepare_for_instances()?;
+        }
+        let builder = self.shape().default_builder.ok_or_else(|| self.has_no_default())?;
+        let (layout, offset) = self.shape().allocation;
+        let too_large =
+            || Error::new(ErrorKind::Unsupported, format!("cannot allocate {self} with {extra} more bytes"));
+        let layout =
+            Layout::from_size_align(layout.size().saturating_add(extra), layout.align()).map_err(|_| too_large())?;
+        // SAFETY: the builder belongs to this shape, whose allocation has only grown.
+        Ok(unsafe { self.build_instance((layout, offset), |memory| (builder.0)(memory)) })
+    }
+
+    #[cold]
+    fn has_no_default(&self) -> Error {
+        let declared = self.shape().declaration.map_or(self.name(), |declaration| declaration.name);
+        let advice = "put `#[derive(Default)]` on the struct, or build the object with `Id::new`";
+        Error::new(
+            ErrorKind::Unsupported,
+            format!("cannot allocate {self}: {declared} has no default fields; {advice}"),
+        )
+    }
+
+    /// # Safety
+    /// The shape is one whose instances say their own layout, and this one will say `layout`.
+    pub(crate) unsafe fn allocate_sized<'a>(&'static self, layout: Layout) -> &'a AnyObject {
+        // SAFETY: such a shape has no fields.
+        unsafe { finish(allocate(with_header(layout).expect("the object is too large")), self) }
     }
 
     /// Makes an instance of this class from the fields of the declared class that it is, or was made from at run
@@ -95,10 +121,12 @@ impl Class {
         }
         // SAFETY: the shape starts with exactly an `I::Class`.
         Ok(unsafe {
-            Id::adopt(self.build_instance(|memory| memory.cast::<I::Class>().write(I::Class::assemble(ivars))))
+            let write = |memory: *mut u8| memory.cast::<I::Class>().write(I::Class::assemble(ivars));
+            self.build_instance(self.shape().allocation, write).cast()
         })
     }
 
+    #[cold]
     fn prepare_for_instances(&self) -> Result<(), Error> {
         self.require_open().map_err(|error| error.during(format_args!("cannot allocate {self}")))?;
         above::ensure_initialized(self)
@@ -110,6 +138,7 @@ impl Class {
             (Flags::METACLASS, "it is a metaclass"),
             (Flags::TAGGED, "its instances are tagged pointers"),
             (Flags::UNCOUNTED, "its instances are static objects"),
+            (Flags::SIZED, "its instances are blocks"),
             (Flags::GENERATED, "the runtime generated it for hooks and observers"),
             (Flags::DISPOSED, "it has been disposed of"),
             (Flags::UNREGISTERED, "it is not registered"),
@@ -119,14 +148,19 @@ impl Class {
     }
 
     /// # Safety
-    /// `write_declared` fills the shape's declared part, or panics having left nothing there.
-    unsafe fn build_instance<'a>(&self, write_declared: impl FnOnce(*mut u8)) -> &'a AnyObject {
-        let (layout, offset) = self.shape().allocation;
-        let memory = allocate(self.shape().allocation);
+    /// `write_declared` fills the shape's declared part, or panics having left nothing there. `allocation` is the
+    /// shape's, or has a greater size.
+    #[inline]
+    unsafe fn build_instance(
+        &self,
+        allocation: (Layout, usize),
+        write_declared: impl FnOnce(*mut u8),
+    ) -> Id<AnyObject> {
+        let ((layout, offset), shape, memory) = (allocation, self.shape(), allocate(allocation));
         // SAFETY: only on unwinding, when nobody has seen the memory.
         let free = Defer(|| unsafe { alloc::dealloc(memory.sub(offset), layout) });
-        let mut built = BuiltIvars { memory, ivars: self.shape().ivars(), count: 0 };
-        for ivar in self.shape().ivars() {
+        let mut built = BuiltIvars { memory, ivars: shape.ivars(), count: 0 };
+        for ivar in shape.ivars() {
             // SAFETY: the shape placed it inside the allocation.
             unsafe { ivar.storage.build(memory.add(ivar.offset)) };
             built.count += 1;
@@ -134,8 +168,19 @@ impl Class {
         // The declared part goes last, so that no `Drop` of a class runs on half an object.
         write_declared(memory);
         mem::forget((built, free));
-        // SAFETY: every field is there.
-        unsafe { finish(memory, self.immortal()) }
+        // SAFETY: no Rust field is in these ranges of the allocation, and once they are zero every field is there.
+        unsafe {
+            shape.compiled.iter().for_each(|bytes| memory.add(bytes.start).write_bytes(0, bytes.len()));
+            let object = Id::<AnyObject>::adopt(finish(memory, self.immortal()));
+            if allocation != shape.allocation {
+                memory.add(shape.size()).write_bytes(0, layout.size() - offset - shape.size());
+                object.pin_allocation_as(allocation);
+            }
+            if self.has(Flags::CONSTRUCTS) {
+                above::construct_ivars(&object);
+            }
+            object
+        }
     }
 }
 
@@ -166,10 +211,10 @@ unsafe fn finish<'a>(memory: *mut u8, class: &'static Class) -> &'a AnyObject {
 }
 
 /// Drops the first `count` of some run-time ivars.
-struct BuiltIvars<'a, I: Iterator<Item = &'a IvarRecord> + Clone> {
-    memory: *mut u8,
-    ivars: I,
-    count: usize,
+pub(super) struct BuiltIvars<'a, I: Iterator<Item = &'a IvarRecord> + Clone> {
+    pub(super) memory: *mut u8,
+    pub(super) ivars: I,
+    pub(super) count: usize,
 }
 
 impl<'a, I: Iterator<Item = &'a IvarRecord> + Clone> Drop for BuiltIvars<'a, I> {
@@ -183,7 +228,7 @@ impl<'a, I: Iterator<Item = &'a IvarRecord> + Clone> Drop for BuiltIvars<'a, I> 
 }
 
 /// Visits every item even if one visit panics, as dropping a `Vec` does.
-fn for_each_despite_panics<I: Iterator>(items: I, visit: &dyn Fn(I::Item)) {
+pub(super) fn for_each_despite_panics<I: Iterator>(items: I, visit: &dyn Fn(I::Item)) {
     struct Rest<'v, I: Iterator>(I, &'v dyn Fn(I::Item));
 
     impl<I: Iterator> Drop for Rest<'_, I> {
@@ -202,7 +247,7 @@ impl AnyObject {
     /// # Safety
     /// The count has just reached zero.
     #[inline(never)]
-    pub(super) unsafe fn destroy(&self) {
+    pub(crate) unsafe fn destroy(&self) {
         // SAFETY: the caller's promise, which rules out a tag.
         unsafe {
             let class = self.untagged_isa();
@@ -213,7 +258,7 @@ impl AnyObject {
     /// # Safety
     /// As for `destroy`, and the other arguments are those of the object's shape.
     #[inline(always)]
-    unsafe fn destroy_as(
+    pub(super) unsafe fn destroy_as(
         &self,
         class: &'static Class,
         (layout, offset): (Layout, usize),
@@ -241,7 +286,14 @@ impl AnyObject {
     #[cold]
     unsafe fn finalize(&self, class: &'static Class) {
         let _ivars = BuiltIvars { memory: self.memory(), ivars: class.shape().ivars(), count: usize::MAX };
-        let finalizers = class.ancestors().take_while(|level| level.has(Flags::FINALIZES));
+        // SAFETY: the caller's promise.
+        unsafe { self.run_finalizers(class.ancestors()) }
+    }
+
+    /// # Safety
+    /// The object is dying but whole, and these levels' finalizers have not run.
+    pub(super) unsafe fn run_finalizers(&self, levels: impl Iterator<Item = &'static Class>) {
+        let finalizers = levels.take_while(|level| level.has(Flags::FINALIZES));
         for_each_despite_panics(finalizers.filter_map(|level| level.finalizer.get()), &|finalizer| {
             above::run_finalizer(finalizer, self);
         });
@@ -259,6 +311,9 @@ pub(super) unsafe fn destroy_any(object: &AnyObject, class: &'static Class) {
     let shape = class.shape();
     // SAFETY: the caller's promise.
     unsafe {
+        if class.has(Flags::HAS_COMPILED) {
+            return object.send_dealloc(class);
+        }
         let drop_declared_fields = || shape.declaration.into_iter().for_each(|own| (own.drop_levels)(object));
         object.destroy_as(class, shape.allocation, shape.has_ivars(), drop_declared_fields);
     }
@@ -268,19 +323,19 @@ const fn declared_allocation<T>() -> (Layout, usize) {
     with_header(Layout::new::<T>()).expect("the class is too large")
 }
 
-/// Drops `T`'s own fields, then those of each level above. Meanwhile the object answers as that level.
+/// Drops `T`'s own fields, then those of each level above, up to a compiled one. Meanwhile the object answers as that level.
 ///
 /// # Safety
 /// The object is dying, starts with a whole `T`, and is not used as one again.
 #[inline]
 pub(super) unsafe fn drop_levels<T: Level>(object: &AnyObject) {
-    let Some(storage) = T::STORAGE else { return };
+    let Some(storage) = T::STORAGE.filter(|_| !T::IS_FOREIGN) else { return };
     // SAFETY: the caller's promise, which holds for the superclass once this level is gone. The class is built,
     // because it has an instance, and has no field that the object lacks.
     unsafe {
         let _above = Defer(|| drop_levels::<T::Super>(object));
         if needs_drop::<T>() {
-            object.store_isa(&*storage.as_ptr());
+            object.store_isa(storage.built().unwrap_unchecked());
             ptr::drop_in_place(object.memory().cast::<T>());
         }
     }

@@ -7,6 +7,8 @@ mod class;
 mod constraint;
 mod count;
 mod declared;
+mod disposal;
+mod flags;
 mod id;
 mod lifecycle;
 mod shape;
@@ -16,15 +18,16 @@ mod types;
 pub use any::{AnyObject, SharedObject};
 pub(crate) use attachments::Side;
 pub(crate) use cache::{Cache, CacheKey, CacheStorage, Cached, Contents};
+pub(crate) use class::Blueprint;
 pub use class::Class;
-pub(crate) use class::{Blueprint, Flags};
 pub use constraint::Constraint;
 pub use count::Counting;
-pub use declared::{ClassDeclaration, DeclaredField, Inherited, StaticClass};
+pub use declared::{ClassDeclaration, DeclaredField, Inherited, Reserved, StaticClass};
+pub use flags::Flags;
 pub use id::Id;
 pub use lifecycle::{DefaultBuilder, default_builder};
 pub(crate) use shape::{IvarRecord, IvarStorage, Shape};
-pub use tagged::Tag;
+pub use tagged::{TAGGED_CLASSES, Tag};
 pub(crate) use types::storage;
 pub use types::{
     AllowsThreadSafeSubclass, ClassType, Extends, Holds, Immortal, Ivars, Level, Object, ObjectType, Open, Shared,

@@ -1,12 +1,14 @@
-//! What an instance holds: its declared fields, then the ivars of classes made at run time.
+//! What an instance holds: its declared fields, then the ivars of compiled classes and of those made at run time.
 
 use std::alloc::Layout;
 use std::any::TypeId;
 use std::iter;
+use std::ops::Range;
 
 use super::count::Header;
+use super::disposal::destroy_sized;
 use super::lifecycle::{Destructor, destroy_any};
-use super::{ClassDeclaration, DefaultBuilder, StaticClass};
+use super::{AnyObject, ClassDeclaration, DefaultBuilder, StaticClass};
 
 /// Classes share a shape exactly when their instances have the same fields and the same Rust type.
 pub(crate) struct Shape {
@@ -21,6 +23,12 @@ pub(crate) struct Shape {
     pub(crate) own_ivars: Vec<IvarRecord>,
     /// The shape that `own_ivars` extend.
     base: Option<&'static Shape>,
+    /// The bytes of compiled ivars, which start as zero.
+    pub(super) compiled: &'static [Range<usize>],
+    /// There is no Rust field or ivar to build or drop.
+    pub(super) is_only_compiled: bool,
+    /// Ends an instance that has a size of its own, and returns its layout.
+    pub(super) end_sized: Option<unsafe fn(&AnyObject) -> Layout>,
 }
 
 pub(crate) struct IvarRecord {
@@ -47,8 +55,8 @@ pub(crate) unsafe trait IvarStorage: Send + Sync {
 
 /// The layout of an object with its header in front, and the offset of the object.
 pub(super) const fn with_header(object: Layout) -> Option<(Layout, usize)> {
-    // The `isa` is there even where the Rust type has no size.
-    let size = if object.size() < size_of::<usize>() { size_of::<usize>() } else { object.size() };
+    // The `isa` is there even where the Rust type has no size, and C expects whole words.
+    let size = if object.size() == 0 { size_of::<usize>() } else { object.size().next_multiple_of(size_of::<usize>()) };
     let align = if object.align() < align_of::<usize>() { align_of::<usize>() } else { object.align() };
     let offset = size_of::<Header>().next_multiple_of(align);
     match Layout::from_size_align(offset + size, align) {
@@ -70,7 +78,30 @@ impl Shape {
             destroy: declaration.map_or(destroy_any, |d| d.destroy),
             own_ivars: Vec::new(),
             base: None,
+            compiled: &[],
+            is_only_compiled: declaration.is_none_or(|d| d.is_empty),
+            end_sized: None,
         }
+    }
+
+    /// The shape of instances that each have a size of their own.
+    pub(crate) fn sized_by(end: Option<unsafe fn(&AnyObject) -> Layout>) -> Self {
+        Self { default_builder: None, destroy: destroy_sized, end_sized: end, ..Self::new(None) }
+    }
+
+    /// This declared shape, as that of a class below compiled ones whose shape is `inherited`.
+    pub(crate) fn under_compiled(self, inherited: &Self) -> Self {
+        Self { destroy: destroy_any, compiled: inherited.compiled, is_only_compiled: false, ..self }
+    }
+
+    /// An extension whose new bytes, up to the size of `object`, are compiled ivars.
+    pub(crate) fn with_compiled_ivars(&'static self, object: Layout) -> Option<Self> {
+        let object =
+            Layout::from_size_align(object.size().max(self.size()), object.align().max(self.object.align())).ok()?;
+        let mut compiled = self.compiled.to_vec();
+        let start = compiled.pop_if(|last| last.end == self.size()).map_or(self.size(), |last| last.start);
+        compiled.push(start..object.size());
+        Some(Self { object, allocation: with_header(object)?, compiled: compiled.leak(), ..self.extension() })
     }
 
     /// An extension of this shape, so far with no ivars of its own.
@@ -82,8 +113,13 @@ impl Shape {
     pub(crate) fn push_ivar(&mut self, name: &str, storage: Box<dyn IvarStorage>) -> Option<usize> {
         let (object, offset) = self.object.extend(storage.layout()).ok()?;
         (self.allocation, self.object) = (with_header(object)?, object);
+        self.is_only_compiled = false;
         self.own_ivars.push(IvarRecord { name: name.into(), offset, storage });
         Some(offset)
+    }
+
+    pub(crate) fn layout(&self) -> Layout {
+        self.object
     }
 
     pub(super) fn size(&self) -> usize {
@@ -92,7 +128,9 @@ impl Shape {
 
     /// Every run-time ivar, the subclass's first.
     pub(crate) fn ivars(&self) -> impl Iterator<Item = &IvarRecord> + Clone {
-        iter::successors(Some(self), |shape| shape.base).flat_map(|shape| &shape.own_ivars)
+        iter::successors(Some(self), |shape| shape.base)
+            .take_while(|shape| !shape.is_only_compiled)
+            .flat_map(|shape| &shape.own_ivars)
     }
 
     #[inline(always)]

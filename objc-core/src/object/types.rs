@@ -58,10 +58,18 @@ pub unsafe trait Level: Sized + 'static {
     type Threading: Threading;
     /// `usize` where this level declares fields, to keep them clear of the `isa`; otherwise `()`.
     type IsaWord;
+    /// For a foreign class, the room that its subclasses leave for it; otherwise `()`.
+    type Reserved;
     type Fields;
+    /// Whether this only declares a compiled class.
+    const IS_FOREIGN: bool = false;
+    /// Whether this level or one above does.
+    const HAS_FOREIGN: bool = Self::IS_FOREIGN || Self::Super::HAS_FOREIGN;
     const STORAGE: Option<&'static StaticClass>;
-    /// How many classes lead from the root to this one, both included.
-    const HEIGHT: usize = Self::Super::HEIGHT + 1;
+    /// How many classes lead from the root to this one, both included and foreign ones left out.
+    const HEIGHT: usize = Self::Super::HEIGHT + !Self::IS_FOREIGN as usize;
+    /// Whether this level or one above has drop glue.
+    const NEEDS_DROP: bool = std::mem::needs_drop::<Self>() || Self::Super::NEEDS_DROP;
 
     /// # Safety
     /// The result is moved into an object's memory without being used or dropped.
@@ -95,13 +103,14 @@ unsafe impl<T: ClassType> Object for T {
     }
 }
 
-// SAFETY: instances of the class and of its subclasses start with a `T`. Only a thread-safe class without fields
-// can have instances that are not counted, and only a root has instances of both threadings.
+// SAFETY: instances of the class and of its subclasses start with a `T`. Only a foreign class or a thread-safe one
+// without fields can have instances that are not counted, and only a root has instances of both threadings.
 unsafe impl<T: ClassType> ObjectType for T {
     type Ref<'a> = &'a T;
     const CONSTRAINT: Constraint = Constraint::declared::<T>();
     const COUNTING: Counting = match T::Threading::COUNTING {
         Counting::Atomic if size_of::<T>() == 0 => Counting::Unknown,
+        _ if T::HAS_FOREIGN => Counting::Unknown,
         counting => counting,
     };
 

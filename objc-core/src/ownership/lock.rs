@@ -25,37 +25,44 @@ struct Holder {
 static LOCKS: [Shard; SHARDS] =
     [const { Shard { held: Mutex::new(FxHashMap::with_hasher(FxBuildHasher)), released: Condvar::new() } }; SHARDS];
 
-impl Shard {
-    fn enter(&self, object: usize) {
-        let me = thread::current().id();
-        let mut held = self.held.lock();
-        loop {
-            let holder = held.entry(object).or_insert(Holder { thread: me, depth: 0, is_awaited: false });
-            if holder.thread == me {
-                holder.depth += 1;
-                return;
-            }
-            holder.is_awaited = true;
-            held = self.released.wait(held);
-        }
-    }
+fn shard(object: &AnyObject) -> &'static Shard {
+    &LOCKS[FxBuildHasher.hash_one(object.address()) as usize % SHARDS]
+}
 
-    fn exit(&self, object: usize) {
-        if let Entry::Occupied(mut holder) = self.held.lock().entry(object) {
+pub fn enter_lock(object: &AnyObject) {
+    let (shard, me) = (shard(object), thread::current().id());
+    let mut held = shard.held.lock();
+    loop {
+        let holder = held.entry(object.address()).or_insert(Holder { thread: me, depth: 0, is_awaited: false });
+        if holder.thread == me {
+            holder.depth += 1;
+            return;
+        }
+        holder.is_awaited = true;
+        held = shard.released.wait(held);
+    }
+}
+
+/// Says whether this thread held the lock.
+pub fn exit_lock(object: &AnyObject) -> bool {
+    let (shard, me) = (shard(object), thread::current().id());
+    match shard.held.lock().entry(object.address()) {
+        Entry::Occupied(mut holder) if holder.get().thread == me => {
             holder.get_mut().depth -= 1;
             if holder.get().depth == 0 && holder.remove().is_awaited {
-                self.released.notify_all();
+                shard.released.notify_all();
             }
+            true
         }
+        _ => false,
     }
 }
 
 impl AnyObject {
     /// Runs `body` holding this object's lock, which the same thread may take again. A panic releases it.
     pub fn synchronized<R>(&self, body: impl FnOnce() -> R) -> R {
-        let shard = &LOCKS[FxBuildHasher.hash_one(self.address()) as usize % SHARDS];
-        shard.enter(self.address());
-        let _exit = Defer(|| shard.exit(self.address()));
+        enter_lock(self);
+        let _exit = Defer(|| _ = exit_lock(self));
         body()
     }
 }

@@ -8,6 +8,6 @@ mod weak;
 
 pub use associated::AssociationKey;
 pub use copy::Copying;
-pub(crate) use pool::autorelease;
-pub use pool::autoreleasepool;
-pub use weak::Weak;
+pub use lock::{enter_lock, exit_lock};
+pub use pool::{autorelease, autoreleasepool, drain_to, pending_releases, pool_height, take_newest};
+pub use weak::{Weak, weak_from_raw, weak_into_raw};

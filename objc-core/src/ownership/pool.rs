@@ -22,12 +22,36 @@ thread_local! {
 /// Rust callers own what methods return and need no pool; C callers do not. Without a pool, autoreleased objects are
 /// released when the thread exits.
 pub fn autoreleasepool<R>(body: impl FnOnce() -> R) -> R {
-    let height = PENDING.with(|pending| pending.borrow().len());
+    let height = pool_height();
     let _drain = Defer(|| drain_to(height));
     body()
 }
 
-fn drain_to(height: usize) {
+#[inline]
+pub fn pool_height() -> usize {
+    PENDING.with(|pending| pending.borrow().len())
+}
+
+/// How many releases of `object`, or of anything, this thread has put off.
+pub fn pending_releases(object: Option<&AnyObject>) -> usize {
+    let is_counted = |pending: &&Id<AnyObject>| object.is_none_or(|object| object.address() == pending.address());
+    PENDING.with(|pending| pending.borrow().iter().filter(is_counted).count())
+}
+
+/// Takes back the newest autorelease, if it is of `object`.
+#[inline]
+pub fn take_newest(object: &AnyObject) -> Option<Id<AnyObject>> {
+    PENDING.with(|pending| pending.borrow_mut().pop_if(|newest| newest.address() == object.address()))
+}
+
+#[inline]
+pub fn drain_to(height: usize) {
+    if pool_height() > height {
+        release_down_to(height);
+    }
+}
+
+fn release_down_to(height: usize) {
     let release_all = || {
         // One at a time, with the stack unborrowed: a release may autorelease more.
         let next = || PENDING.with(|pending| Some(pending.borrow_mut()).filter(|stack| stack.len() > height)?.pop());
@@ -37,7 +61,8 @@ fn drain_to(height: usize) {
     release_all();
 }
 
-pub(crate) fn autorelease(object: Id<AnyObject>) {
+#[inline]
+pub fn autorelease(object: Id<AnyObject>) {
     if object.retain_count().is_some() {
         // Once the thread is past its last drain the object leaks, since a C caller is about to use it.
         _ = DRAIN_AT_EXIT.try_with(|_| ());

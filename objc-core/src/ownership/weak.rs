@@ -7,7 +7,7 @@ use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::ptr::NonNull;
 
 use crate::method::{ByValue, Encode};
-use crate::object::{AnyObject, Id, ObjectType, Side};
+use crate::object::{AnyObject, Flags, Id, ObjectType, Side};
 
 /// A reference that does not keep its object alive: Objective-C's `__weak`.
 ///
@@ -68,12 +68,26 @@ impl<T: ObjectType + ?Sized> Id<T> {
     }
 }
 
-/// A reference to an object that is being deallocated gives one that never upgrades.
+/// A reference to an object that is being deallocated, or to a block on the stack, gives one that never upgrades.
 impl<T: ObjectType + ?Sized> From<&T> for Weak<T> {
     fn from(object: &T) -> Self {
         let object = object.as_object();
-        Self::sharing(Some(object.into()), object.side())
+        Self::sharing((!object.is_stored_with(Flags::TRANSIENT)).then(|| object.into()), object.side())
     }
+}
+
+/// A weak reference as the one word that C has for it.
+#[inline]
+pub fn weak_into_raw(weak: Weak<AnyObject>) -> Option<NonNull<AnyObject>> {
+    std::mem::ManuallyDrop::new(weak).object
+}
+
+/// # Safety
+/// `object` came from [`weak_into_raw`], and at most one of the results for it is dropped.
+#[inline]
+pub unsafe fn weak_from_raw(object: Option<NonNull<AnyObject>>) -> Weak<AnyObject> {
+    // SAFETY: the reference keeps the memory, and with it the isa and the header.
+    Weak { object, side: object.and_then(|object| unsafe { object.as_ref() }.side()), class: PhantomData }
 }
 
 impl<T: ObjectType + ?Sized> Clone for Weak<T> {

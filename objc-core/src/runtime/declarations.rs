@@ -5,17 +5,28 @@ use std::{fmt, ptr};
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use super::foreign::declared_shape;
 use super::names::Named;
 use super::{Entry, Runtime, catch_up, lock};
 use crate::above::{NS_OBJECT, Protocol};
 use crate::error::{Error, ErrorKind, OrRaise};
 use crate::method::{Implementation, MethodDeclaration, Role};
-use crate::object::{AnyObject, Blueprint, Class, ClassType, Flags, Shape, StaticClass, storage};
+use crate::object::{AnyObject, Blueprint, Class, ClassType, Flags, StaticClass, storage};
 use crate::selector::Site;
 
 pub enum Declaration {
     Class(&'static StaticClass),
     Methods(MethodBlock),
+    Export(&'static dyn Export),
+}
+
+/// A symbol through which compiled code links to a declared class.
+///
+/// # Safety
+/// `claim` gives room for a class that is never freed or otherwise used, at most once.
+pub unsafe trait Export: Sync {
+    fn class(&self) -> &'static StaticClass;
+    fn claim(&self) -> Option<*mut Class>;
 }
 
 inventory::collect!(Declaration);
@@ -65,13 +76,23 @@ pub(super) struct Index {
     pub(super) newest: Option<&'static Declaration>,
     /// The blocks of classes that are not built yet, by the class's address.
     waiting: FxHashMap<usize, Vec<&'static MethodBlock>>,
+    /// Where classes that are not built yet must be, by the class's address.
+    exports: FxHashMap<usize, &'static dyn Export>,
+    /// The foreign classes that are not bound yet.
+    pub(super) foreign: Vec<&'static StaticClass>,
     /// The `+load` methods that have not run, the next one last.
     pub(super) loads: Vec<Source>,
 }
 
 impl Index {
     pub(super) const fn new() -> Self {
-        Self { newest: None, waiting: FxHashMap::with_hasher(FxBuildHasher), loads: Vec::new() }
+        Self {
+            newest: None,
+            waiting: FxHashMap::with_hasher(FxBuildHasher),
+            exports: FxHashMap::with_hasher(FxBuildHasher),
+            foreign: Vec::new(),
+            loads: Vec::new(),
+        }
     }
 }
 
@@ -101,12 +122,20 @@ impl Runtime {
                 self.declarations.newest = Some(declaration);
             }
             match declaration {
-                Declaration::Class(class) => self.names.insert(class.declaration.name, Named::Declared(class)),
+                Declaration::Class(class) => {
+                    class.mark_collected();
+                    if class.declaration.is_foreign {
+                        self.declarations.foreign.push(class);
+                    } else {
+                        self.names.insert(class.declaration.name, Named::Declared(class));
+                    }
+                }
+                Declaration::Export(export) => _ = self.declarations.exports.insert(export.class().address(), *export),
                 Declaration::Methods(block) => {
                     self.declarations.loads.extend(sources(block).filter(|source| source.method.role == Role::Load));
                     match block.class.built() {
                         Some(class) => late.push((class, block)),
-                        None => self.declarations.waiting.entry(block.class.as_ptr().addr()).or_default().push(block),
+                        None => self.declarations.waiting.entry(block.class.address()).or_default().push(block),
                     }
                 }
             }
@@ -124,7 +153,7 @@ impl Runtime {
             return Ok(class);
         }
         let declaration = &storage.declaration;
-        if !self.names.knows(storage) {
+        if !storage.is_collected() {
             let message = format!(
                 "class {} was never registered: the program's static constructors have not run (on WebAssembly, call \
                  `__wasm_call_ctors` first), or `inventory` does not support this target",
@@ -132,26 +161,53 @@ impl Runtime {
             );
             return Err(Error::new(ErrorKind::Unsupported, message));
         }
-        let blueprint = Blueprint {
-            name: declaration.name,
-            superclass: declaration.superclass.map(|superclass| self.realize(superclass)).transpose()?,
-            shape: Box::leak(Box::new(Shape::new(Some(storage)))),
-            flags: if declaration.thread_safe { Flags::THREAD_SAFE } else { Flags::NONE },
-            declared: Some(storage),
-        };
-        // SAFETY: it is unbuilt, and its Rust type starts with its superclass's.
-        let class = unsafe { self.build(blueprint) };
+        let superclass = declaration.superclass.map(|superclass| self.realize(superclass)).transpose()?;
+        let build = if declaration.is_foreign { Self::foreign_class } else { Self::build_declared };
+        let class = build(self, storage, superclass)?;
+        if declaration.is_foreign {
+            // SAFETY: it descends from the declared superclass, and the declaration adds no field. The receivers of
+            // its categories are checked against it below, and it has been usable all along.
+            unsafe { storage.publish(class) };
+        }
 
-        let blocks = self.declarations.waiting.remove(&storage.as_ptr().addr()).unwrap_or_default();
+        let blocks = self.declarations.waiting.remove(&storage.address()).unwrap_or_default();
         let (own, categories): (Vec<_>, Vec<_>) = blocks.into_iter().partition(|block| block.category.is_none());
         self.attach(class, &own);
         if ptr::eq(storage, NS_OBJECT) {
             class.set(Flags::PLAIN_NEW);
         }
         self.attach(class, &categories);
-        // SAFETY: just built.
-        unsafe { storage.publish() };
+        // SAFETY: just built for it.
+        unsafe { storage.publish(class) };
         Ok(class)
+    }
+
+    fn build_declared(
+        &mut self,
+        storage: &'static StaticClass,
+        superclass: Option<&'static Class>,
+    ) -> Result<&'static Class, Error> {
+        let blueprint = Blueprint {
+            name: storage.declaration.name,
+            superclass,
+            shape: Box::leak(Box::new(declared_shape(storage, superclass)?)),
+            flags: if storage.declaration.thread_safe { Flags::THREAD_SAFE } else { Flags::NONE },
+            declared: Some(storage),
+        };
+        let exported = self.declarations.exports.remove(&storage.address()).and_then(Export::claim);
+        // SAFETY: it is unbuilt, and its Rust type starts with its superclass's.
+        Ok(unsafe { self.build_at(blueprint, [exported.unwrap_or_else(Blueprint::allocate), Blueprint::allocate()]) })
+    }
+
+    /// Builds the classes that compiled code links to, whose symbols it may use at any time.
+    pub(crate) fn realize_exports(&mut self) -> Result<(), Error> {
+        let exports: Vec<_> = self.declarations.exports.values().map(|export| export.class()).collect();
+        // One below a foreign class waits for that to be loaded.
+        let is_ready = |class: &&'static StaticClass| {
+            let mut levels = std::iter::successors(Some(*class), |level| level.declaration.superclass);
+            levels.all(|level| !level.declaration.is_foreign || level.built().is_some())
+        };
+        exports.into_iter().filter(is_ready).try_for_each(|class| self.realize(class).map(drop))
     }
 
     fn attach(&mut self, class: &'static Class, blocks: &[&'static MethodBlock]) {
@@ -164,6 +220,8 @@ impl Runtime {
         methods.sort_by_key(Source::order);
         for source in methods {
             match source.method.role {
+                Role::Instance if source.method.is_compiled => self.declare_compiled(class, source),
+                Role::Class if source.method.is_compiled => self.declare_compiled(class.isa(), source),
                 Role::Instance => self.attach_method(class, source),
                 Role::Class => self.attach_method(class.isa(), source),
                 // The macro allows one for each class.
@@ -209,6 +267,8 @@ impl Runtime {
         {
             return Err(Error::new(ErrorKind::Conflict, format!("it is defined twice: by {hidden} and by {source}")));
         }
+        let inherited = self.find_method(class, selector);
+        inherited.map_or(Ok(()), |method| own.require_c_types_of(method.implementation(), source))?;
         // Methods added at run time are left out, so that the verdict does not depend on when the class is built.
         let mut ancestors = class.ancestors().skip(1).take_while(|above| above.is_metaclass() == class.is_metaclass());
         let replaced = hidden.or_else(|| ancestors.find_map(|above| self.tables(above).methods.get(&selector)?.source));

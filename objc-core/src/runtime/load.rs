@@ -36,6 +36,7 @@ fn load() -> Result<(), Error> {
     loop {
         let mut runtime = lock();
         runtime.read_declarations();
+        runtime.bind_foreign();
         let Some(load) = runtime.declarations.loads.pop() else {
             SETTLED.store(address(runtime.declarations.newest), Ordering::Release);
             return Ok(());

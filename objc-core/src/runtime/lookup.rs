@@ -3,8 +3,9 @@
 use std::ptr;
 
 use super::Runtime;
+use super::compiled::{imp_from_code, imp_of};
 use crate::above::Protocol;
-use crate::method::{Implementation, Signature};
+use crate::method::{Imp, Implementation, Signature};
 use crate::object::{CacheKey, Cached, Class, Contents, Flags};
 use crate::selector::Sel;
 
@@ -24,6 +25,8 @@ pub(crate) enum Query {
 const ANSWER: usize = 1;
 const OWN_BODY: usize = 2;
 const CONFORMS: usize = 3;
+/// The variant of the entries whose code is an IMP, which `objc_msgSend` probes for.
+pub const IMP_VARIANT: usize = 4;
 
 impl Query {
     #[inline(always)]
@@ -66,6 +69,19 @@ impl Class {
         sender: &'static Signature,
     ) -> Option<&'static Cached> {
         self.cache.find(Query::Unchecked(sender).key(selector.map_or(0, Sel::identity)))
+    }
+
+    /// The class's own body, under its hooks.
+    #[inline]
+    pub(crate) fn own_body(&'static self, selector: Sel) -> Option<&'static Implementation> {
+        self.cached(selector, Query::OwnBody).unwrap_or_else(|| super::lock().own_body_and_keep(self, selector))
+    }
+
+    #[inline(always)]
+    pub(crate) fn cached_imp(&self, selector: Sel) -> Option<Imp> {
+        let cached = self.cache.find(CacheKey { subject: selector.identity(), variant: IMP_VARIANT })?;
+        // SAFETY: just found as one.
+        Some(unsafe { imp_from_code(cached.code()) })
     }
 
     #[inline]
@@ -123,6 +139,15 @@ impl Runtime {
         }
     }
 
+    pub(crate) fn find_and_keep_imp(&mut self, class: &'static Class, selector: Sel) -> Option<Imp> {
+        let imp = imp_of(self.find(class, selector)?, selector)?;
+        if class.has(Flags::INITIALIZED) {
+            let key = CacheKey { subject: selector.identity(), variant: IMP_VARIANT };
+            class.cache.insert(&mut self.tables(class).cache, key, (ptr::null(), imp as *const ()));
+        }
+        Some(imp)
+    }
+
     pub(crate) fn keep_conformance(&mut self, class: &'static Class, protocol: &'static Protocol) {
         let key = CacheKey { subject: ptr::from_ref(protocol).addr(), variant: CONFORMS };
         class.cache.insert(&mut self.tables(class).cache, key, to_value(None));
@@ -139,6 +164,7 @@ impl Runtime {
         class.cache.update(&mut self.tables(class).cache, selector.identity(), |variant, old| match variant {
             ANSWER => Some(to_value(answer)),
             OWN_BODY => Some(to_value(own_body)),
+            IMP_VARIANT => Some((ptr::null(), imp_of(answer?, selector)? as *const ())),
             _ => {
                 // SAFETY: this module wrote it.
                 let (old, new) = (unsafe { from_value(old) }?, answer?);

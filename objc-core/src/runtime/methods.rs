@@ -109,6 +109,15 @@ impl Runtime {
         }
     }
 
+    /// Brings the class's cache up to date after its ancestors have changed.
+    pub(super) fn republish(&mut self, class: &'static Class, selector: Sel) {
+        let (answer, body) = (self.find(class, selector), self.own_body(class, selector));
+        self.revise_cache(class, selector, answer, body);
+        if selector.is_part_of_new() {
+            class.instance_class().clear(Flags::PLAIN_NEW);
+        }
+    }
+
     fn store(&mut self, class: &'static Class, selector: Sel, entry: Entry) {
         entry.update_guard(class);
         self.tables(class).methods.insert(selector, entry);

@@ -2,7 +2,9 @@
 //!
 //! The lock guards changes and cache fills only: a warm send never takes it, and no user code runs under it.
 
+mod compiled;
 mod declarations;
+mod foreign;
 mod gate;
 mod initialize;
 mod ivar;
@@ -14,11 +16,14 @@ mod pair;
 
 use rustc_hash::FxHashMap;
 
-pub use declarations::{Declaration, MethodBlock};
+pub use compiled::set_imp_maker;
+pub(crate) use compiled::{construct_ivars, destruct_ivars, send_reserved};
+pub use declarations::{Declaration, Export, MethodBlock};
 pub(crate) use declarations::{realize, run_finalizer};
 pub(crate) use initialize::ensure_initialized;
 pub use ivar::Ivar;
 pub(crate) use load::catch_up;
+pub use lookup::IMP_VARIANT;
 pub(crate) use lookup::Query;
 pub(crate) use methods::{Entry, IfDefined, define, require_unreserved};
 pub use pair::ClassPair;
@@ -29,8 +34,12 @@ use crate::object::{Blueprint, CacheStorage, Class};
 use crate::selector::Sel;
 use crate::sync::{Mutex, MutexGuard};
 
-static RUNTIME: Mutex<Runtime> =
-    Mutex::new(Runtime { tables: Vec::new(), names: names::Names::new(), declarations: declarations::Index::new() });
+static RUNTIME: Mutex<Runtime> = Mutex::new(Runtime {
+    tables: Vec::new(),
+    names: names::Names::new(),
+    declarations: declarations::Index::new(),
+    compiled: compiled::CompiledMethods::new(),
+});
 
 pub(crate) fn lock() -> MutexGuard<'static, Runtime> {
     RUNTIME.lock()
@@ -41,6 +50,7 @@ pub(crate) struct Runtime {
     tables: Vec<Tables>,
     names: names::Names,
     declarations: declarations::Index,
+    compiled: compiled::CompiledMethods,
 }
 
 /// What changes about one class or metaclass.
@@ -62,9 +72,16 @@ impl Runtime {
     /// # Safety
     /// As for [`Blueprint::build`].
     pub(crate) unsafe fn build(&mut self, blueprint: Blueprint) -> &'static Class {
+        // SAFETY: the caller's promise.
+        unsafe { self.build_at(blueprint, [Blueprint::allocate(), Blueprint::allocate()]) }
+    }
+
+    /// # Safety
+    /// As for [`Blueprint::build`].
+    pub(crate) unsafe fn build_at(&mut self, blueprint: Blueprint, places: [*mut Class; 2]) -> &'static Class {
         let index = u32::try_from(self.tables.len() + 1).expect("fewer than 2^31 classes") - 1;
         // SAFETY: the caller's promise.
-        let class = unsafe { blueprint.build(index) };
+        let class = unsafe { blueprint.build(places, index) };
         for half in [class, class.isa()] {
             self.tables.push(Tables::default());
             if let Some(superclass) = half.superclass() {

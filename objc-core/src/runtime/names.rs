@@ -40,12 +40,18 @@ impl Names {
         }
     }
 
+    fn remove(&mut self, name: &'static str, is_leaving: impl Fn(&Named) -> bool) {
+        let others: Vec<_> = self.holders(name).filter(|holder| !is_leaving(holder)).collect();
+        self.0.remove(name);
+        others.into_iter().for_each(|other| self.insert(name, other));
+    }
+
     fn holders(&self, name: &str) -> impl Iterator<Item = Named> {
         self.0.get(name).into_iter().flat_map(|(first, others)| [first].into_iter().chain(others)).copied()
     }
 
-    pub(super) fn knows(&self, class: &StaticClass) -> bool {
-        self.holders(class.declaration.name).any(|holder| matches!(holder, Named::Declared(c) if ptr::eq(c, class)))
+    pub(super) fn made(&self, name: &str) -> Option<&'static Class> {
+        self.holders(name).find_map(|holder| if let Named::Made(class) = holder { Some(class) } else { None })
     }
 
     pub(super) fn require_free(&self, name: &str) -> Result<(), Error> {
@@ -80,10 +86,12 @@ impl Runtime {
     }
 
     pub(crate) fn release_name(&mut self, class: &'static Class) {
-        let others: Vec<_> =
-            self.names.holders(class.name()).filter(|h| !matches!(h, Named::Made(c) if *c == class)).collect();
-        self.names.0.remove(class.name());
-        others.into_iter().for_each(|other| self.names.insert(class.name(), other));
+        self.names.remove(class.name(), |holder| matches!(holder, Named::Made(made) if *made == class));
+    }
+
+    /// Takes a name from the declared classes that have it. They still work through their types.
+    pub(crate) fn release_declared_name(&mut self, name: &'static str) {
+        self.names.remove(name, |holder| matches!(holder, Named::Declared(_)));
     }
 
     /// Every class that has a name, building those that are only declared.

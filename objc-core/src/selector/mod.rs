@@ -4,7 +4,7 @@ mod family;
 mod site;
 mod table;
 
-use std::ffi::c_void;
+use std::ffi::{CStr, c_void};
 use std::hash::{Hash, Hasher};
 use std::{fmt, ptr};
 
@@ -44,9 +44,19 @@ impl Sel {
     ///
     /// # Safety
     /// `selector` is null or points at a word that holds a selector's identity.
+    #[inline(always)]
     pub(crate) unsafe fn from_c(selector: *const c_void) -> Option<Self> {
         // SAFETY: the caller's promise; an identity is the address of an immortal record.
         unsafe { selector.cast::<&'static Record>().as_ref() }.map(|record| Self(record))
+    }
+
+    #[inline(always)]
+    pub(crate) fn as_ptr(self) -> *const c_void {
+        ptr::from_ref(self.0).cast()
+    }
+
+    pub(crate) fn c_name(self) -> &'static CStr {
+        self.0.c_name()
     }
 
     #[inline]

@@ -4,6 +4,7 @@
 //! name or an empty link; an insert is one compare-and-swap on that link. Nothing moves or resizes, so a thread
 //! stopped mid-insert blocks nobody.
 
+use std::ffi::CStr;
 use std::hash::BuildHasher;
 use std::ptr;
 
@@ -21,6 +22,7 @@ static ROOT: [AtomicPtr<Record>; ROOT_LINKS] = [const { AtomicPtr::new(ptr::null
 pub(super) struct Record {
     /// This record's address. It is the first word so that clang's selector pairs can hold a copy in theirs.
     identity: AtomicPtr<Record>,
+    /// With a NUL after it, for C.
     name: Box<str>,
     hash: u32,
     pub(super) family: Family,
@@ -30,7 +32,11 @@ pub(super) struct Record {
 
 impl Record {
     pub(super) fn name(&self) -> &str {
-        &self.name
+        self.name.strip_suffix('\0').unwrap_or_default()
+    }
+
+    pub(super) fn c_name(&self) -> &CStr {
+        CStr::from_bytes_until_nul(self.name.as_bytes()).unwrap_or_default()
     }
 }
 
@@ -43,7 +49,7 @@ pub(super) fn intern(name: &str) -> &'static Record {
         // SAFETY: a link is null or points at a record that is never freed.
         let record =
             unsafe { link.load(Ordering::Acquire).as_ref() }.unwrap_or_else(|| append(link, name, hash as u32));
-        if record.hash == hash as u32 && *record.name == *name {
+        if record.hash == hash as u32 && record.name() == name {
             return record;
         }
         link = &record.links[path as usize % LINKS];
@@ -56,7 +62,7 @@ pub(super) fn intern(name: &str) -> &'static Record {
 fn append(link: &AtomicPtr<Record>, name: &str, hash: u32) -> &'static Record {
     let record = Box::into_raw(Box::new(Record {
         identity: AtomicPtr::default(),
-        name: name.into(),
+        name: [name, "\0"].concat().into(),
         hash,
         family: Family::of(name),
         defined: AtomicBool::new(false),

@@ -124,6 +124,7 @@ fn level(class: &Class, ivars: &Ident) -> TokenStream {
             type Super = #superclass;
             type Threading = #threading;
             type IsaWord = #isa_word;
+            type Reserved = ();
             type Fields = #ivars;
             const STORAGE: ::core::option::Option<&'static #private::StaticClass> = ::core::option::Option::Some(&__CLASS);
 

@@ -46,11 +46,12 @@ impl PropertyDeclaration {
     }
 }
 
-/// A class's address, which a declared one has before it is built, and whether its metaclass is meant.
+/// The address of a class or, since that is known before it is built, of its declaration; and whether its metaclass is meant.
 type Owner = (usize, bool);
 
 fn owner(class: &Class) -> Owner {
-    (ptr::from_ref(class.instance_class()).addr(), class.is_metaclass())
+    let pair = class.instance_class();
+    (pair.declared().map_or(ptr::from_ref(pair).addr(), StaticClass::address), class.is_metaclass())
 }
 
 struct Table {
@@ -65,7 +66,7 @@ fn table() -> MutexGuard<'static, Table> {
     let (seen, mut declarations) = (table.newest, inventory::iter::<PropertyDeclaration>.into_iter().peekable());
     table.newest = declarations.peek().copied();
     for declaration in declarations.take_while(|next| !seen.is_some_and(|seen| ptr::eq(seen, *next))) {
-        table.insert((declaration.class.as_ptr().addr(), declaration.is_class_property), declaration.record());
+        table.insert((declaration.class.address(), declaration.is_class_property), declaration.record());
     }
     table
 }

@@ -1,0 +1,101 @@
+//! Compiled methods, and Rust methods as C sees them.
+
+use std::ffi::{CStr, c_void};
+
+use crate::dispatch::Method;
+use crate::error::Error;
+use crate::method::{Imp, Implementation, Signature};
+use crate::object::{AnyObject, Class, Flags};
+use crate::runtime::{self, catch_up};
+use crate::selector::Sel;
+
+pub use crate::runtime::set_imp_maker;
+
+/// The selector that a `SEL` stands for.
+///
+/// # Safety
+/// `selector` is null or a registered `SEL`.
+#[inline(always)]
+pub unsafe fn selector_from_c(selector: *const c_void) -> Option<Sel> {
+    // SAFETY: the caller's promise.
+    unsafe { Sel::from_c(selector) }
+}
+
+/// The canonical `SEL`, which is also the identity that the first word of any other holds.
+#[inline(always)]
+pub fn selector_to_c(selector: Sel) -> *const c_void {
+    selector.as_ptr()
+}
+
+/// The name, up to any NUL in it.
+pub fn selector_name(selector: Sel) -> &'static CStr {
+    selector.c_name()
+}
+
+/// The IMP that `objc_msgSend` would find in the cache.
+#[inline(always)]
+pub fn cached_imp(class: &Class, selector: Sel) -> Option<Imp> {
+    class.cached_imp(selector)
+}
+
+/// Initialises the class, asks its resolver if need be, and caches the IMP that a message runs.
+pub fn find_imp(class: &'static Class, selector: Sel) -> Result<Option<Imp>, Error> {
+    Ok(class.lookup(selector)?.and_then(|_| runtime::lock().find_and_keep_imp(class, selector)))
+}
+
+/// The method that the class itself has. No resolver is asked.
+pub fn own_method(class: &'static Class, selector: Sel) -> Option<Method> {
+    runtime::lock().own_body(class, selector).map(|body| Method::new(class, selector, body))
+}
+
+/// The encoding that a compiled method was given.
+pub fn compiled_types(method: &Implementation) -> Option<&'static CStr> {
+    method.compiled_types()
+}
+
+/// A function that takes a [`BoundMethod`](super::BoundMethod), the receiver and then the arguments, if C has the
+/// method's types.
+pub fn bound_entry(method: &Implementation) -> Option<*const c_void> {
+    method.signature().bound_entry()
+}
+
+/// A C function, as a method.
+pub struct CompiledMethod {
+    pub selector: Sel,
+    pub imp: Imp,
+    pub types: &'static CStr,
+    /// What `types` amounts to in Rust. It stands only if no Rust declaration covers the method.
+    pub signature: &'static Signature,
+}
+
+/// Gives the class its own method, unless it has one and `replaces` is false. Returns the one that it had.
+///
+/// # Safety
+/// `imp` has the encoded types and follows the ownership family of the selector. If it takes the place of a method
+/// that safe code may send, it is as safe as that.
+pub unsafe fn define_compiled(
+    class: &'static Class,
+    method: &CompiledMethod,
+    replaces: bool,
+) -> Result<Option<&'static Implementation>, Error> {
+    catch_up()?;
+    let CompiledMethod { selector, imp, types, signature } = *method;
+    let mut runtime = runtime::lock();
+    let old = runtime.own_body(class, selector);
+    if old.is_none() || replaces {
+        // SAFETY: the caller's promise.
+        unsafe { runtime.install_compiled(class, selector, imp, types, signature) };
+        let flag = match selector.name() {
+            ".cxx_construct" => Flags::CONSTRUCTS,
+            ".cxx_destruct" => Flags::DESTRUCTS,
+            _ => return Ok(old),
+        };
+        runtime.descendants(class).into_iter().for_each(|below| below.set(flag));
+    }
+    Ok(old)
+}
+
+/// The error for a message that nothing answers.
+pub fn unrecognized(receiver: &AnyObject, selector: Sel) -> Error {
+    crate::foundation::unrecognized(receiver, selector)
+}

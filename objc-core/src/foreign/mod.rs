@@ -1,0 +1,25 @@
+//! What `objc-abi` needs from the runtime to adopt classes compiled from Objective-C. None of this is public API.
+//!
+//! A compiled class is an ordinary [`Class`](crate::Class), built in the place where clang emitted it. Its methods are
+//! ordinary [`Implementation`](crate::Implementation)s around a C function, which safe code may call only once a Rust
+//! declaration has given their types.
+
+mod classes;
+mod methods;
+mod objects;
+mod protocols;
+mod signatures;
+
+pub use classes::*;
+pub use methods::*;
+pub use objects::*;
+pub use protocols::*;
+pub use signatures::*;
+
+pub use crate::method::{BoundMethod, set_thrower};
+pub use crate::object::{Flags, TAGGED_CLASSES};
+pub use crate::ownership::{
+    autorelease, drain_to, enter_lock, exit_lock, pending_releases, pool_height, take_newest, weak_from_raw,
+    weak_into_raw,
+};
+pub use crate::runtime::{Export, IMP_VARIANT};

@@ -1,0 +1,118 @@
+//! Objects as C holds them: by raw pointer, with counts that it balances itself.
+
+use std::alloc::Layout;
+use std::ptr::NonNull;
+
+use crate::error::Error;
+use crate::object::{AnyObject, Class, Counting, Id, ObjectType, TAGGED_CLASSES};
+use crate::sync::Ordering;
+
+/// The isa, unless this is a tagged pointer that no class has claimed.
+#[inline(always)]
+pub fn class_of(object: &AnyObject) -> Option<&'static Class> {
+    // Acquire: as in `AnyObject::isa`.
+    // SAFETY: the table holds null or immortal classes.
+    let tagged = || unsafe { TAGGED_CLASSES[object.address() % TAGGED_CLASSES.len()].load(Ordering::Acquire).as_ref() };
+    object.stored_isa().or_else(tagged)
+}
+
+/// # Safety
+/// The object is a `T`, and the caller hands over a reference to it.
+#[inline(always)]
+pub unsafe fn id_from_raw<T: ObjectType + ?Sized>(object: &AnyObject) -> Id<T> {
+    // SAFETY: the caller's promise.
+    unsafe { Id::adopt(object) }
+}
+
+#[inline(always)]
+pub fn id_into_raw<T: ObjectType + ?Sized>(object: Id<T>) -> NonNull<AnyObject> {
+    object.into_raw()
+}
+
+/// Adds to the count in the header, if there is one. A dying object stays dying.
+#[inline(always)]
+pub fn retain_in_header(object: &AnyObject) {
+    // SAFETY: it has just been asked how it is counted.
+    object.header_counting().into_iter().for_each(|counting| _ = unsafe { object.add_to_count(counting) });
+}
+
+/// Takes from the count in the header, if there is one, and says whether that was the last reference.
+///
+/// # Safety
+/// The caller owns a reference.
+#[inline(always)]
+pub unsafe fn release_in_header(object: &AnyObject) -> bool {
+    // SAFETY: the caller's promise; it has just been asked how it is counted.
+    object.header_counting().is_some_and(|counting: Counting| unsafe { object.decrement(counting) })
+}
+
+/// Ends an object, starting with `dealloc` if it is compiled.
+///
+/// # Safety
+/// [`release_in_header`] has just said that the last reference is gone.
+#[inline(always)]
+pub unsafe fn destroy(object: &AnyObject) {
+    // SAFETY: the caller's promise.
+    unsafe { object.destroy() }
+}
+
+/// Makes weak references read as nil from now on.
+///
+/// # Safety
+/// The object is about to be disposed of.
+pub unsafe fn mark_dying(object: &AnyObject) {
+    // SAFETY: the caller's promise.
+    unsafe { object.mark_dying() }
+}
+
+/// What follows the last `dealloc`: destroys the ivars, fields and attachments, and frees the memory.
+///
+/// # Safety
+/// The object has a header, and is not used again.
+#[inline]
+pub unsafe fn dispose(object: &AnyObject) {
+    // SAFETY: the caller's promise.
+    unsafe { object.dispose() }
+}
+
+/// [`Class::instantiate`], with `extra` zeroed bytes after the ivars.
+#[inline]
+pub fn instantiate(class: &Class, extra: usize) -> Result<Id<AnyObject>, Error> {
+    class.instantiate_with_room(extra)
+}
+
+/// An object with a count of one and only its isa written.
+///
+/// # Safety
+/// The class was built with `Instances::Sized`, whose function will return `layout` for this object.
+pub unsafe fn allocate_sized(class: &'static Class, layout: Layout) -> NonNull<AnyObject> {
+    // SAFETY: the caller's promise.
+    unsafe { class.allocate_sized(layout) }.into()
+}
+
+/// Changes the object's class as `set_class` does or, where that refuses, regardless. Returns the old isa.
+///
+/// # Safety
+/// The object is no tagged pointer, and has what the methods and destructors of `class` expect.
+pub unsafe fn force_class(object: &AnyObject, class: &'static Class) -> &'static Class {
+    let old = object.isa();
+    // A caller that names the object's own class wants the generated one gone.
+    if old.without_generated() == class || object.set_class(class).is_err() {
+        object.pin_allocation();
+        // SAFETY: the caller's promise.
+        unsafe { object.store_isa(class) };
+    }
+    old
+}
+
+/// The object's `T`, made on first use and dropped after its fields.
+pub fn attachment<T: Default + Send + Sync + 'static>(object: &AnyObject) -> &T {
+    // SAFETY: it is `Send + Sync`.
+    unsafe { object.attachment() }
+}
+
+/// The object's `T`, if it has one.
+pub fn existing_attachment<T: Send + Sync + 'static>(object: &AnyObject) -> Option<&T> {
+    // SAFETY: it is `Send + Sync`.
+    unsafe { object.existing_attachment() }
+}

@@ -1,0 +1,41 @@
+//! Compiled protocols, which have an address before they have contents.
+
+use std::panic::Location;
+
+use crate::dynamic::Protocol;
+use crate::method::{RequirementInfo, Signature};
+use crate::selector::Sel;
+
+/// An empty protocol that no lookup finds yet.
+pub fn allocate_protocol(name: &'static str) -> *mut Protocol {
+    // SAFETY: it is leaked at once.
+    Box::into_raw(Box::new(unsafe { Protocol::new(name, &[], &[], Location::caller()) }))
+}
+
+pub fn requirement(
+    selector: Sel,
+    signature: &'static Signature,
+    is_class_method: bool,
+    is_required: bool,
+) -> RequirementInfo {
+    RequirementInfo { selector: selector.name(), signature, is_class_method, is_required }
+}
+
+/// Fills a protocol and makes it findable, unless another has its name.
+///
+/// # Safety
+/// `protocol` came from [`allocate_protocol`], is registered once, and is not borrowed.
+pub unsafe fn register_protocol(
+    protocol: *mut Protocol,
+    inherited: Vec<&'static Protocol>,
+    methods: Vec<RequirementInfo>,
+) -> &'static Protocol {
+    // SAFETY: the caller's promise; it stays where it is for ever.
+    let protocol = unsafe {
+        protocol.write(Protocol::new((*protocol).name(), inherited.leak(), methods.leak(), Location::caller()));
+        &*protocol
+    };
+    // It works as well without a name, if that is taken.
+    _ = protocol.claim_name();
+    protocol
+}

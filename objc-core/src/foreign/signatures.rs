@@ -1,0 +1,72 @@
+//! Signatures that are known only from a type encoding, and invocations as bytes.
+
+use crate::error::{Error, ErrorKind};
+use crate::foundation::NSInvocation;
+use crate::method::{Encode, Held, Signature, TypeInfo};
+use crate::object::Id;
+use crate::selector::Sel;
+
+pub use crate::method::CValue;
+
+pub const fn type_info<T: Encode>() -> &'static TypeInfo {
+    TypeInfo::of::<T>()
+}
+
+/// A signature that no Rust code is compiled for. Only invocations have it; [`CValue`] stands for any aggregate.
+pub fn signature_of_data(
+    parameters: Vec<&'static TypeInfo>,
+    result: &'static TypeInfo,
+    encoding: &'static str,
+) -> &'static Signature {
+    Box::leak(Box::new(Signature::of_data(parameters.leak(), result, encoding)))
+}
+
+/// # Safety
+/// `bytes` hold a value of the C type that `of` stands for.
+unsafe fn hold(of: &TypeInfo, bytes: &[u8]) -> Result<Box<dyn Held>, Error> {
+    // SAFETY: the caller's promise.
+    unsafe { of.hold_from_c(bytes) }
+        .ok_or_else(|| Error::new(ErrorKind::TypeMismatch, format!("the value from C is not a valid `{of}`")))
+}
+
+fn write(held: &mut dyn Held, of: &TypeInfo, out: &mut [u8]) -> Result<(), Error> {
+    let unwritable = || Error::new(ErrorKind::NoValue, format!("the `{of}` cannot be given to C"));
+    of.write_for_c(held, out).then_some(()).ok_or_else(unwritable)
+}
+
+/// # Safety
+/// Each argument holds a value of the C type for its parameter.
+pub unsafe fn invocation_from_c(
+    selector: Sel,
+    signature: &'static Signature,
+    arguments: &[&[u8]],
+) -> Result<Id<NSInvocation>, Error> {
+    // SAFETY: the caller's promise.
+    let held = signature.parameters().iter().zip(arguments).map(|(of, bytes)| unsafe { hold(of, bytes) });
+    Ok(NSInvocation::holding(selector, signature, held.collect::<Result<_, _>>()?))
+}
+
+/// Copies an argument out. What it points at lasts as long as the invocation keeps it, or the innermost pool.
+pub fn read_argument(invocation: &NSInvocation, index: usize, out: &mut [u8]) -> Result<(), Error> {
+    write(&mut **invocation.held_argument(index)?, invocation.signature().parameters()[index], out)
+}
+
+/// # Safety
+/// `bytes` hold a value of the C type for that parameter, and what it points at lasts while the invocation does.
+pub unsafe fn write_argument(invocation: &NSInvocation, index: usize, bytes: &[u8]) -> Result<(), Error> {
+    drop(invocation.held_argument(index)?);
+    // SAFETY: the caller's promise.
+    invocation.replace_argument(index, unsafe { hold(invocation.signature().parameters()[index], bytes) }?)
+}
+
+/// Copies the result out, if there is one. Says whether the invocation was handled rather than declined.
+pub fn read_result(invocation: &NSInvocation, out: &mut [u8]) -> Result<bool, Error> {
+    invocation.with_result(|held| write(held, invocation.signature().result(), out))
+}
+
+/// # Safety
+/// `bytes` hold a value of the C type for the result.
+pub unsafe fn write_result(invocation: &NSInvocation, bytes: &[u8]) -> Result<(), Error> {
+    // SAFETY: the caller's promise.
+    unsafe { hold(invocation.signature().result(), bytes) }.map(|held| invocation.replace_result(held))
+}

@@ -1,0 +1,162 @@
+//! Compiled methods in the tables, and the IMPs that C finds in the caches.
+
+use std::ffi::CStr;
+use std::sync::OnceLock;
+use std::{mem, ptr};
+
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::{Runtime, lock};
+use crate::error::OrRaise;
+use crate::method::{Imp, Implementation, Refusal, Signature};
+use crate::object::{AnyObject, Class, Flags};
+use crate::selector::Sel;
+
+type ImpMaker = fn(&'static Implementation, Sel) -> Imp;
+
+static IMP_MAKER: OnceLock<ImpMaker> = OnceLock::new();
+
+/// Sets what gives C the function for a Rust method, which may have none of its own. It runs under the runtime lock.
+pub fn set_imp_maker(maker: ImpMaker) {
+    IMP_MAKER.get_or_init(|| maker);
+}
+
+pub(super) fn imp_of(method: &'static Implementation, selector: Sel) -> Option<Imp> {
+    IMP_MAKER
+        .get()
+        .filter(|_| method.compiled_types().is_none())
+        .map_or(method.imp(), |make| Some(make(method, selector)))
+}
+
+/// By IMP, types, signature and safety, so that swizzling back and forth takes no more memory.
+pub(super) struct CompiledMethods(FxHashMap<([usize; 3], bool), &'static Implementation>);
+
+impl CompiledMethods {
+    pub(super) const fn new() -> Self {
+        Self(FxHashMap::with_hasher(FxBuildHasher))
+    }
+}
+
+/// The types with which the runtime itself calls a class method, whatever the root class.
+fn signature_for_runtime(class: &Class, selector: Sel) -> Option<&'static Signature> {
+    match selector.name() {
+        _ if !class.is_metaclass() => None,
+        "initialize" => Some(Signature::of::<(), ()>()),
+        "resolveInstanceMethod:" | "resolveClassMethod:" => Some(Signature::of::<(Sel,), bool>()),
+        _ => None,
+    }
+}
+
+impl Runtime {
+    /// Makes `imp` the class's own body. In place of a safe method with the same C types it takes that one's Rust
+    /// types; otherwise it has `signature`, and safe code is refused.
+    ///
+    /// # Safety
+    /// As for `define_compiled`.
+    pub(crate) unsafe fn install_compiled(
+        &mut self,
+        class: &'static Class,
+        selector: Sel,
+        imp: Imp,
+        types: &'static CStr,
+        signature: &'static Signature,
+    ) {
+        let replaced = self.find_method(class, selector).map(|method| method.implementation());
+        let agrees = |method: &Implementation| {
+            method.compiled_types() == Some(types) || method.signature().agrees_in_c_with(&types.to_string_lossy())
+        };
+        let inherited = replaced.filter(|method| method.refusal().is_none() && agrees(method));
+        let declared = signature_for_runtime(class, selector).or(inherited.map(Implementation::signature));
+        // SAFETY: the caller's promise.
+        unsafe { self.install_imp(class, selector, imp, types, declared.ok_or(signature)) };
+    }
+
+    /// # Safety
+    /// `imp` has these types, and is safe to call if `signature` is `Ok`.
+    pub(super) unsafe fn install_imp(
+        &mut self,
+        class: &'static Class,
+        selector: Sel,
+        imp: Imp,
+        types: &'static CStr,
+        signature: Result<&'static Signature, &'static Signature>,
+    ) {
+        let refusal = signature.is_err().then_some(&Refusal::Undeclared);
+        let (Ok(signature) | Err(signature)) = signature;
+        let key = ([imp as usize, types.as_ptr().addr(), ptr::from_ref(signature).addr()], refusal.is_none());
+        // SAFETY: the caller's promise.
+        let new = || &*Box::leak(Box::new(unsafe { Implementation::compiled(imp, types, signature, refusal) }));
+        let body = *self.compiled.0.entry(key).or_insert_with(new);
+        self.edit(class, selector, signature, |entry| (entry.body, entry.signature) = (Some(body), signature));
+    }
+
+    /// # Safety
+    /// As for `set_superclass`.
+    pub(crate) unsafe fn reparent(&mut self, class: &'static Class, superclass: &'static Class) {
+        for (half, parent) in [(class, superclass), (class.isa(), superclass.isa())] {
+            let mut selectors = self.selectors(half);
+            half.superclass().into_iter().for_each(|old| self.tables(old).subclasses.retain(|below| *below != half));
+            self.tables(parent).subclasses.push(half);
+            let moved = self.descendants(half);
+            // SAFETY: the caller's promise.
+            unsafe { half.move_under(parent, &moved) };
+            selectors.extend(self.selectors(parent));
+            for (below, selector) in moved.iter().flat_map(|below| selectors.iter().map(move |s| (*below, *s))) {
+                self.republish(below, selector);
+            }
+        }
+    }
+}
+
+/// Sends a message that manages an object's life, if the class has it, and says whether it has.
+///
+/// # Safety
+/// The message is sound to send now. The object may be gone afterwards.
+#[inline]
+pub(crate) unsafe fn send_reserved(object: &AnyObject, selector: Sel) -> bool {
+    let class = object.isa();
+    let find = || {
+        super::ensure_initialized(class).or_raise();
+        lock().find_and_keep_imp(class, selector)
+    };
+    // SAFETY: the caller's promise.
+    class.cached_imp(selector).or_else(find).map(|imp| unsafe { object.call_plain_imp(imp, selector) }).is_some()
+}
+
+/// Runs the `.cxx_construct` that each level has of its own, root first.
+///
+/// # Safety
+/// The object has just been allocated.
+pub(crate) unsafe fn construct_ivars(object: &AnyObject) {
+    let levels: Vec<_> = object.isa().ancestors().take_while(|level| level.has(Flags::CONSTRUCTS)).collect();
+    // SAFETY: the caller's promise.
+    levels.into_iter().rev().for_each(|level| unsafe { call_own(object, level, crate::sel!(".cxx_construct")) });
+}
+
+/// Runs the `.cxx_destruct` that each level has of its own, root last.
+///
+/// # Safety
+/// The object is being disposed of.
+pub(crate) unsafe fn destruct_ivars(object: &AnyObject) {
+    let levels = object.isa().ancestors().take_while(|level| level.has(Flags::DESTRUCTS));
+    // SAFETY: the caller's promise.
+    levels.for_each(|level| unsafe { call_own(object, level, crate::sel!(".cxx_destruct")) });
+}
+
+/// # Safety
+/// The method, if `level` has it, is sound to call now.
+#[inline]
+unsafe fn call_own(object: &AnyObject, level: &'static Class, selector: Sel) {
+    if let Some(imp) = level.own_body(selector).and_then(Implementation::imp) {
+        // SAFETY: the caller's promise.
+        unsafe { object.call_plain_imp(imp, selector) };
+    }
+}
+
+/// # Safety
+/// `code` is the code of a cache entry for an IMP.
+#[inline(always)]
+pub(super) unsafe fn imp_from_code(code: *const ()) -> Imp {
+    // SAFETY: the caller's promise.
+    unsafe { mem::transmute::<*const (), Imp>(code) }
+}
