@@ -17,6 +17,7 @@ const MOST_TARGETS: usize = 10_000;
 const MOST_NESTED_HANDLERS: u32 = 64;
 
 thread_local! {
+    /// One above the limit once a loop has been found, until its outermost handler returns.
     static NESTED_HANDLERS: Cell<u32> = const { Cell::new(0) };
     /// The receiver and selector that `doesNotRecognizeSelector:` is being told of.
     static REPORTING: Cell<Option<(usize, Sel)>> = const { Cell::new(None) };
@@ -32,7 +33,7 @@ pub(crate) fn forward(frame: &mut dyn Frame, receiver: &AnyObject, selector: Sel
         return frame.call(method, target, selector);
     }
     let handler = |invocation: &NSInvocation| {
-        ask::<_, ()>(target, sel!(forwardInvocation:), (invocation,))?.unwrap_or_else(|| invocation.decline());
+        ask(target, selector, sel!(forwardInvocation:), (invocation,))?.unwrap_or_else(|| invocation.decline());
         Ok(())
     };
     match NSInvocation::handle(frame, selector, handler) {
@@ -49,7 +50,8 @@ fn final_target(receiver: &AnyObject, selector: Sel) -> Result<Option<Id<AnyObje
     let mut target: Option<Id<AnyObject>> = None;
     for _ in 0..MOST_TARGETS {
         let current = target.as_deref().unwrap_or(receiver);
-        let next: Option<Id<AnyObject>> = ask(current, sel!(forwardingTargetForSelector:), (selector,))?.flatten();
+        let next: Option<Id<AnyObject>> =
+            ask(current, selector, sel!(forwardingTargetForSelector:), (selector,))?.flatten();
         match next.filter(|next| next.address() != current.address()) {
             Some(next) if next.address() == receiver.address() => break,
             Some(next) if next.isa().lookup(selector)?.is_none() => target = Some(next),
@@ -63,19 +65,25 @@ fn forwarding_loop(receiver: &AnyObject, selector: Sel) -> Error {
     Error::new(ErrorKind::Cycle, "the message is forwarded in a loop").during(MessageName::of(receiver, selector))
 }
 
-/// Sends one of the steps, unless the object's root class lacks it.
-fn ask<A: Arguments, R: Return>(object: &AnyObject, step: Sel, arguments: A) -> Result<Option<R>, Error> {
+/// Sends one of the steps for the message `missed`, unless the object's root class lacks it.
+fn ask<A: Arguments, R: Return>(object: &AnyObject, missed: Sel, step: Sel, arguments: A) -> Result<Option<R>, Error> {
     let Some(method) = object.isa().lookup(step)? else { return Ok(None) };
     let depth = NESTED_HANDLERS.get();
     if depth >= MOST_NESTED_HANDLERS {
-        return Err(forwarding_loop(object, step));
+        NESTED_HANDLERS.set(MOST_NESTED_HANDLERS + 1);
+        return Err(forwarding_loop(object, missed));
     }
     at_depth(depth + 1, || method.call(object, step, arguments)).map(Some)
 }
 
 fn at_depth<R>(depth: u32, body: impl FnOnce() -> R) -> R {
     let outer = NESTED_HANDLERS.replace(depth);
-    let _restore = Defer(|| NESTED_HANDLERS.set(outer));
+    // Handlers that each go on to a second target would otherwise walk a loop's every branch: 2^64 of them.
+    let _restore = Defer(|| {
+        if outer == 0 || NESTED_HANDLERS.get() <= MOST_NESTED_HANDLERS {
+            NESTED_HANDLERS.set(outer);
+        }
+    });
     body()
 }
 
@@ -97,7 +105,7 @@ pub(super) fn signature_for(receiver: &AnyObject, selector: Sel) -> Result<&'sta
     let target = target.as_deref().unwrap_or(receiver);
     match target.isa().lookup(selector)? {
         Some(method) => Ok(method.signature()),
-        None => ask(target, sel!(methodSignatureForSelector:), (selector,))?
+        None => ask(target, selector, sel!(methodSignatureForSelector:), (selector,))?
             .flatten()
             .map(|types: Id<NSMethodSignature>| types.signature())
             .ok_or_else(|| report_unrecognized(target, selector)),
@@ -107,7 +115,7 @@ pub(super) fn signature_for(receiver: &AnyObject, selector: Sel) -> Result<&'sta
 fn report_unrecognized(receiver: &AnyObject, selector: Sel) -> Error {
     let outer = REPORTING.replace(Some((receiver.address(), selector)));
     let _restore = Defer(|| REPORTING.set(outer));
-    ask::<_, ()>(receiver, sel!(doesNotRecognizeSelector:), (selector,))
+    ask::<_, ()>(receiver, selector, sel!(doesNotRecognizeSelector:), (selector,))
         .err()
         .unwrap_or_else(|| unrecognized(receiver, selector))
 }
