@@ -53,6 +53,20 @@ impl<T> fmt::Debug for AssociationKey<T> {
 #[derive(Default)]
 struct Associations(Mutex<FxHashMap<usize, Arc<dyn Any>>>);
 
+impl Associations {
+    fn clear(&self) {
+        let values = mem::take(&mut *self.0.lock());
+        // A `Vec` drops the rest after one value panics, where a map would leak them.
+        drop(Vec::from_iter(values.into_values()));
+    }
+}
+
+impl Drop for Associations {
+    fn drop(&mut self) {
+        self.clear();
+    }
+}
+
 impl AnyObject {
     /// A clone of the value under `key`.
     pub fn associated<T: Clone + 'static>(&self, key: &'static AssociationKey<T>) -> Option<T> {
@@ -85,7 +99,7 @@ impl AnyObject {
 
     /// Removes every associated value.
     pub fn clear_associated(&self) {
-        drop(self.associations().map(|all| mem::take(&mut *all.0.lock())));
+        self.associations().into_iter().for_each(Associations::clear);
     }
 
     /// # Safety
