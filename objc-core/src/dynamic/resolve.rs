@@ -21,13 +21,18 @@ thread_local! {
 }
 
 /// Sends `+resolveInstanceMethod:` or `+resolveClassMethod:`. Its answer is ignored: the caller looks again anyway.
-pub(crate) fn resolve(class: &'static Class, selector: Sel) -> Result<(), Error> {
+///
+/// Says whether the resolver has had its chance. Until it has, a miss must not be cached for other threads to find.
+pub(crate) fn resolve(class: &'static Class, selector: Sel) -> Result<bool, Error> {
+    if selector.is_reserved() {
+        return Ok(true);
+    }
     let asking = Asking { class: class.without_generated(), selector, outer: INNERMOST.get() };
     // SAFETY: each link is a local of a call that has not returned.
     let mut outer = iter::successors(unsafe { asking.outer.as_ref() }, |outer| unsafe { outer.outer.as_ref() });
     // A resolver may well ask whether the method is there yet.
-    if selector.is_reserved() || outer.any(|outer| outer.class == asking.class && outer.selector == selector) {
-        return Ok(());
+    if outer.any(|outer| outer.class == asking.class && outer.selector == selector) {
+        return Ok(false);
     }
     INNERMOST.set(&raw const asking);
     let _leave = Defer(|| INNERMOST.set(asking.outer));
@@ -35,10 +40,10 @@ pub(crate) fn resolve(class: &'static Class, selector: Sel) -> Result<(), Error>
     if class.is_metaclass() {
         ask(class.instance_class(), crate::sel!(resolveClassMethod:), selector)?;
         if runtime::lock().find(class, selector).is_some() {
-            return Ok(());
+            return Ok(true);
         }
     }
-    ask(asking.class, crate::sel!(resolveInstanceMethod:), selector)
+    ask(asking.class, crate::sel!(resolveInstanceMethod:), selector).map(|()| true)
 }
 
 fn ask(receiver: &'static Class, resolver: Sel, missing: Sel) -> Result<(), Error> {
