@@ -1,5 +1,6 @@
 //! Protocols at run time: named lists of methods that a class declares itself to have.
 
+use std::hash::{Hash, Hasher};
 use std::ops::Deref;
 use std::panic::Location;
 use std::sync::OnceLock;
@@ -269,6 +270,18 @@ impl PartialEq for Protocol {
 }
 
 impl Eq for Protocol {}
+
+impl Hash for Protocol {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        ptr::hash(self, state);
+    }
+}
+
+impl fmt::Display for Protocol {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name)
+    }
+}
 
 impl fmt::Debug for Protocol {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

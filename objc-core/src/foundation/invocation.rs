@@ -17,6 +17,8 @@ use crate::sync::Defer;
 /// It owns its arguments, with one exception. A borrowed one, such as `&str` or `&mut T`, stays the sender's while
 /// `forwardInvocation:` runs, and becomes a copy if the invocation is kept. A value that is not known to be `Clone`
 /// (a `Box`, a `Result`) can be sent once and cannot be read; a borrow of one cannot be kept.
+///
+/// It displays as the message would be written: `moveTo: 1 y: 2`.
 #[objc_class]
 pub struct NSInvocation {
     selector: Cell<Sel>,
@@ -25,6 +27,8 @@ pub struct NSInvocation {
     arguments: RefCell<Vec<Box<dyn Held>>>,
     outcome: RefCell<Outcome>,
 }
+
+const OTHER_VALUES: &str = "which passes only as its own type, and not if it cannot be copied";
 
 #[derive(Default)]
 enum Outcome {
@@ -53,7 +57,13 @@ impl NSInvocation {
                 format!("`{signature}` takes {} argument(s), but was given {}", parameters.len(), arguments.len());
             return Err(Error::new(ErrorKind::TypeMismatch, message));
         }
-        let held = arguments.iter().enumerate().map(|(index, value)| hold_argument(signature, index, value.clone()));
+        let held = arguments.iter().enumerate().map(|(index, value)| {
+            hold_argument(signature, index, value.clone()).map_err(|error| match value {
+                // Where the two types are one, the mismatch alone would explain nothing.
+                Value::Other(_) => Error::new(error.kind(), format!("{error}, {OTHER_VALUES}")),
+                _ => error,
+            })
+        });
         Ok(Self::holding(selector, signature, held.collect::<Result<_, _>>()?))
     }
 
@@ -164,9 +174,17 @@ impl NSInvocation {
         report
     }
 
+    /// The message as it would be written, `moveTo: 1 y: 2`, with the type in place of an unreadable argument.
     #[objc_method]
     fn description(&self) -> Id<NSString> {
-        format!("<NSInvocation: {} {}>", self.selector.get(), self.signature).into()
+        let mut keywords = self.selector.get().name().split_inclusive(':');
+        let mut words = Vec::new();
+        for (index, parameter) in self.signature.parameters().iter().enumerate() {
+            words.extend(keywords.next().map(String::from));
+            words.push(self.argument(index).map_or_else(|_| format!("<{parameter}>"), |value| format!("{value:?}")));
+        }
+        words.extend(keywords.map(String::from));
+        words.join(" ").into()
     }
 
     fn held(&self) -> Result<RefMut<'_, Vec<Box<dyn Held>>>, Error> {

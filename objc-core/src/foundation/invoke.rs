@@ -1,7 +1,5 @@
 //! Calls made of data.
 
-use std::panic::Location;
-
 use super::{NSInvocation, NSNumber, NSString, forwarding};
 use crate::error::{Error, ErrorKind};
 use crate::method::{MessageName, Value};
@@ -21,11 +19,10 @@ impl AnyObject {
     /// ```
     ///
     /// # Errors
-    /// As any send; also if an argument is missing, spare, or does not convert.
-    #[track_caller]
+    /// As any send; also if an argument is missing, spare, or does not convert. The error has no
+    /// [`location`](Error::location): it is for whoever wrote the data, to whom a line of Rust says nothing.
     pub fn invoke(&self, selector: &str, arguments: &[Value]) -> Result<Value, Error> {
-        let caller = Location::caller();
-        invoke(self, Sel::register(selector), arguments).map_err(|error| error.sent_from(caller))
+        invoke(self, Sel::register(selector), arguments)
     }
 }
 

@@ -123,7 +123,7 @@ conversions! {
 #[objc_class]
 impl NSNumber {
     fn number(&self) -> Number {
-        match self.tagged_payload() {
+        match self.downcast_ref::<NSTaggedPointerNumber>().and_then(|tagged| tagged.tagged_payload()) {
             Some(payload) => Number::from_payload(payload),
             None => self.downcast_ref::<NSHeapNumber>().map_or(Number::Int(0), |heap| heap.number),
         }
