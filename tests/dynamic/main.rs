@@ -1,0 +1,21 @@
+//! The dynamic runtime, as a crate without `unsafe` meets it.
+#![forbid(unsafe_code)]
+
+mod associations;
+mod calls_of_data;
+mod categories;
+mod deallocation;
+mod examples;
+mod forwarding;
+mod hooks;
+mod initializers;
+mod introspection;
+mod invocations;
+mod locks_and_copies;
+mod object_hooks;
+mod pools;
+mod protocols;
+mod resolvers;
+mod support;
+mod swizzling;
+mod weak;
