@@ -7,14 +7,7 @@
 /* A send to `super`: the receiver, and the class at which the search starts. */
 struct objc_super {
   __unsafe_unretained id receiver;
-#ifdef __cplusplus
   Class super_class;
-#else
-  __extension__ union {
-    Class super_class;
-    Class class;
-  };
-#endif
 };
 
 /* Cast each of these to the method's real type before calling it. A method that returns a struct in memory needs the
