@@ -68,7 +68,7 @@ struct Junction {
     chain: Mutex<Roster<dyn Link>>,
 }
 
-// SAFETY: `hook_class` adds only links that are `Send + Sync`.
+// SAFETY: the roster is a shared one, and `hook_class` adds only links that are `Send + Sync`.
 unsafe impl Sync for Junction {}
 
 impl Interceptor for Junction {
@@ -79,7 +79,7 @@ impl Interceptor for Junction {
         } else {
             Some(self.chain.lock().snapshot())
         };
-        Next { links: links.as_deref().map_or(&[], Vec::as_slice), class, selector }.call(receiver, frame)
+        Next { links: links.as_deref().unwrap_or_default(), class, selector }.call(receiver, frame)
     }
 }
 
@@ -94,7 +94,7 @@ fn junction(
     signature: &'static Signature,
 ) -> (&'static Junction, &'static Implementation) {
     *JUNCTIONS.lock().entry((class, selector)).or_insert_with(|| {
-        let junction = &*Box::leak(Box::new(Junction { class, selector, chain: Mutex::default() }));
+        let junction = &*Box::leak(Box::new(Junction { class, selector, chain: Mutex::new(Roster::new(true)) }));
         (junction, Implementation::intercepting(signature, junction))
     })
 }

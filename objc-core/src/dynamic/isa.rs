@@ -9,8 +9,7 @@ use std::sync::Arc;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::chain::{cannot_hook, hookable_signature, route_through_objects};
-use super::roster::Place;
-use super::{Link, Roster};
+use super::{Link, ObjectLock, Roster, Snapshot};
 use crate::error::{Error, ErrorKind};
 use crate::method::Signature;
 use crate::object::{AnyObject, Blueprint, Class, Flags};
@@ -19,7 +18,7 @@ use crate::selector::Sel;
 use crate::sync::Mutex;
 
 #[derive(Default)]
-struct ObjectHooks(Mutex<FxHashMap<Sel, Chain>>);
+struct ObjectHooks(ObjectLock<FxHashMap<Sel, Chain>>);
 
 struct Chain {
     signature: &'static Signature,
@@ -31,8 +30,8 @@ struct Chain {
 pub(crate) struct Ticket(Sel, u64);
 
 #[inline]
-pub(super) fn chain_of(object: &AnyObject, selector: Sel) -> Option<Arc<Vec<Place<dyn Link>>>> {
-    Some(object.existing_hooks()?.0.lock().get(&selector)?.links.snapshot())
+pub(super) fn chain_of(object: &AnyObject, selector: Sel) -> Option<Snapshot<dyn Link>> {
+    Some(object.existing_hooks()?.0.lock(object.is_thread_safe()).get(&selector)?.links.snapshot())
 }
 
 /// The subclass that hooked instances of `class` move to, made on first use.
@@ -68,7 +67,7 @@ impl AnyObject {
         let hooks = unsafe { self.attachment::<ObjectHooks>() };
         let (mut isa, mut prepared) = (class, FxHashSet::default());
         loop {
-            let chains = hooks.0.lock();
+            let chains = hooks.0.lock(self.is_thread_safe());
             let unprepared: Vec<_> =
                 chains.iter().filter(|(s, _)| !prepared.contains(*s)).map(|(s, c)| (*s, c.signature)).collect();
             if unprepared.is_empty() {
@@ -123,9 +122,10 @@ impl AnyObject {
             let prepared = self.require_own_isa().and_then(|()| prepare(class, selector));
             let (generated, signature) = prepared.map_err(cannot_hook(class, selector))?;
             // SAFETY: the caller's promise.
-            let mut chains = unsafe { self.attachment::<ObjectHooks>() }.0.lock();
+            let mut chains = unsafe { self.attachment::<ObjectHooks>() }.0.lock(self.is_thread_safe());
             if self.isa().without_generated() == class {
-                let chain = chains.entry(selector).or_insert_with(|| Chain { signature, links: Roster::default() });
+                let new = || Chain { signature, links: Roster::new(self.is_thread_safe()) };
+                let chain = chains.entry(selector).or_insert_with(new);
                 // SAFETY: a generated class has its superclass's shape and threading.
                 unsafe { self.store_isa(generated) };
                 return Ok(Ticket(selector, chain.links.add(link)));
@@ -136,7 +136,7 @@ impl AnyObject {
     /// Takes a hook off, and restores the isa after the last.
     pub(crate) fn remove_link(&self, Ticket(selector, ticket): Ticket) {
         let Some(hooks) = self.existing_hooks() else { return };
-        let mut chains = hooks.0.lock();
+        let mut chains = hooks.0.lock(self.is_thread_safe());
         let link = chains.get_mut(&selector).and_then(|chain| chain.links.remove(ticket));
         if chains.get(&selector).is_some_and(|chain| chain.links.is_empty()) {
             chains.remove(&selector);

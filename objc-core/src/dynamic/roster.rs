@@ -1,25 +1,54 @@
 //! A list that is walked outside its lock: a snapshot is one count, and a change copies only if one is in use.
 
+use std::ops::Deref;
+use std::rc::Rc;
 use std::sync::Arc;
 
 /// A member's ticket, and the member unless it has left. Tickets ascend.
 pub(crate) type Place<T> = (u64, Option<Arc<T>>);
 
 pub(crate) struct Roster<T: ?Sized> {
-    places: Arc<Vec<Place<T>>>,
+    places: Snapshot<T>,
     members: usize,
 }
 
-impl<T: ?Sized> Default for Roster<T> {
-    fn default() -> Self {
-        Self { places: Arc::default(), members: 0 }
+/// A roster's places at one moment, oldest first.
+pub(crate) enum Snapshot<T: ?Sized> {
+    Confined(Rc<Vec<Place<T>>>),
+    Shared(Arc<Vec<Place<T>>>),
+}
+
+impl<T: ?Sized> Snapshot<T> {
+    fn make_mut(&mut self) -> &mut Vec<Place<T>> {
+        match self {
+            Self::Confined(places) => Rc::make_mut(places),
+            Self::Shared(places) => Arc::make_mut(places),
+        }
+    }
+}
+
+impl<T: ?Sized> Deref for Snapshot<T> {
+    type Target = [Place<T>];
+
+    #[inline(always)]
+    fn deref(&self) -> &[Place<T>] {
+        match self {
+            Self::Confined(places) => places,
+            Self::Shared(places) => places,
+        }
     }
 }
 
 impl<T: ?Sized> Roster<T> {
+    /// Only a shared roster counts its snapshots atomically.
+    pub(crate) fn new(is_shared: bool) -> Self {
+        let places = if is_shared { Snapshot::Shared(Arc::default()) } else { Snapshot::Confined(Rc::default()) };
+        Self { places, members: 0 }
+    }
+
     /// Returns the ticket that removes the member, once.
     pub(crate) fn add(&mut self, member: Arc<T>) -> u64 {
-        let places = Arc::make_mut(&mut self.places);
+        let places = self.places.make_mut();
         let ticket = places.last().map_or(0, |(ticket, _)| ticket + 1);
         places.push((ticket, Some(member)));
         self.members += 1;
@@ -29,7 +58,7 @@ impl<T: ?Sized> Roster<T> {
     /// Returns the member, for the caller to drop outside its lock.
     #[must_use]
     pub(crate) fn remove(&mut self, ticket: u64) -> Option<Arc<T>> {
-        let places = Arc::make_mut(&mut self.places);
+        let places = self.places.make_mut();
         let index = places.binary_search_by_key(&ticket, |(ticket, _)| *ticket).ok()?;
         let member = places[index].1.take()?;
         self.members -= 1;
@@ -45,8 +74,11 @@ impl<T: ?Sized> Roster<T> {
         self.members == 0
     }
 
-    #[inline]
-    pub(crate) fn snapshot(&self) -> Arc<Vec<Place<T>>> {
-        Arc::clone(&self.places)
+    #[inline(always)]
+    pub(crate) fn snapshot(&self) -> Snapshot<T> {
+        match &self.places {
+            Snapshot::Confined(places) => Snapshot::Confined(Rc::clone(places)),
+            Snapshot::Shared(places) => Snapshot::Shared(Arc::clone(places)),
+        }
     }
 }
