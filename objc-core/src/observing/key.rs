@@ -4,7 +4,8 @@ use std::borrow::Cow;
 use std::fmt;
 use std::marker::PhantomData;
 
-use crate::object::{Extends, Id, ObjectType};
+use crate::error::{Error, ErrorKind, type_name};
+use crate::object::{AnyObject, Extends, Id, ObjectType};
 
 /// A key or key path that leads from a `C` to a `T`. A property `first_name` of `Person` has the constant
 /// `Person::FIRST_NAME`, so a typo or a wrong value type does not compile.
@@ -73,6 +74,47 @@ impl<C, T> Clone for Key<C, T> {
 impl<C, T> fmt::Debug for Key<C, T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_tuple("Key").field(&self.path).finish()
+    }
+}
+
+/// Names a value of type `T` in an object: a [`Key`], or a string such as `"age"` or `"friend.age"`, whose type is
+/// checked when it is used.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` does not name a value of type `{T}`",
+    note = "a key is a string, or a property's constant, whose type must be exactly the value's"
+)]
+pub trait KeyPath<T> {
+    #[doc(hidden)]
+    fn path_in(&self, object: &AnyObject) -> Result<&str, Error>;
+}
+
+impl<T> KeyPath<T> for str {
+    fn path_in(&self, _: &AnyObject) -> Result<&str, Error> {
+        if self.split('.').any(str::is_empty) {
+            return Err(Error::new(ErrorKind::InvalidName, format!("the key path {self:?} has an empty key")));
+        }
+        Ok(self)
+    }
+}
+
+impl<T> KeyPath<T> for String {
+    fn path_in(&self, object: &AnyObject) -> Result<&str, Error> {
+        KeyPath::<T>::path_in(self.as_str(), object)
+    }
+}
+
+impl<T, K: KeyPath<T> + ?Sized> KeyPath<T> for &K {
+    fn path_in(&self, object: &AnyObject) -> Result<&str, Error> {
+        K::path_in(self, object)
+    }
+}
+
+impl<C: ObjectType, T> KeyPath<T> for Key<C, T> {
+    fn path_in(&self, object: &AnyObject) -> Result<&str, Error> {
+        object.downcast_ref::<C>().map(|_| self.as_str()).ok_or_else(|| {
+            let (class, found) = (type_name::<C>(), object.isa().describe_instance());
+            Error::new(ErrorKind::TypeMismatch, format!("the key `{}` belongs to `{class}`, not to {found}", self.path))
+        })
     }
 }
 

@@ -1,12 +1,33 @@
 //! Properties, key-value coding and observing.
+//!
+//! An observation subscribes to every (object, key) that can change its value: each link of its path, and what those
+//! depend on. A change to one key is then a walk over that key's subscribers, with nothing to propagate.
 
+mod accessor;
+mod change;
+mod classic;
+mod coding;
 mod key;
+mod observation;
+mod observe;
+mod observed;
+mod open_values;
+mod policy;
 mod property;
+mod reader;
+mod root_methods;
+mod route;
 
-pub mod prelude {}
+pub mod prelude {
+    pub use super::change::{Change, ObservingOptions};
+    pub use super::classic::NSKeyValueChange;
+    pub use super::observe::ThreadSafeObserving;
+}
 
 pub mod public {
-    pub use super::key::Key;
+    pub use super::change::Phase;
+    pub use super::key::{Key, KeyPath};
+    pub use super::prelude::*;
     pub use super::property::{Property, PropertyValue};
 }
 

@@ -1,0 +1,149 @@
+//! Key-value coding: getting and setting by name.
+
+use std::cell::Cell;
+
+use super::accessor::Accessor;
+use super::key::KeyPath;
+use crate::error::{Error, ErrorKind};
+use crate::foundation::NSString;
+use crate::method::{Arguments, Encode, Return, Value};
+use crate::object::{AnyObject, Class, Id, ObjectType};
+use crate::selector::Sel;
+use crate::sync::Defer;
+use crate::{runtime, sel};
+
+impl AnyObject {
+    /// The value for a key or key path, through the first of the methods `getKey`, `key`, `isKey` and `_key`, or a
+    /// property's own getter. It converts to `T` as a [`Value`] does, and `T` may be `Value`. Past a nil link it is
+    /// nil.
+    ///
+    /// ```
+    /// # use objc_core::prelude::*;
+    /// # use std::cell::Cell;
+    /// #[objc_class]
+    /// #[derive(Default)]
+    /// struct Oven {
+    ///     #[objc_property]
+    ///     degrees: Cell<u16>,
+    /// }
+    ///
+    /// let oven = Oven::new();
+    /// oven.set_value_for_key("degrees", 180)?;
+    /// assert_eq!(oven.value_for_key::<f64>("degrees")?, 180.0);
+    /// assert_eq!(oven.value_for_key(Oven::DEGREES)?, 180);
+    /// # Ok::<(), objc_core::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If a key is unknown and `valueForUndefinedKey:` does not answer for it, a link is not an object, the value is
+    /// not a `T`, or a getter is unsafe. The selectors tried for a key are interned for the life of the process.
+    pub fn value_for_key<T: Encode + 'static>(&self, key: impl KeyPath<T>) -> Result<T, Error> {
+        let path = key.path_in(self)?;
+        value_at(self, path).and_then(Value::into_rust).map_err(cannot("read", self, path))
+    }
+
+    /// Sets the value for a key or key path, through the first of the methods `setKey:`, `_setKey:` and `setIsKey:`,
+    /// or a property's own setter. It converts as a [`Value`] does. Past a nil link nothing happens.
+    ///
+    /// # Errors
+    /// As for [`value_for_key`](Self::value_for_key); also if the key is read-only, or the value does not convert.
+    pub fn set_value_for_key<T: Encode + 'static>(&self, key: impl KeyPath<T>, value: T) -> Result<(), Error> {
+        let (path, value) = (key.path_in(self)?, Value::new(value));
+        let set = match path.rsplit_once('.') {
+            None => set_value(self, path, value),
+            Some((links, key)) => value_at(self, links)
+                .and_then(|link| as_link(link, key))
+                .and_then(|object| object.map_or(Ok(()), |object| set_value(&object, key, value))),
+        };
+        set.map_err(cannot("set", self, path))
+    }
+}
+
+pub(super) fn cannot(verb: &str, object: &AnyObject, path: &str) -> impl Fn(Error) -> Error {
+    move |error| error.during(format_args!("cannot {verb} `{path}` of {}", object.isa().describe_instance()))
+}
+
+pub(super) fn value_at(root: &AnyObject, path: &str) -> Result<Value, Error> {
+    let mut keys = path.split('.');
+    let mut value = value_of(root, keys.next().unwrap_or_default())?;
+    for key in keys {
+        let Some(object) = as_link(value, key)? else { return Ok(Value::Nil) };
+        value = value_of(&object, key)?;
+    }
+    Ok(value)
+}
+
+/// The object in which to look for `next_key`. A string or number becomes one.
+pub(super) fn as_link(value: Value, next_key: &str) -> Result<Option<Id<AnyObject>>, Error> {
+    let found = value.summary();
+    let message = || format!("{found} is not an object, so it has no key `{next_key}`");
+    value.convert().ok_or_else(|| Error::new(ErrorKind::TypeMismatch, message()))
+}
+
+pub(super) fn value_of(object: &AnyObject, key: &str) -> Result<Value, Error> {
+    if let Some(getter) = Accessor::getter(object, key)? {
+        return getter.read(object);
+    }
+    let answer: Option<Option<Id<AnyObject>>> = ask(object, sel!(valueForUndefinedKey:), (&*NSString::from_str(key),))?;
+    answer.map(Value::new).ok_or_else(|| undefined_key(object, key))
+}
+
+pub(super) fn set_value(object: &AnyObject, key: &str, value: Value) -> Result<(), Error> {
+    let Some(setter) = Accessor::setters(object, key).next().transpose()? else {
+        return set_undefined_value(object, key, value);
+    };
+    let is_nil = matches!(value, Value::Nil);
+    match setter.value_type().hold(value) {
+        Ok(value) => setter.write(object, value),
+        Err(error) if is_nil => ask(object, sel!(setNilValueForKey:), (&*NSString::from_str(key),))?.ok_or(error),
+        Err(error) => Err(error),
+    }
+}
+
+fn set_undefined_value(object: &AnyObject, key: &str, value: Value) -> Result<(), Error> {
+    if let Some(value) = value.convert::<Option<Id<AnyObject>>>()
+        && let Some(()) = ask(object, sel!(setValue:forUndefinedKey:), (value.as_deref(), &*NSString::from_str(key)))?
+    {
+        return Ok(());
+    }
+    match Accessor::getter(object, key)? {
+        Some(_) => Err(Error::new(ErrorKind::Unsupported, format!("the key `{key}` is read-only"))),
+        None => Err(undefined_key(object, key)),
+    }
+}
+
+pub(super) fn undefined_key(object: &AnyObject, key: &str) -> Error {
+    let isa = object.isa().without_generated();
+    Error::new(ErrorKind::NotFound, format!("{isa} is not key value coding-compliant for the key `{key}`"))
+        .suggesting(key, move || known_keys(isa))
+}
+
+fn known_keys(class: &'static Class) -> Vec<&'static str> {
+    let selectors = runtime::lock().selectors(class);
+    let getters = selectors.into_iter().filter(|selector| selector.argument_count() == 0).map(Sel::name);
+    class.ancestors().flat_map(Class::properties).map(|property| property.name()).chain(getters).collect()
+}
+
+thread_local! {
+    /// The receiver and selector of the fallback being asked, until the root class's method declines.
+    static ASKED: Cell<Option<(usize, Sel)>> = const { Cell::new(None) };
+}
+
+/// Sends a fallback message; `None` if no override took it on.
+fn ask<A: Arguments, R: Return>(object: &AnyObject, selector: Sel, arguments: A) -> Result<Option<R>, Error> {
+    if !object.responds_to(selector) {
+        return Ok(None);
+    }
+    let outer = ASKED.replace(Some((object.address(), selector)));
+    let _restore = Defer(|| ASKED.set(outer));
+    let answer = object.send(selector, arguments)?;
+    Ok(ASKED.get().map(|_| answer))
+}
+
+/// A root class's fallback. If key-value coding asked, its caller is about to get the error as a value.
+pub(super) fn decline(object: &impl ObjectType, selector: Sel, error: impl FnOnce() -> Error) {
+    if ASKED.get() != Some((object.as_object().address(), selector)) {
+        error().raise();
+    }
+    ASKED.set(None);
+}

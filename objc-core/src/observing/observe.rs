@@ -1,0 +1,116 @@
+//! Observing with a closure.
+
+use super::change::{Change, ObservingOptions};
+use super::key::KeyPath;
+use super::observation::{Handle, Observation};
+use crate::dynamic::{Guard, SharedGuard};
+use crate::error::Error;
+use crate::method::Return;
+use crate::object::{AnyObject, ObjectType};
+
+impl AnyObject {
+    /// Calls `callback` after each change to a key or key path, until the guard is dropped or the object dies.
+    ///
+    /// `T` is the value's own type, an `Option` of it, or [`Value`](crate::Value). A path with a link that can be nil
+    /// takes one of the last two.
+    ///
+    /// ```
+    /// # use objc_core::prelude::*;
+    /// # use std::cell::Cell;
+    /// #[objc_class]
+    /// #[derive(Default)]
+    /// struct Score {
+    ///     #[objc_property]
+    ///     points: Cell<u32>,
+    /// }
+    ///
+    /// let score = Score::new();
+    /// let _guard = score.observe(Score::POINTS, |change| assert_eq!((change.old, change.new), (0, 3)))?;
+    /// score.set_points(3);
+    /// # Ok::<(), objc_core::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If a key is unknown, the value is not a `T`, or an accessor is unsafe. Also if the object is thread-safe, which
+    /// takes [`observe_shared`](ThreadSafeObserving::observe_shared), or the path leads to a settable key of one.
+    ///
+    /// # Panics
+    /// A path is checked as far as its first nil link. A setter that later makes it lead to an unknown key, or to a
+    /// value that is not a `T`, panics once the link is stored.
+    pub fn observe<T: Return>(
+        &self,
+        key: impl KeyPath<T>,
+        callback: impl Fn(&Change<T>) + 'static,
+    ) -> Result<Guard, Error> {
+        self.observe_with(key, ObservingOptions::NONE, callback)
+    }
+
+    /// [`observe`](Self::observe), with initial or prior notifications too.
+    ///
+    /// # Errors
+    /// As there.
+    pub fn observe_with<T: Return>(
+        &self,
+        key: impl KeyPath<T>,
+        options: ObservingOptions,
+        callback: impl Fn(&Change<T>) + 'static,
+    ) -> Result<Guard, Error> {
+        self.require_confined("observe")?;
+        let path = key.path_in(self)?;
+        // SAFETY: just checked.
+        unsafe { Observation::start(self, path, options, move |_, change| callback(change), Handle::into_guard) }
+    }
+}
+
+/// Observing a thread-safe object. The callback runs on whichever thread makes a change, perhaps on several at once,
+/// and one that has started may outlast its guard.
+pub trait ThreadSafeObserving: ObjectType + Sync {
+    /// [`AnyObject::observe`] for a thread-safe object.
+    ///
+    /// # Errors
+    /// As there, with the two threadings exchanged; also for a class or tagged pointer.
+    fn observe_shared<T: Return>(
+        &self,
+        key: impl KeyPath<T>,
+        callback: impl Fn(&Change<T>) + Send + Sync + 'static,
+    ) -> Result<SharedGuard, Error> {
+        self.observe_shared_with(key, ObservingOptions::NONE, callback)
+    }
+
+    /// [`AnyObject::observe_with`] for a thread-safe object.
+    ///
+    /// # Errors
+    /// As for [`observe_shared`](Self::observe_shared).
+    fn observe_shared_with<T: Return>(
+        &self,
+        key: impl KeyPath<T>,
+        options: ObservingOptions,
+        callback: impl Fn(&Change<T>) + Send + Sync + 'static,
+    ) -> Result<SharedGuard, Error> {
+        let object = self.as_object();
+        let path = key.path_in(object)?;
+        let guard = |handle| {
+            let handle = SharedHandle(handle);
+            SharedGuard::new(move || handle.end())
+        };
+        // SAFETY: the callback is `Send + Sync`.
+        unsafe { Observation::start(object, path, options, move |_, change| callback(change), guard) }
+    }
+}
+
+impl<T: ObjectType + Sync + ?Sized> ThreadSafeObserving for T {}
+
+/// The handle of an observation whose root is thread-safe.
+struct SharedHandle(Handle);
+
+// SAFETY: such an observation has a `Send + Sync` callback, holds only thread-safe objects, takes its locks as shared,
+// and keeps each old value to its own thread.
+unsafe impl Send for SharedHandle {}
+// SAFETY: as for `Send`.
+unsafe impl Sync for SharedHandle {}
+
+impl SharedHandle {
+    fn end(&self) {
+        self.0.end();
+    }
+}

@@ -1,0 +1,81 @@
+//! Reading an observed value as the observer's type, and checking beforehand that it can be.
+
+use std::iter;
+use std::marker::PhantomData;
+
+use super::accessor::{Accessor, TypedGetter};
+use super::coding::{as_link, cannot, value_at, value_of};
+use crate::error::{Error, ErrorKind};
+use crate::foundation::{NSNumber, NSString};
+use crate::method::{Return, TypeInfo, Value};
+use crate::object::{AnyObject, Id, ObjectType};
+
+pub(super) struct Reader<T> {
+    /// For a single key whose type is `T`.
+    getter: Option<TypedGetter>,
+    value: PhantomData<fn() -> T>,
+}
+
+impl<T: Return> Reader<T> {
+    /// Checks the path as far as its first nil link.
+    pub(super) fn new(root: &AnyObject, path: &str) -> Result<Self, Error> {
+        check_path(root, path, TypeInfo::of::<T>())?;
+        let getter = if path.contains('.') { None } else { Accessor::getter(root, path)? };
+        Ok(Self { getter: getter.and_then(|getter| getter.typed::<T>()), value: PhantomData })
+    }
+
+    #[inline(always)]
+    pub(super) fn read(&self, root: &AnyObject, path: &str) -> Result<T, Error> {
+        self.getter.as_ref().map_or_else(|| read_path(root, path), |getter| Ok(getter.read(root)))
+    }
+}
+
+#[inline(never)]
+fn read_path<T: Return>(root: &AnyObject, path: &str) -> Result<T, Error> {
+    value_at(root, path).and_then(Value::into_rust).map_err(cannot("tell an observer about", root, path))
+}
+
+fn check_path(root: &AnyObject, path: &str, wanted: &TypeInfo) -> Result<(), Error> {
+    let (mut object, mut keys) = (root.retain(), path.split('.'));
+    let mut key = keys.next().unwrap_or_default();
+    for next_key in keys {
+        if let Some(getter) = Accessor::getter(&object, key)? {
+            require_room_for_nil(key, getter.value_type(), wanted)?;
+        }
+        let Some(next) = as_link(value_of(&object, key)?, next_key)? else { return wanted.hold(Value::Nil).map(drop) };
+        (object, key) = (next, next_key);
+    }
+    check_value(&object, key, wanted)
+}
+
+/// Stricter than reading once, since every later value must fit too.
+fn check_value(object: &AnyObject, key: &str, wanted: &TypeInfo) -> Result<(), Error> {
+    if let Some(getter) = Accessor::getter(object, key)? {
+        let own = getter.value_type();
+        if wanted.includes(own) || wanted.is::<Value>() || is_option_of(wanted, own) {
+            return Ok(());
+        }
+        // These types say too little about their values, so the current one decides.
+        let boxes = [TypeInfo::of::<Value>(), TypeInfo::of::<Id<NSString>>(), TypeInfo::of::<Id<NSNumber>>()];
+        if !boxes.into_iter().any(|boxed| own.includes(boxed)) {
+            let message = format!("`{key}` is a `{own}`, but the observer takes a `{wanted}`");
+            return Err(Error::new(ErrorKind::TypeMismatch, message));
+        }
+        require_room_for_nil(key, own, wanted)?;
+    }
+    wanted.hold(value_of(object, key)?).map(drop)
+}
+
+/// Going by the names, which is enough for an early error: each value is checked again as it is read.
+fn is_option_of(outer: &TypeInfo, inner: &TypeInfo) -> bool {
+    let (outer, inner) = (outer.to_string(), inner.to_string());
+    iter::successors(Some(&*outer), |name| name.strip_prefix("Option<")?.strip_suffix('>')).skip(1).any(|n| n == inner)
+}
+
+fn require_room_for_nil(key: &str, own: &TypeInfo, wanted: &TypeInfo) -> Result<(), Error> {
+    if own.is_object() && own.hold(Value::Nil).is_ok() && wanted.hold(Value::Nil).is_err() {
+        let message = format!("`{key}` can be nil, so the observer must take an `Option<{wanted}>`");
+        return Err(Error::new(ErrorKind::TypeMismatch, message));
+    }
+    Ok(())
+}
