@@ -4,3 +4,6 @@
 mod blocks;
 mod exceptions;
 mod machine;
+
+pub use blocks::{Block, BlockArguments, BlockBody};
+pub use exceptions::{Exception, catch, throw};

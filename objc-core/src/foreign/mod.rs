@@ -4,12 +4,14 @@
 //! ordinary [`Implementation`](crate::Implementation)s around a C function, which safe code may call only once a Rust
 //! declaration has given their types.
 
+mod blocks;
 mod classes;
 mod methods;
 mod objects;
 mod protocols;
 mod signatures;
 
+pub use blocks::*;
 pub use classes::*;
 pub use methods::*;
 pub use objects::*;

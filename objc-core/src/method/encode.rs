@@ -130,7 +130,7 @@ impl InC {
     pub const ABSENT: Self = Self { layout: false, plain: false, by_value: false, non_null: false };
     pub const PLAIN: Self = Self { layout: true, plain: true, by_value: true, non_null: false };
     pub const CHECKED: Self = Self { plain: false, ..Self::PLAIN };
-    pub(super) const HANDLE: Self = Self { layout: true, plain: false, by_value: true, non_null: true };
+    pub(crate) const HANDLE: Self = Self { layout: true, plain: false, by_value: true, non_null: true };
 
     /// A `repr(C)` struct that also has this field.
     #[must_use]

@@ -1,0 +1,87 @@
+//! The classes of blocks.
+
+use std::alloc::Layout;
+use std::ffi::c_void;
+use std::ptr;
+use std::sync::OnceLock;
+
+use objc_core::__abi::{ClassSpace, Instances, allocate_sized, build_builtin_class};
+use objc_core::prelude::*;
+
+use super::copying::copy;
+use super::literal::{Descriptor, Literal, ON_HEAP, RawBlock};
+
+// Compiled blocks hold the addresses of these symbols as their classes.
+#[unsafe(export_name = "_NSConcreteStackBlock")]
+static mut STACK: ClassSpace = [0; _];
+#[unsafe(export_name = "_NSConcreteGlobalBlock")]
+static mut GLOBAL: ClassSpace = [0; _];
+#[unsafe(export_name = "_NSConcreteMallocBlock")]
+static mut HEAP: ClassSpace = [0; _];
+
+/// Builds the classes, which must happen before any block gets a message.
+pub(crate) fn register_classes() {
+    classes();
+}
+
+/// The classes of heap, stack and global blocks.
+fn classes() -> [&'static Class; 3] {
+    static CLASSES: OnceLock<[&Class; 3]> = OnceLock::new();
+    let root = NSObject::class();
+    *CLASSES.get_or_init(|| {
+        [
+            (&raw mut HEAP, "_NSConcreteMallocBlock", Instances::Sized(end)),
+            (&raw mut STACK, "_NSConcreteStackBlock", Instances::Transient),
+            (&raw mut GLOBAL, "_NSConcreteGlobalBlock", Instances::Static),
+        ]
+        .map(|(place, name, instances)| {
+            // SAFETY: each place is used once, and `NSObject` has no fields.
+            let class = unsafe { build_builtin_class(place.cast(), name, Some(root), instances) };
+            class.add_method(sel!("copyWithZone:"), copy_with_zone).expect("the class is new");
+            class
+        })
+    })
+}
+
+/// Safe code can move a method to another class, so this one checks its receiver.
+fn copy_with_zone(this: &AnyObject, _zone: *mut c_void) -> Id<AnyObject> {
+    copy(as_block(this).expect("the receiver is not a block"))
+}
+
+pub(super) fn as_block(object: &AnyObject) -> Option<RawBlock> {
+    // SAFETY: only blocks have these classes.
+    classes().into_iter().any(|class| object.is_kind_of(class)).then(|| unsafe { RawBlock::of(object) })
+}
+
+/// A heap block with a count of one, whose captures are still to be written.
+///
+/// # Safety
+/// The other arguments describe a block whose size is that of `layout`.
+pub(super) unsafe fn allocate(
+    layout: Layout,
+    flags: u32,
+    invoke: *const c_void,
+    descriptor: *const Descriptor,
+) -> RawBlock {
+    let [class, ..] = classes();
+    let (isa, align) = (ptr::from_ref(class).cast(), layout.align() as u32);
+    // SAFETY: `end` finds the same layout again, and nobody has seen the object yet.
+    unsafe {
+        let block = RawBlock::of(allocate_sized(class, layout).as_ref());
+        block.as_ptr().write(Literal { isa, flags: flags | ON_HEAP, align, invoke, descriptor });
+        block
+    }
+}
+
+/// # Safety
+/// The object is a heap block whose last reference is gone.
+unsafe fn end(object: &AnyObject) -> Layout {
+    // SAFETY: the caller's promise; `allocate` took the size and alignment from a layout.
+    unsafe {
+        let block = RawBlock::of(object);
+        if let Some(dispose) = block.helpers().dispose {
+            dispose(block.as_ptr());
+        }
+        Layout::from_size_align_unchecked(block.size(), (*block.as_ptr()).align as usize)
+    }
+}
