@@ -12,8 +12,9 @@ mod resolve;
 mod roster;
 mod swizzle;
 
-pub(crate) use chain::{Link, Next};
+pub(crate) use chain::{Link, Next, hook_class, hookable_signature};
 pub use guard::{Guard, SharedGuard};
+pub(crate) use hook::remover;
 pub use hook::{HookBody, ThreadSafeObject};
 pub(crate) use isa::Ticket;
 pub(crate) use object_lock::ObjectLock;
