@@ -47,20 +47,18 @@ unsafe fn with_own_lifetime<T: Encode>(value: At<'_, T>) -> T {
     unsafe { mem::transmute_copy(&ManuallyDrop::new(value)) }
 }
 
+/// A hook that takes its receiver, original and arguments for any lifetime, and so can keep no borrow. As a trait of its
+/// own, the bound is checked after the types are known, which an `impl Fn` needs.
+pub trait KeepsNoBorrow<This, A, R> {
+    fn call(&self, this: This, original: &dyn Fn(A) -> R, arguments: A) -> R;
+}
+
 macro_rules! hook_body {
     ($($A:ident $value:ident $index:tt)*) => {
-        // SAFETY: the second bound holds for every lifetime, so the closure can keep no borrow. The first only lets the
-        // compiler infer the types.
-        unsafe impl<F, This: ObjectRef, Original, $($A: Encode,)* R: Return> HookBody<(This, Original, ($($A,)*), R)> for F
+        impl<F, This: ObjectRef, $($A: Encode,)* R: Return> KeepsNoBorrow<This, ($($A,)*), R> for F
         where
-            F: Fn(This, Original, $($A),*) -> R
-                + for<'a> Fn(This::At<'a>, &'a (dyn Fn($(At<'_, $A>),*) -> R + 'a), $(At<'a, $A>),*) -> R
-                + 'static,
+            F: for<'a> Fn(This::At<'a>, &'a (dyn Fn($(At<'_, $A>),*) -> R + 'a), $(At<'a, $A>),*) -> R,
         {
-            type This = This;
-            type Arguments = ($($A,)*);
-            type Result = R;
-
             #[allow(unused_unsafe, clippy::unused_unit)]
             fn call(&self, this: This, original: &dyn Fn(($($A,)*)) -> R, ($($value,)*): ($($A,)*)) -> R {
                 // SAFETY: only lifetimes change, and neither the closure nor `original` relies on them.
@@ -69,6 +67,20 @@ macro_rules! hook_body {
                     let hook: &dyn for<'a> Fn(This::At<'a>, &'a (dyn Fn($(At<'_, $A>),*) -> R + 'a), $(At<'a, $A>),*) -> R = self;
                     hook(mem::transmute_copy(&ManuallyDrop::new(this)), original, $(mem::transmute_copy(&ManuallyDrop::new($value))),*)
                 }
+            }
+        }
+
+        // SAFETY: the closure keeps no borrow. The `Fn` bound only lets the compiler infer the types.
+        unsafe impl<F, This: ObjectRef, Original, $($A: Encode,)* R: Return> HookBody<(This, Original, ($($A,)*), R)> for F
+        where
+            F: Fn(This, Original, $($A),*) -> R + KeepsNoBorrow<This, ($($A,)*), R> + 'static,
+        {
+            type This = This;
+            type Arguments = ($($A,)*);
+            type Result = R;
+
+            fn call(&self, this: This, original: &dyn Fn(($($A,)*)) -> R, arguments: ($($A,)*)) -> R {
+                KeepsNoBorrow::call(self, this, original, arguments)
             }
         }
     };
@@ -85,7 +97,7 @@ impl<F: HookBody<Marker>, Marker> Link for TypedLink<F, Marker> {
             next.call(receiver, &mut frame).or_raise();
             frame.into_result()
         };
-        let body = |this, arguments| self.0.call(this, &original, arguments);
+        let body = |this, arguments| HookBody::call(&self.0, this, &original, arguments);
         // SAFETY: `HookBody` promises it, and `original` only passes its arguments on to another method.
         unsafe { Implementation::lend(&body, |hook| frame.call(hook, receiver, next.selector)) }
     }
