@@ -253,7 +253,7 @@ fn a_subclass_overrides_an_accessor() {
 fn a_run_time_class_gets_an_ivar_and_accessors() {
     let mut pair = ClassPair::allocate(NSObject::class(), "SynthesizedShelf").unwrap();
     pair.add_property::<String>("label").unwrap();
-    pair.add_property::<Option<Id<Note>>>("note").unwrap();
+    assert_eq!(pair.add_property::<Option<Id<Note>>>("note").unwrap().attributes(), r#"T@"Note",&,N,V_note"#);
     let class = pair.register().unwrap();
     let (shelf, note) = (class.instantiate().unwrap(), Note::new());
 

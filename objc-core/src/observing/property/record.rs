@@ -51,9 +51,14 @@ impl Property {
         Self { name: name.into(), attributes: attributes.into(), rust_type: None }
     }
 
-    /// `class` is what follows an object's `@`, and `rest` the attributes that do not depend on the type.
-    pub(super) fn typed(name: &str, rust_type: &'static TypeInfo, class: &str, rest: &str) -> Self {
+    /// `rest` is the attributes that do not depend on the type, each after a comma.
+    pub(super) fn typed(name: &str, rust_type: &'static TypeInfo, rest: &str) -> Self {
         let encoding = rust_type.type_encoding();
+        let class = rust_type.object.and_then(|slot| {
+            let protocol = || slot.class.protocol_name().map(|protocol| format!("\"<{protocol}>\""));
+            slot.class.class_name().map(|class| format!("\"{class}\"")).or_else(protocol)
+        });
+        let class = class.unwrap_or_default();
         let is_strong = encoding == "@" && !matches!(rest.split(',').nth(1), Some("R" | "C" | "W"));
         let attributes = format!("T{encoding}{class}{}{rest}", if is_strong { ",&" } else { "" });
         Self { rust_type: Some(rust_type), ..Self::new(name, &attributes) }

@@ -6,9 +6,8 @@ use std::mem;
 use std::sync::atomic::{self, Ordering};
 use std::sync::{Mutex, PoisonError, RwLock};
 
-use crate::dynamic::ProtocolType;
 use crate::error::OrRaise;
-use crate::object::{ClassType, Id, ObjectType, storage};
+use crate::object::{Id, ObjectType};
 use crate::ownership::{Copying, Weak};
 
 /// A field that can be written through `&self`. The old value is dropped last, once the field is free again, since
@@ -190,14 +189,6 @@ pub trait OrdinaryAccess<T> {
     fn copy(value: T) -> T {
         value
     }
-
-    fn class_name() -> Option<&'static str> {
-        None
-    }
-
-    fn protocol_name() -> Option<&'static str> {
-        None
-    }
 }
 
 impl<T> OrdinaryAccess<T> for Access<T> {}
@@ -211,22 +202,16 @@ impl<T: Copy> Access<Cell<T>> {
 
 /// An object, or an `Option` of one.
 pub trait ObjectValue {
-    type Class: ?Sized;
-
     fn copied(self) -> Self;
 }
 
 impl<T: ObjectType + ?Sized> ObjectValue for Id<T> {
-    type Class = T;
-
     fn copied(self) -> Self {
         T::try_copy(&self).or_raise()
     }
 }
 
 impl<T: ObjectType + ?Sized> ObjectValue for Option<Id<T>> {
-    type Class = T;
-
     fn copied(self) -> Self {
         self.map(Id::copied)
     }
@@ -235,17 +220,5 @@ impl<T: ObjectType + ?Sized> ObjectValue for Option<Id<T>> {
 impl<T: ObjectValue> Access<T> {
     pub fn copy(value: T) -> T {
         value.copied()
-    }
-}
-
-impl<T: ObjectValue<Class: ClassType>> Access<T> {
-    pub fn class_name() -> Option<&'static str> {
-        Some(storage::<T::Class>().declaration.name)
-    }
-}
-
-impl<T: ObjectValue<Class: ProtocolType>> Access<T> {
-    pub fn protocol_name() -> Option<&'static str> {
-        Some(T::Class::PROTOCOL.name())
     }
 }

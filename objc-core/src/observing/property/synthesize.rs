@@ -73,7 +73,7 @@ impl ClassPair {
         let class = self.class;
         let attempt = |error: Error| error.during(format_args!("cannot add the property `{name}` to {class}"));
         require_valid_name(name)?;
-        let property = Property::typed(name, TypeInfo::of::<F::Value>(), "", &format!("{flags},V_{name}"));
+        let property = Property::typed(name, TypeInfo::of::<F::Value>(), &format!("{flags},V_{name}"));
         let (getter, setter) = (property.getter(), property.setter().expect("it is not read-only"));
         self.require_room_for::<(), F::Value>(getter).map_err(attempt)?;
         self.require_room_for::<(F::Value,), ()>(setter).map_err(attempt)?;

@@ -11,16 +11,12 @@ use crate::method::{Encode, TypeInfo};
 use crate::object::{Class, ClassType, StaticClass, storage};
 use crate::sync::{Mutex, MutexGuard};
 
-/// The names of the class and of the protocol that an object value is declared with.
-type ObjectNames = fn() -> (Option<&'static str>, Option<&'static str>);
-
 /// What `#[objc_property]` emits.
 pub struct PropertyDeclaration {
     class: &'static StaticClass,
     is_class_property: bool,
     name: &'static str,
     value: &'static TypeInfo,
-    object_names: ObjectNames,
     attributes: &'static str,
 }
 
@@ -31,22 +27,13 @@ impl PropertyDeclaration {
         name: &'static str,
         attributes: &'static str,
         is_class_property: bool,
-        object_names: ObjectNames,
     ) -> Self {
-        Self { class: storage::<C>(), is_class_property, name, value: TypeInfo::of::<T>(), object_names, attributes }
-    }
-
-    fn record(&self) -> Property {
-        let class = match (self.object_names)() {
-            (Some(class), _) => format!("\"{class}\""),
-            (None, Some(protocol)) => format!("\"<{protocol}>\""),
-            (None, None) => String::new(),
-        };
-        Property::typed(self.name, self.value, &class, self.attributes)
+        Self { class: storage::<C>(), is_class_property, name, value: TypeInfo::of::<T>(), attributes }
     }
 }
 
-/// The address of a class or, since that is known before it is built, of its declaration; and whether its metaclass is meant.
+/// The address of a class or, since that is known before it is built, of its declaration; and whether its metaclass
+/// is meant.
 type Owner = (usize, bool);
 
 fn owner(class: &Class) -> Owner {
@@ -66,7 +53,8 @@ fn table() -> MutexGuard<'static, Table> {
     let (seen, mut declarations) = (table.newest, inventory::iter::<PropertyDeclaration>.into_iter().peekable());
     table.newest = declarations.peek().copied();
     for declaration in declarations.take_while(|next| !seen.is_some_and(|seen| ptr::eq(seen, *next))) {
-        table.insert((declaration.class.address(), declaration.is_class_property), declaration.record());
+        let PropertyDeclaration { class, is_class_property, name, value, attributes } = *declaration;
+        table.insert((class.address(), is_class_property), Property::typed(name, value, attributes));
     }
     table
 }

@@ -37,14 +37,7 @@ impl Declared<'_> {
             #(#cfgs)*
             #[allow(deprecated)]
             const _: () = {
-                #[allow(unused_imports)]
-                use #private::OrdinaryAccess as _;
-                #private::submit!(#private::PropertyDeclaration::of::<#class, #value>(
-                    #name,
-                    #attributes,
-                    #is_class_property,
-                    || (#private::Access::<#value>::class_name(), #private::Access::<#value>::protocol_name()),
-                ));
+                #private::submit!(#private::PropertyDeclaration::of::<#class, #value>(#name, #attributes, #is_class_property));
             };
         }
     }
