@@ -1,5 +1,15 @@
 //! Properties, key-value coding and observing.
 #![forbid(unsafe_code)]
 
+mod classic;
+mod coding;
+mod dependent_keys;
+mod example;
+mod key_paths;
+mod lifetimes;
+mod notifications;
 mod properties;
 mod property_records;
+mod substituted_isa;
+mod support;
+mod threads;
