@@ -1,6 +1,8 @@
 //! `cargo bench --bench runtime [filter]`: each operation beside the plain Rust that it stands in for.
 
 mod harness;
+mod observed_counters;
+mod observing;
 mod ownership;
 mod sends;
 
@@ -8,4 +10,5 @@ fn main() {
     let table = harness::Table::start();
     sends::measure(&table);
     ownership::measure(&table);
+    observing::measure(&table);
 }

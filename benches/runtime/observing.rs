@@ -1,0 +1,42 @@
+//! Setters, with and without an observer. The comparison with GObject is the package in `benches/gobject`.
+
+use std::cell::Cell;
+use std::hint::black_box;
+
+use objc_core::prelude::*;
+
+use crate::harness::{Row, Table};
+use crate::observed_counters::{BATCH, observed_set, shared_observed_set};
+
+#[objc_class]
+#[derive(Default)]
+struct Tally {
+    #[objc_property]
+    count: Cell<u32>,
+}
+
+#[objc_class]
+impl Tally {
+    #[objc_method]
+    fn store(&self, count: u32) {
+        self.count.set(count);
+    }
+}
+
+#[inline(always)]
+fn counting(set: impl Fn(u32)) -> impl Fn() {
+    move || (0..BATCH as u32).for_each(&set)
+}
+
+pub fn measure(table: &Table) {
+    let (tally, watched) = (Tally::new(), Tally::new());
+    let (set, send) =
+        (counting(|count| black_box(&tally).set_count(count)), counting(|count| black_box(&tally).store(count)));
+    let row = |work, target| Row { work, baseline: "A send that stores the value", target };
+
+    table.row(row("Unobserved set", Some(1.1)), BATCH, &set, &send);
+    let _guard = watched.observe(Tally::COUNT, |_| {}).expect("it has the key");
+    table.row(row("Unobserved set, while another instance is observed", None), BATCH, &set, &send);
+    table.row(row("Set with one observer", None), BATCH, observed_set(), &send);
+    table.row(row("Set with one observer, thread-safe", None), BATCH, shared_observed_set(), &send);
+}
