@@ -133,6 +133,14 @@ fn methods_are_exchanged_across_classes_even_a_parent_and_its_child() {
 }
 
 #[test]
+fn an_inherited_method_that_was_exchanged_can_be_exchanged_back_up() {
+    let [parent, child, _] = family();
+    child.exchange_methods(sel!(top), sel!(bottom)).unwrap();
+    child.exchange_methods_with(sel!(top), parent, sel!(bottom)).unwrap();
+    assert_eq!([parent, child].map(sides), [[2, 5], [5, 2]]);
+}
+
+#[test]
 fn class_methods_are_swizzled_on_the_metaclass() {
     let family @ [parent, child, _] = family();
     let shapes = || family.map(|class| -> [u32; 2] { [msg_send![class, faces], msg_send![class, edges]] });

@@ -1,11 +1,16 @@
 //! Replacing and exchanging methods. A change is made in the class that is named, never in one that it inherits from.
 
+use std::ptr;
+
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
 use super::chain::Inherited;
 use crate::error::{Error, ErrorKind};
 use crate::method::{Implementation, IntoImplementation, MessageName};
 use crate::object::Class;
-use crate::runtime::{self, IfDefined, catch_up};
+use crate::runtime::{self, IfDefined, Runtime, catch_up};
 use crate::selector::Sel;
+use crate::sync::Mutex;
 
 impl Class {
     /// Gives the class its own method for `selector`, and returns the one of its own that it had. Hooks stay around
@@ -59,26 +64,59 @@ fn exchange(sides: [MessageName; 2]) -> Result<(), Error> {
     };
     loop {
         let methods = [find(sides[0])?, find(sides[1])?];
-        methods[0].implementation().require_receivers_of(other)?;
-        methods[1].implementation().require_receivers_of(class)?;
+        let moving = |runtime: &mut Runtime| {
+            [(methods[0], other), (methods[1], class)]
+                .map(|(method, to)| portable(runtime, method.implementation(), to))
+        };
+        let code = moving(&mut runtime::lock());
+        code[0].require_receivers_of(other)?;
+        code[1].require_receivers_of(class)?;
 
         let mut runtime = runtime::lock();
-        if sides.map(|MessageName(class, selector)| runtime.find_method(class, selector)) != methods.map(Some) {
+        let current = sides.map(|MessageName(class, selector)| runtime.find_method(class, selector));
+        if current != methods.map(Some) || moving(&mut runtime) != code {
             continue;
         }
-        runtime.check_install(class, selector, methods[1].implementation())?;
-        runtime.check_install(other, other_selector, methods[0].implementation())?;
+        runtime.check_install(class, selector, code[1])?;
+        runtime.check_install(other, other_selector, code[0])?;
         // An inherited method moves as a call to the superclass, so that later changes and hooks there still apply.
-        // Between a class and its ancestor that call could lead back to itself, so there the code itself moves.
-        let [first, second] = methods.map(|method| match method.class() == class || class != other {
-            true => method.implementation(),
-            false => Implementation::intercepting_for(
-                method.implementation(),
-                Box::leak(Box::new(Inherited { class, selector: method.selector() })),
-            ),
+        let [first, second] = [0, 1].map(|side| match class == other && methods[side].class() != class {
+            true => call_to_superclass(class, methods[side].selector(), code[side]),
+            false => code[side],
         });
         runtime.install(class, selector, second);
         runtime.install(other, other_selector, first);
         return Ok(());
     }
+}
+
+/// What each result of [`call_to_superclass`] does, by its address. Locked after the runtime.
+static CALLS_TO_SUPERCLASS: Mutex<FxHashMap<usize, &'static Inherited>> =
+    Mutex::new(FxHashMap::with_hasher(FxBuildHasher));
+
+fn call_to_superclass(class: &'static Class, selector: Sel, model: &Implementation) -> &'static Implementation {
+    let inherited = &*Box::leak(Box::new(Inherited { class, selector }));
+    let call = Implementation::intercepting_for(model, inherited);
+    CALLS_TO_SUPERCLASS.lock().insert(ptr::from_ref(call).addr(), inherited);
+    call
+}
+
+/// `code`, fit to be installed in `destination`. A call to the superclass means nothing outside its own class, and in
+/// an ancestor would lead back to itself, so it gives way to the code that it reaches.
+pub(crate) fn portable(
+    runtime: &mut Runtime,
+    mut code: &'static Implementation,
+    destination: &Class,
+) -> &'static Implementation {
+    let calls = CALLS_TO_SUPERCLASS.lock();
+    let call_of = |code: &Implementation| calls.get(&ptr::from_ref(code).addr()).copied();
+    if call_of(code).is_some_and(|call| call.class == destination) {
+        return code;
+    }
+    while let Some(Inherited { class, selector }) = call_of(code)
+        && let Some(method) = class.superclass().and_then(|above| runtime.find_method(above, *selector))
+    {
+        code = method.implementation();
+    }
+    code
 }
