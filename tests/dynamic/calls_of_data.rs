@@ -128,3 +128,12 @@ fn perform_selector_passes_objects_and_boxes_the_result() {
     let short: Result<Option<Id<AnyObject>>, _> = try_msg_send![service, performSelector: sel!(span:)];
     assert_refused(short, ErrorKind::TypeMismatch, &["span:]", "was given 0"]);
 }
+
+#[test]
+fn the_payload_of_a_user_s_tagged_number_is_not_read_as_a_built_in_one() {
+    #[objc_class(superclass = NSNumber)]
+    struct Percentage;
+
+    let tagged = objc_core::Tag::<Percentage>::register(3).unwrap().object(0b1101).unwrap();
+    assert_eq!(Value::from(tagged).into_rust::<i64>().unwrap(), 0);
+}

@@ -1,5 +1,5 @@
 //! The dynamic runtime, as a crate without `unsafe` meets it.
-#![forbid(unsafe_code)]
+#![deny(unsafe_code)]
 
 mod associations;
 mod calls_of_data;
@@ -18,4 +18,5 @@ mod protocols;
 mod resolvers;
 mod support;
 mod swizzling;
+mod unsafe_methods;
 mod weak;
