@@ -103,3 +103,17 @@ fn careful_class(meanwhile: impl Fn(&'static Class) + Send + Sync + 'static) -> 
 fn a_resolver_may_ask_whether_the_method_is_there() {
     assert_eq!(careful_class(|_| ()).instantiate().unwrap().invoke("one", &[]).unwrap(), 1.into());
 }
+
+#[test]
+fn a_resolver_s_own_question_does_not_make_another_thread_miss() {
+    let (log, first) = (Log::default(), std::thread::current().id());
+    let noted = log.clone();
+    let class = careful_class(move |class| {
+        if std::thread::current().id() == first {
+            let send = || class.instantiate().unwrap().send::<(), u32>(sel!(one), ()).is_ok();
+            noted.note(std::thread::spawn(send).join().unwrap());
+        }
+    });
+    assert!(class.instances_respond_to(sel!(one)));
+    assert_eq!(log.take(), ["true"]);
+}

@@ -154,8 +154,9 @@ impl Class {
             return Ok(answer);
         }
         ensure_initialized(self)?;
-        if runtime::lock().find(self, selector).is_none() {
-            above::resolve(self, selector)?;
+        let is_missing = runtime::lock().find(self, selector).is_none();
+        if is_missing && !above::resolve(self, selector)? {
+            return Ok(None);
         }
         Ok(runtime::lock().find_and_keep(self, selector))
     }
