@@ -225,3 +225,11 @@ fn a_static_borrow_comes_back_from_a_method_but_never_from_a_value() {
     let forger = handler(|invocation| invocation.set_result("short-lived").unwrap());
     assert_refused(motto(&forger), ErrorKind::NoValue, &["cannot supply a borrowed"]);
 }
+
+#[test]
+fn the_absence_of_a_static_borrow_is_forwarded() {
+    for proxy in [passing_on(), handler(|invocation| invocation.set_result(()).unwrap())] {
+        let motto: Option<&'static str> = msg_send![proxy, motto: false];
+        assert_eq!(motto, None);
+    }
+}

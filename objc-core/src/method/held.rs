@@ -62,7 +62,7 @@ impl<T: Encode> Held for Holder<T> {
     }
 
     fn lends_from_itself(&self) -> bool {
-        matches!(self, Self::Owned(_)) && T::Passing::BORROWS_DATA
+        matches!(self, Self::Owned(Some(kept)) if T::Passing::borrows_data(kept))
     }
 
     fn end_borrow(&mut self, keep_copy: bool) {

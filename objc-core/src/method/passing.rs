@@ -31,8 +31,11 @@ pub unsafe trait Passing<T> {
     type Borrowed;
 
     const OBJECT: Option<ObjectSlot> = None;
-    /// Whether `T` holds a reference to something other than an object.
-    const BORROWS_DATA: bool = false;
+
+    /// Whether the `T` made from `kept` would hold a reference to something other than an object.
+    fn borrows_data(_kept: &Self::Owned) -> bool {
+        false
+    }
 
     fn object(_: &T) -> Option<&AnyObject> {
         None
@@ -162,7 +165,10 @@ macro_rules! by_reference {
             type Static = &'static $($mutability)? T;
             type Owned = T::Owned;
             type Optional = Optional<Self>;
-            const BORROWS_DATA: bool = true;
+
+            fn borrows_data(_: &T::Owned) -> bool {
+                true
+            }
 
             fn keep(value: &'r $($mutability)? T) -> Result<T::Owned, &'r $($mutability)? T> {
                 Err(value)
@@ -194,7 +200,10 @@ unsafe impl<T, P: Passing<T>> Passing<Option<T>> for Optional<P> {
     type Static = Option<P::Static>;
     type Owned = Option<P::Owned>;
     type Optional = Optional<Self>;
-    const BORROWS_DATA: bool = P::BORROWS_DATA;
+
+    fn borrows_data(kept: &Self::Owned) -> bool {
+        kept.as_ref().is_some_and(P::borrows_data)
+    }
 
     fn keep(value: Option<T>) -> Result<Self::Owned, Option<T>> {
         value.map(P::keep).transpose().map_err(Some)
