@@ -535,3 +535,15 @@ fn in_an_invocation_s_values_as_they_are_read_or_replaced() {
         invocation.result().unwrap();
     });
 }
+
+#[test]
+fn from_a_dying_argument_the_other_arguments_are_dropped() {
+    load();
+    let mut dying = pair(NSObject::class());
+    dying.add_method(sel!(before:keep:after:), |_: &NSObject, _: Fuse, _: Id<AnyObject>, _: Fuse| ()).unwrap();
+    dying
+        .on_dealloc(|this: &NSObject| msg_send![this, before: fuse("before"), keep: this, after: fuse("after")])
+        .unwrap();
+    assert_panics("being deallocated", || drop(dying.register().unwrap().instantiate()));
+    assert_eq!(LIVE.get(), 0);
+}

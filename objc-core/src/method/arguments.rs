@@ -115,8 +115,18 @@ macro_rules! arguments {
 
             #[inline(always)]
             unsafe fn receive(wires: *mut Self::Wires) -> Self {
-                // SAFETY: the caller's promise.
-                unsafe { ($($A::Passing::receive(&raw mut (*wires).$index),)*) }
+                // Objects come last: retaining a dying one panics, and by then every other value must have an owner.
+                // SAFETY: the caller's promise; each wire is received once.
+                unsafe {
+                    $(let $value = match const { $A::Passing::OBJECT.is_none() } {
+                        true => Some($A::Passing::receive(&raw mut (*wires).$index)),
+                        false => None,
+                    };)*
+                    ($(match $value {
+                        Some(value) => value,
+                        None => $A::Passing::receive(&raw mut (*wires).$index),
+                    },)*)
+                }
             }
 
             #[inline]
