@@ -35,11 +35,9 @@ impl Bell {
     }
 }
 
-type Hook = Box<dyn Fn(&Bell, &dyn Fn() -> String) -> String + Send + Sync>;
-
 /// A hook that writes `name(..)` around the result.
-pub fn wrapper(name: &'static str) -> Hook {
-    Box::new(move |_, original| format!("{name}({})", original()))
+pub fn wrapper(name: &'static str) -> impl Fn(&Bell, &dyn Fn() -> String) -> String {
+    move |_, original| format!("{name}({})", original())
 }
 
 pub fn wrap(class: &Class, name: &'static str) -> SharedGuard {

@@ -65,7 +65,7 @@ fn with_initializer(
     body: impl Fn(&'static Class) + Send + Sync + 'static,
 ) -> &'static Class {
     let class = subclass(superclass);
-    class.isa().add_method(sel!(initialize), move |class: &'static Class| body(class)).unwrap();
+    class.isa().add_method(sel!(initialize), body).unwrap();
     class
 }
 

@@ -15,13 +15,22 @@ use crate::error::{Error, ErrorKind, type_name};
 use crate::object::{AnyObject, Id, ObjectType};
 use crate::selector::{Family, Sel};
 
+/// A function that takes its receiver and arguments for any lifetime, and so can keep no borrow. As a trait of its own,
+/// the bound is checked after the types are known, which an `impl Fn` needs.
+pub trait KeepsNoBorrow<This, A, R> {}
+
 macro_rules! method_body {
     ($($A:ident $value:ident $index:tt)*) => {
-        // SAFETY: the second bound holds for every lifetime, so the body can keep no borrow. The first only lets the
-        // compiler infer the types.
+        impl<F, This: ObjectRef, $($A: Encode,)* R> KeepsNoBorrow<This, ($($A,)*), R> for F
+        where
+            F: for<'a> Fn(This::At<'a>, $(At<'a, $A>),*) -> R,
+        {
+        }
+
+        // SAFETY: the body keeps no borrow. The `Fn` bound only lets the compiler infer the types.
         unsafe impl<F, This: ObjectRef, $($A: Encode,)* R: Return> MethodBody<This, ($($A,)*), R> for F
         where
-            F: Fn(This, $($A),*) -> R + for<'a> Fn(This::At<'a>, $(At<'a, $A>),*) -> R + Send + Sync + 'static,
+            F: Fn(This, $($A),*) -> R + KeepsNoBorrow<This, ($($A,)*), R> + Send + Sync + 'static,
         {
             const IMP: Option<Imp> = {
                 unsafe extern "C-unwind" fn thunk<F: MethodBody<This, ($($A,)*), R>, This: ObjectRef, $($A: Encode,)* R: Return>(
