@@ -16,6 +16,9 @@ pub(crate) use crate::runtime::{construct_ivars, destruct_ivars, send_reserved};
 // C callers and `+load` need a pool.
 pub(crate) use crate::ownership::{autorelease, autoreleasepool};
 
+// Code that an exchange made for one class may be installed in another.
+pub(crate) use crate::dynamic::portable;
+
 // A miss.
 pub(crate) use crate::dynamic::resolve;
 pub(crate) use crate::foundation::forward;

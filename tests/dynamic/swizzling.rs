@@ -39,8 +39,8 @@ fn sides(class: &'static Class) -> [u32; 2] {
     dynamic
 }
 
-fn answering(number: u32) -> Box<dyn Fn(&Die) -> u32 + Send + Sync> {
-    Box::new(move |_| number)
+fn answering(number: u32) -> impl Fn(&Die) -> u32 {
+    move |_| number
 }
 
 /// A parent with a `top` and a `bottom` of its own, and two children with neither.
@@ -239,4 +239,15 @@ fn a_refusal_changes_nothing_and_drops_the_closure() {
     let missing = class.exchange_methods(sel!(top), sel!(botom));
     assert_refused(missing, ErrorKind::NotFound, &["botom]", "did you mean `bottom`"]);
     assert!(class.methods().is_empty());
+}
+
+#[test]
+fn the_code_of_an_exchanged_inherited_method_can_be_installed_above() {
+    let [_, parent, _] = family();
+    let child = subclass(parent);
+    child.exchange_methods(sel!(top), sel!(bottom)).unwrap();
+    let code = |selector| child.instance_method(selector).unwrap().implementation();
+    parent.add_method(sel!(bottom), code(sel!(top))).unwrap();
+    parent.replace_method(sel!(top), code(sel!(bottom))).unwrap();
+    assert_eq!([parent, child].map(sides), [[2, 5], [5, 2]]);
 }

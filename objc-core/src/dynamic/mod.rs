@@ -23,3 +23,4 @@ pub use protocol_builder::ProtocolBuilder;
 pub use protocol_type::{AdoptedBy, Conforming, ProtocolType, conforming, send_optional};
 pub(crate) use resolve::resolve;
 pub(crate) use roster::{Roster, Snapshot};
+pub(crate) use swizzle::portable;

@@ -11,6 +11,7 @@ use super::{Arguments, ObjectRef, Return, Signature, Unfit};
 use crate::error::{Error, ErrorKind};
 use crate::object::{AnyObject, Cached, Class, Constraint, Contents, ObjectType};
 use crate::selector::Sel;
+use crate::sync::Mutex;
 
 /// A method's C function. Cast it to the type that the encoding describes: receiver, selector, then the arguments.
 pub type Imp = unsafe extern "C-unwind" fn();
@@ -296,12 +297,21 @@ impl Pending {
         }
     }
 
+    /// The implementation, unless this is a function or closure that has yet to become one.
+    pub(crate) fn existing(&self) -> Option<&'static Implementation> {
+        if let PendingKind::Existing(implementation) = self.0 { Some(implementation) } else { None }
+    }
+
     pub(crate) fn leak(self) -> &'static Implementation {
+        /// Keeps those that have been replaced reachable, so that a leak checker does not report them.
+        static IMMORTAL: Mutex<Vec<&'static Implementation>> = Mutex::new(Vec::new());
         match self.0 {
             PendingKind::Existing(implementation) => implementation,
             PendingKind::New(mut implementation, body) => {
                 implementation.body = Box::into_raw(body).cast_const().cast();
-                Box::leak(implementation)
+                let implementation = &*Box::leak(implementation);
+                IMMORTAL.lock().push(implementation);
+                implementation
             }
         }
     }

@@ -2,8 +2,9 @@
 
 use super::Runtime;
 use super::declarations::Source;
+use crate::above;
 use crate::error::{Error, ErrorKind};
-use crate::method::{Implementation, Pending, Refusal, Signature};
+use crate::method::{Implementation, IntoImplementation, MessageName, Pending, Refusal, Signature};
 use crate::object::{Class, Flags};
 use crate::selector::Sel;
 
@@ -200,14 +201,18 @@ pub(crate) fn define(
     method: Pending,
     if_defined: IfDefined,
 ) -> Result<Option<&'static Implementation>, Error> {
+    let method =
+        method.existing().map_or(method, |code| above::portable(&mut super::lock(), code, class).into_pending());
     let receivers = method.get().require_receivers_of(class);
-    // A refused closure is dropped after this guard, since it is a parameter.
     let mut runtime = super::lock();
     let mut checked = receivers.and_then(|()| runtime.check_install(class, selector, method.get()));
     if if_defined == IfDefined::Refuse && runtime.own_body(class, selector).is_some() {
         checked = Err(Error::new(ErrorKind::Conflict, "the class already has this method; use `replace_method`"));
     }
-    checked
-        .map_err(|error| error.during(format_args!("cannot define {}", crate::method::MessageName(class, selector))))?;
+    if let Err(error) = checked {
+        // A closure's captures are the user's code, which may take the lock or panic.
+        drop((runtime, method));
+        return Err(error.during(format_args!("cannot define {}", MessageName(class, selector))));
+    }
     Ok(runtime.install(class, selector, method.leak()))
 }
