@@ -123,8 +123,8 @@ fn quotes_and_markup_stay_text() {
     let mermaid = graph.to_mermaid();
     let name = "#60;b#62;#34;x#34;#60;#47;b#62;#32;#92;N#32;#38;lt#59;#32;#96;#42;#95;y#95;#42;#96;#92;";
     assert!(mermaid.contains(&format!("class1[\"{name}\"]\n")), "{mermaid}");
-    assert!(mermaid.contains("object0([\"a#92;n#34;#93;#59;#32;direction#32;LR\"])\n"), "{mermaid}");
-    assert!(mermaid.contains("object1([\"#32;\"])\n"), "{mermaid}");
+    assert!(mermaid.contains("object0(\"a#92;n#34;#93;#59;#32;direction#32;LR\")\n"), "{mermaid}");
+    assert!(mermaid.contains("object1(\"#32;\")\n"), "{mermaid}");
 }
 
 #[test]

@@ -111,7 +111,7 @@ impl ClassGraph {
         let (mut out, nodes) = (String::from("flowchart BT\n"), self.nodes());
         for node in &nodes {
             let lines: Vec<_> = node.lines.iter().map(|line| mermaid_text(line)).collect();
-            let (open, close) = if node.kind == Kind::Object { ("([", "])") } else { ("[", "]") };
+            let (open, close) = if node.kind == Kind::Object { ("(", ")") } else { ("[", "]") };
             _ = writeln!(out, "  {}{open}\"{}\"{close}", node.id, lines.join("<br>"));
             _ = writeln!(out, "  style {} fill:{},color:#000", node.id, node.fill());
         }
@@ -126,7 +126,7 @@ impl ClassGraph {
     fn pairs(&self) -> Vec<&'static Class> {
         let (mut pairs, mut seen) = (Vec::new(), FxHashSet::default());
         for class in &self.classes {
-            pairs.extend(class.ancestors().take_while(|above| seen.insert(*above)));
+            pairs.extend(class.ancestors().take_while(|above| seen.insert(above.index)));
         }
         pairs.sort_by_key(|class| (class.depth(), class.name()));
         pairs
@@ -135,9 +135,9 @@ impl ClassGraph {
     /// The nodes, row by row.
     fn nodes(&self) -> Vec<Node> {
         let pairs = self.pairs();
-        let numbers: FxHashMap<_, _> = pairs.iter().copied().zip(0_usize..).collect();
+        let numbers: FxHashMap<_, _> = pairs.iter().map(|class| class.index).zip(0_usize..).collect();
         let id = |class: &Class| {
-            format!("{}{}", if class.is_metaclass() { "meta" } else { "class" }, numbers[class.instance_class()])
+            format!("{}{}", if class.is_metaclass() { "meta" } else { "class" }, numbers[&class.instance_class().index])
         };
         let objects = self.objects.iter().enumerate().map(|(number, (label, isa))| Node {
             id: format!("object{number}"),

@@ -106,7 +106,7 @@ fn traceable(class: &'static Class, limit: Option<&'static Class>) -> impl Itera
     let methods = class.ancestors().take_while(move |above| Some(*above) != limit).flat_map(Class::methods);
     methods
         .map(|method| method.selector())
-        .filter(move |selector| seen.insert(*selector) && hookable_signature(class, *selector).is_ok())
+        .filter(move |selector| seen.insert(selector.identity()) && hookable_signature(class, *selector).is_ok())
 }
 
 /// What one guard does for many. If it is kept, and so never called, they are all kept.

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::fmt::Write;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::names::{escaped, type_name};
 use super::types::Types;
@@ -78,13 +78,13 @@ impl HeaderFile {
             NSString::class(),
         ];
         let imported = foundation.into_iter().chain(self.imports.iter().map(|(_, class)| *class));
-        let mut seen: FxHashSet<_> = imported.flat_map(Class::ancestors).collect();
+        let mut names: FxHashMap<_, _> = imported.flat_map(Class::ancestors).map(|c| (c.index, c.name())).collect();
         let mut classes = Vec::new();
         for class in &self.classes {
-            classes.extend(class.ancestors().take_while(|above| seen.insert(*above)));
+            classes.extend(class.ancestors().take_while(|above| names.insert(above.index, above.name()).is_none()));
         }
         classes.sort_by_key(|class| (class.depth(), class.name()));
-        require_distinct("classes", seen.iter().map(|class| class.name()))?;
+        require_distinct("classes", names.into_values())?;
 
         let mut types = Types::default();
         let interfaces: String = classes.iter().map(|c| guarded("CLASS", c.name(), &types.interface(c))).collect();

@@ -79,10 +79,10 @@ impl Types {
             };
             let own: Vec<_> = side.methods().into_iter().map(declared).collect();
             let is_callable: FxHashMap<_, _> =
-                own.iter().map(|method| (method.selector, method.is_callable())).collect();
+                own.iter().map(|method| (method.selector.name(), method.is_callable())).collect();
             let mut implied = FxHashSet::default();
             for property in side.properties() {
-                let accessors = [property.getter()].into_iter().chain(property.setter());
+                let accessors = [property.getter()].into_iter().chain(property.setter()).map(Sel::name);
                 let is_usable = accessors.clone().all(|accessor| is_callable.get(&accessor) != Some(&false));
                 match is_usable.then(|| self.property(property, side.is_metaclass())).flatten() {
                     Some(declaration) => {
@@ -92,7 +92,8 @@ impl Types {
                     None => out += &unusable_property(property, side.is_metaclass()),
                 }
             }
-            methods.extend(own.iter().filter(|method| !implied.contains(&method.selector)).map(|m| self.method(m)));
+            methods
+                .extend(own.iter().filter(|method| !implied.contains(method.selector.name())).map(|m| self.method(m)));
         }
         out += &methods;
         out + "@end\n"
