@@ -1,9 +1,35 @@
-//! `libobjc` for Objective-C compiled by clang with `-fobjc-runtime=gnustep-2.2`.
+//! `libobjc` for Objective-C compiled by clang with `-fobjc-runtime=gnustep-2.2`: a thin layer over `objc-core`.
+//!
+//! As a C library it exports what the headers in `include` declare. As a Rust dependency it puts that runtime in the
+//! program itself, so that both languages share their classes: see [`export_class!`], [`Block`] and [`catch`]. The
+//! manual's page on Objective-C has the rest.
 #![cfg(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")))]
 
+mod arc;
 mod blocks;
+mod c;
 mod exceptions;
+mod export;
+mod failure;
+#[cfg(feature = "foundation")]
+mod foundation;
+mod loader;
 mod machine;
+mod reflection;
+mod roots;
+mod send;
+mod start;
+mod types;
 
 pub use blocks::{Block, BlockArguments, BlockBody};
 pub use exceptions::{Exception, catch, throw};
+#[cfg(feature = "foundation")]
+pub use foundation::NSException;
+
+/// What the macro's output names. None of this is public API.
+#[doc(hidden)]
+pub mod __private {
+    pub use objc_core::__private::{Declaration, submit};
+
+    pub use crate::export::{ClassSymbol, ExportedClass};
+}

@@ -155,11 +155,6 @@ OBJC_EXPORT Ivar object_getInstanceVariable(id object, const char *name, void **
 OBJC_EXPORT Ivar object_setInstanceVariable(id object, const char *name, void *value);
 OBJC_EXPORT Ivar object_setInstanceVariableWithStrongDefault(id object, const char *name, void *value);
 
-/* Layout strings serve a garbage collector. There is none, so they read as NULL and are not stored. */
-OBJC_EXPORT const uint8_t *class_getIvarLayout(Class cls);
-OBJC_EXPORT const uint8_t *class_getWeakIvarLayout(Class cls);
-OBJC_EXPORT void class_setIvarLayout(Class cls, const uint8_t *layout);
-OBJC_EXPORT void class_setWeakIvarLayout(Class cls, const uint8_t *layout);
 
 /* ---- Properties ---- */
 

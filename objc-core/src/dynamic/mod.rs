@@ -18,7 +18,7 @@ pub(crate) use hook::remover;
 pub use hook::{HookBody, ThreadSafeObject};
 pub(crate) use isa::Ticket;
 pub(crate) use object_lock::ObjectLock;
-pub use protocol::{Protocol, ProtocolMethod, RegisteredProtocol};
+pub use protocol::{Protocol, ProtocolMethod, RegisteredProtocol, with_adopted};
 pub use protocol_builder::ProtocolBuilder;
 pub use protocol_type::{AdoptedBy, Conforming, ProtocolType, conforming, send_optional};
 pub(crate) use resolve::resolve;

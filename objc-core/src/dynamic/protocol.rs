@@ -124,7 +124,7 @@ impl Protocol {
 }
 
 /// These protocols and all that they adopt, each once.
-fn with_adopted(start: impl IntoIterator<Item = &'static Protocol>) -> impl Iterator<Item = &'static Protocol> {
+pub fn with_adopted(start: impl IntoIterator<Item = &'static Protocol>) -> impl Iterator<Item = &'static Protocol> {
     let (mut remaining, mut seen) = (Vec::from_iter(start), FxHashSet::default());
     std::iter::from_fn(move || {
         let next = std::iter::from_fn(|| remaining.pop()).find(|protocol| seen.insert(ptr::from_ref(*protocol)))?;

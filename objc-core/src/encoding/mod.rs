@@ -22,4 +22,5 @@ mod print;
 mod tree;
 
 pub use method::{Argument, MethodEncoding, Offset};
+pub(crate) use parse::split_first;
 pub use tree::{BitPlacement, BlockSignature, Encoding, Field, Qualifier, Record};

@@ -4,6 +4,7 @@ use std::alloc::Layout;
 use std::ptr;
 
 use crate::error::{Error, ErrorKind};
+use crate::method::is_same_name;
 use crate::object::{AnyObject, Blueprint, Class, ClassType, Flags, Shape, StaticClass, TAGGED_CLASSES, storage};
 use crate::runtime::{self, catch_up, ensure_initialized};
 use crate::sync::Ordering;
@@ -14,6 +15,10 @@ pub type ClassSpace = [usize; 17];
 /// What an [`Export`](super::Export) of `T` names.
 pub const fn declaration_of<T: ClassType>() -> &'static StaticClass {
     storage::<T>()
+}
+
+pub const fn is_named<T: ClassType>(name: &str) -> bool {
+    is_same_name(storage::<T>().declaration.name, name)
 }
 
 /// Binds the foreign declarations whose classes are there by now, and builds the exported classes.

@@ -7,9 +7,7 @@ use crate::error::Error;
 use crate::method::{Imp, Implementation, Signature};
 use crate::object::{AnyObject, Class, Flags};
 use crate::runtime::{self, catch_up};
-use crate::selector::Sel;
-
-pub use crate::runtime::set_imp_maker;
+use crate::selector::{Family, Sel};
 
 /// The selector that a `SEL` stands for.
 ///
@@ -30,6 +28,10 @@ pub fn selector_to_c(selector: Sel) -> *const c_void {
 /// The name, up to any NUL in it.
 pub fn selector_name(selector: Sel) -> &'static CStr {
     selector.c_name()
+}
+
+pub fn family(selector: Sel) -> Family {
+    selector.family()
 }
 
 /// The IMP that `objc_msgSend` would find in the cache.

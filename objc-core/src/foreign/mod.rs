@@ -8,6 +8,7 @@ mod blocks;
 mod classes;
 mod methods;
 mod objects;
+mod properties;
 mod protocols;
 mod signatures;
 
@@ -15,13 +16,17 @@ pub use blocks::*;
 pub use classes::*;
 pub use methods::*;
 pub use objects::*;
+pub use properties::*;
 pub use protocols::*;
 pub use signatures::*;
 
+pub use crate::dynamic::with_adopted;
+pub use crate::foundation::{MOST_TARGETS as MOST_FORWARDING_TARGETS, short_strings};
 pub use crate::method::{BoundMethod, set_thrower};
 pub use crate::object::{Flags, TAGGED_CLASSES};
 pub use crate::ownership::{
     autorelease, drain_to, enter_lock, exit_lock, pending_releases, pool_height, take_newest, weak_from_raw,
     weak_into_raw,
 };
-pub use crate::runtime::{Export, IMP_VARIANT};
+pub use crate::runtime::{Export, IMP_VARIANT, set_imp_maker};
+pub use crate::selector::Family;

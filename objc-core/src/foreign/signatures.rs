@@ -1,5 +1,6 @@
 //! Signatures that are known only from a type encoding, and invocations as bytes.
 
+use crate::encoding::{self, Encoding};
 use crate::error::{Error, ErrorKind};
 use crate::foundation::NSInvocation;
 use crate::method::{Encode, Held, Signature, TypeInfo};
@@ -7,6 +8,11 @@ use crate::object::Id;
 use crate::selector::Sel;
 
 pub use crate::method::CValue;
+
+/// The first type in `text`, and how many bytes it takes.
+pub fn leading_type(text: &str) -> Result<(Encoding, usize), Error> {
+    encoding::split_first(text)
+}
 
 pub const fn type_info<T: Encode>() -> &'static TypeInfo {
     TypeInfo::of::<T>()

@@ -12,7 +12,7 @@ use crate::selector::Sel;
 use crate::sync::Defer;
 
 /// How many forwarding targets one message may pass through.
-const MOST_TARGETS: usize = 10_000;
+pub const MOST_TARGETS: usize = 10_000;
 /// How deep the handlers of misses may nest before a real method is reached.
 const MOST_NESTED_HANDLERS: u32 = 64;
 

@@ -12,6 +12,7 @@ mod std_traits;
 mod string;
 
 pub use error::{NSError, NSErrorIvars};
+pub use forwarding::MOST_TARGETS;
 pub(crate) use forwarding::{forward, unrecognized};
 pub use invocation::NSInvocation;
 pub(crate) use invoke::bridge;
@@ -19,4 +20,4 @@ pub use method_signature::NSMethodSignature;
 pub use number::NSNumber;
 pub use object::{NSObject, NSObjectIvars};
 pub use proxy::{NSProxy, NSProxyIvars};
-pub use string::{NSString, NSStringIvars};
+pub use string::{NSString, NSStringIvars, short_strings};

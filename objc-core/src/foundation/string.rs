@@ -8,7 +8,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::std_traits::format_by_description;
 use crate::objc_class;
-use crate::object::{AnyObject, Id, ObjectType, Tag};
+use crate::object::{AnyObject, Class, ClassType, Id, ObjectType, Tag};
 
 /// An immutable string. Up to eight ASCII characters live in a tagged pointer.
 ///
@@ -31,6 +31,11 @@ struct NSTaggedPointerString;
 const SHORT_TAG: usize = 4;
 const SHORT_CAPACITY: usize = 8;
 const LENGTH_MASK: u64 = 0x1F;
+
+/// The tag of short strings, and their class.
+pub fn short_strings() -> (usize, &'static Class) {
+    (SHORT_TAG, NSTaggedPointerString::class())
+}
 
 const fn character_shift(index: usize) -> usize {
     54 - 7 * index

@@ -148,7 +148,7 @@ pub const fn require_methods(mut required: &[(&str, &str)], given: &[&str]) {
     }
 }
 
-const fn is_same_name(left: &str, right: &str) -> bool {
+pub(crate) const fn is_same_name(left: &str, right: &str) -> bool {
     let (mut left, mut right) = (left.as_bytes(), right.as_bytes());
     while let ([l, left_rest @ ..], [r, right_rest @ ..]) = (left, right)
         && *l == *r

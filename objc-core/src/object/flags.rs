@@ -33,15 +33,17 @@ impl Flags {
     /// Instances are counted by sending them `retain` and `release`.
     pub const COUNTS_BY_MESSAGE: Self = Self(1 << 14);
     /// Instances live on a stack, so they cannot be retained.
-    pub(crate) const TRANSIENT: Self = Self(1 << 15);
+    pub const TRANSIENT: Self = Self(1 << 15);
     /// Each instance has a size of its own.
     pub(crate) const SIZED: Self = Self(1 << 16);
     /// This class or an ancestor has a `.cxx_construct`.
     pub(crate) const CONSTRUCTS: Self = Self(1 << 17);
     /// This class or an ancestor has a `.cxx_destruct`.
     pub(crate) const DESTRUCTS: Self = Self(1 << 18);
-    /// A compiled class says that `alloc` and `init` need not be sent.
+    /// A compiled class says that `alloc` need not be sent.
     pub const TRIVIAL_ALLOC: Self = Self(1 << 19);
+    /// A compiled class says that `init` need not be sent.
+    pub const TRIVIAL_INIT: Self = Self(1 << 20);
 
     /// Classes that take no new instance, subclass or `set_class`.
     pub(crate) const CLOSED: Self =
@@ -55,6 +57,7 @@ impl Flags {
         Self::CONSTRUCTS,
         Self::DESTRUCTS,
         Self::TRIVIAL_ALLOC,
+        Self::TRIVIAL_INIT,
     ]);
 
     /// Whether any of `flags` is set.

@@ -18,6 +18,8 @@ mod reader;
 mod root_methods;
 mod route;
 
+pub(crate) use property::{Property, insert as insert_property};
+
 pub mod prelude {
     pub use super::change::{Change, ObservingOptions};
     pub use super::classic::NSKeyValueChange;

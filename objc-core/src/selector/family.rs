@@ -1,7 +1,7 @@
 //! Ownership families: what a selector's name tells a C caller about reference counts.
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Family {
+pub enum Family {
     /// The caller does not own the result.
     None,
     /// `alloc`, `new`, `copy` and `mutableCopy`: the caller owns the result.

@@ -8,7 +8,7 @@ use std::ffi::{CStr, c_void};
 use std::hash::{Hash, Hasher};
 use std::{fmt, ptr};
 
-pub(crate) use family::Family;
+pub use family::Family;
 pub use site::Site;
 use table::Record;
 

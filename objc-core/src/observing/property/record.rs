@@ -47,7 +47,7 @@ pub struct Property {
 }
 
 impl Property {
-    pub(super) fn new(name: &str, attributes: &str) -> Self {
+    pub(crate) fn new(name: &str, attributes: &str) -> Self {
         Self { name: name.into(), attributes: attributes.into(), rust_type: None }
     }
 
@@ -76,18 +76,19 @@ impl Property {
 
     /// The value of one attribute, such as the ivar's name for `"V"`. That of a flag is empty.
     pub fn attribute(&self, name: &str) -> Option<&str> {
+        self.each_attribute().find_map(|(found, value)| (found == name).then_some(value))
+    }
+
+    pub(crate) fn each_attribute(&self) -> impl Iterator<Item = (&str, &str)> {
         let mut is_quoted = false;
-        let mut attributes = self.attributes.split(|c| {
+        let attributes = self.attributes.split(move |c| {
             is_quoted ^= c == '"';
             c == ',' && !is_quoted
         });
-        attributes.find_map(|attribute| {
-            // A name longer than one character is quoted.
-            let (found, value) = match attribute.strip_prefix('"') {
-                Some(rest) => rest.split_once('"')?,
-                None => attribute.split_at(attribute.chars().next()?.len_utf8()),
-            };
-            (found == name).then_some(value)
+        // A name longer than one character is quoted.
+        attributes.filter_map(|attribute| match attribute.strip_prefix('"') {
+            Some(rest) => rest.split_once('"'),
+            None => Some(attribute.split_at(attribute.chars().next()?.len_utf8())),
         })
     }
 

@@ -74,7 +74,7 @@ impl Table {
 }
 
 /// Gives the class its own record, which may hide an inherited one.
-pub(super) fn insert(class: &Class, property: Property) -> &'static Property {
+pub(crate) fn insert(class: &Class, property: Property) -> &'static Property {
     table().insert(owner(class), property)
 }
 

@@ -1,0 +1,108 @@
+//! What a synthesised accessor calls when a load or store will not do.
+
+use std::ffi::c_void;
+
+use objc_core::AnyObject;
+
+use super::{Stripes, autorelease, copy, release, retain};
+use crate::c::{CSel, Object};
+
+static OBJECT_LOCKS: Stripes = Stripes::new();
+/// Apart from those of objects, since copying a C++ value may use an atomic property.
+static VALUE_LOCKS: Stripes = Stripes::new();
+
+fn ivar(object: &AnyObject, offset: isize) -> *mut Object {
+    object.as_ptr().wrapping_byte_offset(offset).cast()
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C-unwind" fn objc_getProperty(object: Object, _: CSel, offset: isize, is_atomic: u8) -> Object {
+    let ivar = ivar(object?, offset);
+    // SAFETY: the object has a strong ivar there.
+    let read = || unsafe { *ivar };
+    if is_atomic == 0 {
+        return read();
+    }
+    let lock = OBJECT_LOCKS.lock(ivar);
+    let value = retain(read());
+    drop(lock);
+    autorelease(value)
+}
+
+/// # Safety
+/// The object has a strong ivar at `offset`.
+#[inline]
+unsafe fn set(object: Object, offset: isize, value: Object, is_atomic: bool, copies: bool) {
+    let Some(ivar) = object.map(|object| ivar(object, offset)) else { return };
+    let value = if copies { copy(value) } else { retain(value) };
+    let lock = is_atomic.then(|| OBJECT_LOCKS.lock(ivar));
+    // SAFETY: the caller's promise; the ivar owned its old value.
+    unsafe {
+        let old = ivar.replace(value);
+        drop(lock);
+        release(old);
+    }
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C-unwind" fn objc_setProperty(
+    object: Object,
+    _: CSel,
+    offset: isize,
+    value: Object,
+    is_atomic: u8,
+    copies: u8,
+) {
+    // SAFETY: the compiler's promise.
+    unsafe { set(object, offset, value, is_atomic != 0, copies != 0) }
+}
+
+macro_rules! setters {
+    ($($name:ident: $is_atomic:literal, $copies:literal;)*) => {$(
+        #[unsafe(no_mangle)]
+        unsafe extern "C-unwind" fn $name(object: Object, _: CSel, value: Object, offset: isize) {
+            // SAFETY: the compiler's promise.
+            unsafe { set(object, offset, value, $is_atomic, $copies) }
+        }
+    )*};
+}
+
+setters! {
+    objc_setProperty_atomic: true, false;
+    objc_setProperty_atomic_copy: true, true;
+    objc_setProperty_nonatomic: false, false;
+    objc_setProperty_nonatomic_copy: false, true;
+}
+
+/// Either side may be the ivar, so both are locked, in a fixed order.
+#[unsafe(no_mangle)]
+unsafe extern "C" fn objc_copyStruct(to: *mut u8, from: *const u8, size: usize, is_atomic: u8) {
+    let mut sides = vec![to.cast_const(), from];
+    sides.sort_by_key(|side| VALUE_LOCKS.index(*side));
+    sides.dedup_by_key(|side| VALUE_LOCKS.index(*side));
+    let _locks: Vec<_> = sides.into_iter().filter(|_| is_atomic != 0).map(|side| VALUE_LOCKS.lock(side)).collect();
+    // SAFETY: the compiler's promise.
+    unsafe { to.copy_from(from, size) }
+}
+
+type CopyValue = extern "C-unwind" fn(*mut c_void, *const c_void);
+
+macro_rules! value_accessors {
+    ($of_struct:ident, $of_cpp_object:ident, |$to:ident, $from:ident| $ivar:ident) => {
+        #[unsafe(no_mangle)]
+        unsafe extern "C" fn $of_struct($to: *mut u8, $from: *const u8, size: usize, is_atomic: u8) {
+            let _lock = (is_atomic != 0).then(|| VALUE_LOCKS.lock($ivar));
+            // SAFETY: the compiler's promise.
+            unsafe { $to.copy_from($from, size) }
+        }
+
+        #[unsafe(no_mangle)]
+        extern "C-unwind" fn $of_cpp_object($to: *mut c_void, $from: *const c_void, copy: CopyValue) {
+            let _lock = VALUE_LOCKS.lock($ivar);
+            copy($to, $from);
+        }
+    };
+}
+
+value_accessors!(objc_getPropertyStruct, objc_getCppObjectAtomic, |to, from| from);
+value_accessors!(objc_setPropertyStruct, objc_setCppObjectAtomic, |to, from| to);

@@ -1,0 +1,182 @@
+//! Ownership in C: what ARC, synthesised accessors and `@synchronized` compile to.
+
+mod accessors;
+mod associated;
+mod pools;
+mod returns;
+mod weak;
+
+use std::ffi::{c_int, c_void};
+use std::sync::{Mutex, MutexGuard};
+
+use objc_core::__abi::{self, Flags};
+use objc_core::{AnyObject, sel};
+
+pub(crate) use associated::remove_associations;
+pub(crate) use pools::autorelease;
+pub(crate) use weak::WeakSlot;
+
+use crate::c::{Object, lock};
+use crate::send::{class_of, find, send};
+
+/// Whether the object overrides `retain`, `release` or `autorelease`, and so must be sent them.
+#[inline(always)]
+fn counts_by_message(object: &AnyObject) -> bool {
+    let has = |flag| object.stored_isa().is_some_and(|class| __abi::has_flag(class, flag));
+    has(Flags::COUNTS_BY_MESSAGE) && !has(Flags::UNCOUNTED)
+}
+
+#[inline(always)]
+pub(crate) fn retain(object: Option<&AnyObject>) -> Option<&AnyObject> {
+    #[cold]
+    fn by_message(object: &AnyObject) -> Object {
+        // SAFETY: the types of that method.
+        unsafe { send!(object, "retain") }
+    }
+    if counts_by_message(object?) {
+        by_message(object?)
+    } else {
+        object.inspect(|object| __abi::retain_in_header(object))
+    }
+}
+
+/// # Safety
+/// The caller owns a reference.
+#[inline(always)]
+pub(crate) unsafe fn release(object: Option<&AnyObject>) {
+    #[cold]
+    unsafe fn by_message(object: &AnyObject) {
+        // SAFETY: the types of that method, and the caller's promise.
+        unsafe { send!(object, "release") }
+    }
+    // SAFETY: the caller's promise.
+    unsafe {
+        match object {
+            Some(object) if counts_by_message(object) => by_message(object),
+            _ => release_in_header(object),
+        }
+    }
+}
+
+/// # Safety
+/// The caller owns a reference that is counted in the header.
+#[inline(always)]
+pub(crate) unsafe fn release_in_header(object: Option<&AnyObject>) {
+    // SAFETY: the caller's promise.
+    object.filter(|object| unsafe { __abi::release_in_header(object) }).map(|object| unsafe { __abi::destroy(object) });
+}
+
+/// A copy that the caller owns.
+fn copy(object: Object) -> Object {
+    // SAFETY: the types of those methods.
+    unsafe {
+        match find(class_of(object?), sel!(copyWithZone:)) {
+            Some(_) => send!(object?, "copyWithZone:", std::ptr::null_mut::<c_void>()),
+            None => send!(object?, "copy"),
+        }
+    }
+}
+
+/// The object or, for a block on the stack, a copy that lasts until the innermost pool ends.
+pub(crate) fn off_the_stack(object: Object) -> Object {
+    if __abi::has_flag(class_of(object?), Flags::TRANSIENT) { autorelease(copy(object)) } else { object }
+}
+
+/// A reference that C owns through us, on whichever threads it uses the object.
+pub(crate) struct Strong(pub(crate) &'static AnyObject);
+
+// SAFETY: only C puts an object here or takes it out, and C answers for its threads.
+unsafe impl Send for Strong {}
+// SAFETY: as for `Send`.
+unsafe impl Sync for Strong {}
+
+impl Strong {
+    pub(crate) fn retaining(object: &'static AnyObject) -> Self {
+        Self(retain(Some(object)).unwrap_or(object))
+    }
+}
+
+impl Drop for Strong {
+    fn drop(&mut self) {
+        // SAFETY: this owns a reference.
+        unsafe { release(Some(self.0)) }
+    }
+}
+
+/// Locks that many addresses share, for weak references and atomic properties.
+struct Stripes([Stripe; 64]);
+
+#[repr(align(64))]
+struct Stripe(Mutex<()>);
+
+impl Stripes {
+    const fn new() -> Self {
+        Self([const { Stripe(Mutex::new(())) }; _])
+    }
+
+    #[inline]
+    fn index<T>(&self, address: *const T) -> usize {
+        (address.addr() >> 3 ^ address.addr() >> 9) % self.0.len()
+    }
+
+    #[inline]
+    fn lock<T>(&self, address: *const T) -> MutexGuard<'_, ()> {
+        lock(&self.0[self.index(address)].0)
+    }
+}
+
+#[unsafe(no_mangle)]
+extern "C-unwind" fn objc_retain(object: Object) -> Object {
+    retain(object)
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C-unwind" fn objc_release(object: Object) {
+    // SAFETY: the caller owns a reference.
+    unsafe { release(object) }
+}
+
+#[unsafe(export_name = "objc_storeStrong")]
+pub(crate) unsafe extern "C-unwind" fn store_strong(location: *mut Object, value: Object) -> Object {
+    let value = retain(value);
+    // SAFETY: the location owns what it holds.
+    unsafe { release(location.replace(value)) };
+    value
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn objc_retain_fast_np(object: Object) -> Object {
+    object.inspect(|object| __abi::retain_in_header(object))
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C-unwind" fn objc_release_fast_np(object: Object) {
+    // SAFETY: the caller owns a reference.
+    unsafe { release_in_header(object) }
+}
+
+/// Says whether that was the last reference, after which the caller sends `dealloc` itself.
+#[unsafe(no_mangle)]
+unsafe extern "C" fn objc_release_fast_no_destroy_np(object: Object) -> bool {
+    // SAFETY: the caller owns a reference, and ends the object if that was the last.
+    unsafe {
+        object.filter(|object| __abi::release_in_header(object)).map(|object| __abi::mark_dying(object)).is_some()
+    }
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn object_getRetainCount_np(object: Object) -> usize {
+    object.map_or(0, |object| object.retain_count().unwrap_or(usize::MAX))
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn objc_sync_enter(object: Object) -> c_int {
+    object.map(__abi::enter_lock);
+    0
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn objc_sync_exit(object: Object) -> c_int {
+    const NOT_OWNING_THREAD: c_int = -1;
+    if object.is_none_or(__abi::exit_lock) { 0 } else { NOT_OWNING_THREAD }
+}

@@ -1,0 +1,123 @@
+//! `__weak` variables. Each holds one of `objc-core`'s weak references as a word, so there is no table of them.
+
+use std::cell::UnsafeCell;
+use std::mem::ManuallyDrop;
+use std::ptr::NonNull;
+
+use objc_core::{__abi, AnyObject, Weak};
+
+use super::{Stripes, autorelease, counts_by_message};
+use crate::c::{Object, give, hook};
+
+hook!(_objc_weak_load: fn(&AnyObject) -> Object);
+
+/// A variable is read and written under its lock, since C may use it from several threads.
+static LOCKS: Stripes = Stripes::new();
+
+#[repr(transparent)]
+pub(crate) struct WeakSlot(UnsafeCell<Option<NonNull<AnyObject>>>);
+
+impl WeakSlot {
+    /// Sets a variable that nothing else can see yet, and that holds nothing.
+    fn initialize(&self, weak: Weak<AnyObject>) {
+        // SAFETY: as above.
+        unsafe { self.0.get().write(__abi::weak_into_raw(weak)) }
+    }
+
+    fn replace(&self, weak: Weak<AnyObject>) -> Weak<AnyObject> {
+        let _lock = LOCKS.lock(self);
+        // SAFETY: the lock is held, and the variable owned what it held.
+        unsafe { __abi::weak_from_raw(self.0.get().replace(__abi::weak_into_raw(weak))) }
+    }
+
+    #[inline]
+    fn with<R>(&self, read: impl FnOnce(&mut Weak<AnyObject>, Object) -> R) -> R {
+        let _lock = LOCKS.lock(self);
+        // SAFETY: the lock is held, and the variable owns the reference before and after. That keeps the isa readable.
+        unsafe {
+            let raw = *self.0.get();
+            let mut weak = ManuallyDrop::new(__abi::weak_from_raw(raw));
+            let result = read(&mut weak, raw.map(|object| object.as_ref()));
+            self.initialize(ManuallyDrop::into_inner(weak));
+            result
+        }
+    }
+
+    /// Stores `value`, or nil if it is dying, and returns which.
+    pub(crate) fn store(&self, value: Object) -> Object {
+        let value = unless_dying(value);
+        self.replace(value.map(Weak::from).unwrap_or_default());
+        value
+    }
+
+    /// A reference that the caller owns, if the object lives. A dead one's memory is let go.
+    #[inline]
+    fn load_retained(&self) -> Object {
+        // An object that counts for itself is retained outside the lock, since that runs its code.
+        let loaded = self.with(|weak, object| match object.filter(|object| counts_by_message(object)) {
+            Some(object) => Err((weak.clone(), object)),
+            None => Ok(weak.upgrade().or_else(|| {
+                *weak = Weak::new();
+                None
+            })),
+        });
+        match (loaded, _objc_weak_load.get()) {
+            (Ok(object), _) => object.map(give),
+            (Err((_memory, object)), Some(hook)) => hook(unless_dying(Some(object))?),
+            (Err((weak, _)), None) => weak.upgrade().map(give),
+        }
+    }
+
+    pub(crate) fn load(&self) -> Object {
+        autorelease(self.load_retained())
+    }
+}
+
+fn unless_dying(object: Object) -> Object {
+    object.filter(|object| object.retain_count() != Some(0))
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn objc_initWeak(location: &WeakSlot, value: Object) -> Object {
+    let value = unless_dying(value);
+    location.initialize(value.map(Weak::from).unwrap_or_default());
+    value
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn objc_storeWeak(location: &WeakSlot, value: Object) -> Object {
+    location.store(value)
+}
+
+#[unsafe(no_mangle)]
+extern "C-unwind" fn objc_loadWeakRetained(location: &WeakSlot) -> Object {
+    location.load_retained()
+}
+
+#[unsafe(no_mangle)]
+extern "C-unwind" fn objc_loadWeak(location: &WeakSlot) -> Object {
+    location.load()
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn objc_copyWeak(to: &WeakSlot, from: &WeakSlot) {
+    to.initialize(from.with(|weak, _| weak.clone()));
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn objc_moveWeak(to: &WeakSlot, from: &WeakSlot) {
+    to.initialize(from.replace(Weak::new()));
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn objc_destroyWeak(location: &WeakSlot) {
+    location.store(None);
+}
+
+/// A root class that counts for itself calls this before `dealloc`. Says whether the object may now be disposed of.
+#[unsafe(no_mangle)]
+unsafe extern "C" fn objc_delete_weak_refs(object: Object) -> bool {
+    let is_unowned = |object: &&AnyObject| counts_by_message(object) || object.retain_count() == Some(0);
+    // SAFETY: the caller is about to dispose of it.
+    object.filter(is_unowned).map(|object| unsafe { __abi::mark_dying(object) }).is_some()
+}

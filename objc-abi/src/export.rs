@@ -1,0 +1,80 @@
+//! The symbols through which Objective-C links to a Rust class.
+
+use std::cell::UnsafeCell;
+use std::ptr;
+
+use objc_core::__abi::{self, ClassSpace, Export};
+use objc_core::__private::StaticClass;
+use objc_core::{Class, ClassType};
+
+/// Lets compiled Objective-C message and subclass a `#[objc_class]` type, by defining the symbols that clang links to.
+///
+/// Write `export_class!(Dog)`, or `export_class!(zoo::Dog as "ZooDog")` where the class's name is not the last word.
+#[macro_export]
+macro_rules! export_class {
+    ($class:ident $(,)?) => {
+        $crate::export_class!(@symbols $class, ::core::stringify!($class));
+    };
+    ($class:ty as $name:literal $(,)?) => {
+        $crate::export_class!(@symbols $class, $name);
+    };
+    (@symbols $class:ty, $name:expr) => {
+        const _: () = {
+            #[unsafe(export_name = ::core::concat!("._OBJC_CLASS_", $name))]
+            static SYMBOL: $crate::__private::ClassSymbol = $crate::__private::ClassSymbol::vacant();
+            #[unsafe(export_name = ::core::concat!("._OBJC_REF_CLASS_", $name))]
+            static REFERENCE: &$crate::__private::ClassSymbol = &SYMBOL;
+            static EXPORT: $crate::__private::ExportedClass = $crate::__private::ExportedClass::of::<$class>($name, &SYMBOL);
+            $crate::__private::submit!($crate::__private::Declaration::Export(&EXPORT));
+        };
+    };
+}
+
+/// What the isa of a vacant symbol points at: like the metaclass that clang emits, it has no isa yet.
+static VACANT: usize = 0;
+
+#[repr(C)]
+pub struct ClassSymbol(UnsafeCell<[*const usize; size_of::<ClassSpace>() / size_of::<usize>()]>);
+
+// SAFETY: it is written once, under the runtime's lock, and is a class from then on.
+unsafe impl Sync for ClassSymbol {}
+
+impl ClassSymbol {
+    pub const fn vacant() -> Self {
+        let mut words = [ptr::null(); _];
+        words[0] = &raw const VACANT;
+        Self(UnsafeCell::new(words))
+    }
+
+    /// The class that is there, once there is one.
+    pub(crate) const fn as_ptr(&self) -> *mut Class {
+        self.0.get().cast()
+    }
+}
+
+pub struct ExportedClass {
+    class: &'static StaticClass,
+    symbol: &'static ClassSymbol,
+}
+
+impl ExportedClass {
+    #[track_caller]
+    pub const fn of<T: ClassType>(name: &str, symbol: &'static ClassSymbol) -> Self {
+        assert!(__abi::is_named::<T>(name), "the class has another name; write `export_class!(Type as \"Name\")`");
+        Self { class: __abi::declaration_of::<T>(), symbol }
+    }
+}
+
+// SAFETY: a symbol is given out only while it is vacant, under the runtime's lock.
+unsafe impl Export for ExportedClass {
+    fn class(&self) -> &'static StaticClass {
+        self.class
+    }
+
+    /// The symbol is not vacant if the dynamic linker chose a program's own class of this name.
+    fn claim(&self) -> Option<*mut Class> {
+        // SAFETY: either way the first word is a pointer. Volatile, since the compiler knows of only one definition.
+        let isa = unsafe { self.symbol.0.get().cast::<*const usize>().read_volatile() };
+        ptr::eq(isa, &VACANT).then(|| self.symbol.as_ptr())
+    }
+}

@@ -1,0 +1,126 @@
+//! `NSException`, which is also how the runtime's errors are thrown.
+
+use std::sync::OnceLock;
+
+use objc_core::prelude::*;
+use objc_core::{Error, ErrorKind};
+
+use super::string::{Constant, constant};
+use crate::arc::Strong;
+use crate::{export_class, throw};
+
+constant! {
+    NSGenericException = c"NSGenericException";
+    NSRangeException = c"NSRangeException";
+    NSInvalidArgumentException = c"NSInvalidArgumentException";
+    NSInternalInconsistencyException = c"NSInternalInconsistencyException";
+}
+
+/// What Foundation throws: a name, and a reason for people.
+#[objc_class(thread_safe)]
+#[derive(Default)]
+pub struct NSException {
+    /// Empty between `alloc` and `initWithName:reason:userInfo:`.
+    details: OnceLock<Details>,
+}
+
+export_class!(NSException);
+
+struct Details {
+    name: Option<Id<NSString>>,
+    reason: Option<Id<NSString>>,
+    user_info: Option<Strong>,
+}
+
+#[objc_class]
+impl NSException {
+    /// An exception to give to [`throw`].
+    pub fn with_reason(name: &str, reason: &str) -> Id<Self> {
+        Self::of_class(Self::class(), Some(name.into()), reason.into())
+    }
+
+    pub(super) fn of_class(class: &'static Class, name: Option<Id<NSString>>, reason: Id<NSString>) -> Id<Self> {
+        let exception: Id<Self> = msg_send![class, alloc];
+        // SAFETY: there is no user info.
+        unsafe { exception.init_with_name(name, Some(reason), std::ptr::null_mut()) }
+    }
+
+    /// # Safety
+    /// `user_info` is null or an object, which is used only on threads that it may be.
+    #[objc_method]
+    unsafe fn init_with_name(
+        &self,
+        name: Option<Id<NSString>>,
+        reason: Option<Id<NSString>>,
+        user_info: *mut AnyObject,
+    ) -> Id<Self> {
+        // SAFETY: the sender's promise.
+        let user_info = unsafe { user_info.as_ref() }.map(Strong::retaining);
+        self.details.get_or_init(|| Details { name, reason, user_info });
+        self.retain()
+    }
+
+    /// # Safety
+    /// As for `initWithName:reason:userInfo:`.
+    #[objc_method]
+    unsafe fn exception_with_name(
+        #[objc_receiver] class: &'static Class,
+        name: Option<Id<NSString>>,
+        reason: Option<Id<NSString>>,
+        user_info: *mut AnyObject,
+    ) -> Id<NSException> {
+        let exception: Id<Self> = msg_send![class, alloc];
+        // SAFETY: the sender's promise.
+        unsafe { exception.init_with_name(name, reason, user_info) }
+    }
+
+    /// Which kind of exception this is, such as `NSInvalidArgumentException`.
+    #[objc_method]
+    pub fn name(&self) -> Option<Id<NSString>> {
+        self.details.get()?.name.clone()
+    }
+
+    /// What went wrong.
+    #[objc_method]
+    pub fn reason(&self) -> Option<Id<NSString>> {
+        self.details.get()?.reason.clone()
+    }
+
+    #[objc_method]
+    fn user_info(&self) -> *mut AnyObject {
+        let user_info = self.details.get().and_then(|details| details.user_info.as_ref());
+        user_info.map_or(std::ptr::null_mut(), |object| object.0.as_ptr())
+    }
+
+    #[objc_method(raise)]
+    fn throw_self(&self) {
+        throw(self)
+    }
+
+    #[objc_method]
+    fn description(&self) -> Id<NSString> {
+        [self.name(), self.reason()]
+            .into_iter()
+            .flatten()
+            .map(|part| part.to_string())
+            .collect::<Vec<_>>()
+            .join(": ")
+            .into()
+    }
+}
+
+pub(super) fn throw_named(name: &'static Constant, reason: &str) -> ! {
+    throw(&NSException::of_class(NSException::class(), Some(name.get()), reason.into()))
+}
+
+pub(crate) fn throw_invalid_argument(reason: &str) -> ! {
+    throw_named(NSInvalidArgumentException, reason)
+}
+
+pub(crate) fn throw_error(error: &Error) -> ! {
+    let is_about_state = matches!(error.kind(), ErrorKind::Conflict | ErrorKind::Cycle | ErrorKind::NoValue);
+    throw_named(
+        if is_about_state { NSInternalInconsistencyException } else { NSInvalidArgumentException },
+        &error.to_string(),
+    )
+}

@@ -1,0 +1,182 @@
+//! `NSInvocation` and `NSMethodSignature` as C uses them: values are bytes, and indices count the target and selector.
+
+use std::ffi::{CStr, c_char};
+use std::slice;
+
+use objc_core::encoding::Encoding;
+use objc_core::prelude::*;
+use objc_core::{__abi, Imp, NSMethodSignature};
+
+use super::throw_invalid_argument;
+use crate::c::{CSel, Object, Text, intern, lend};
+use crate::failure::OrRaise;
+use crate::machine::CallLayout;
+use crate::reflection::define;
+use crate::send::{Target, imp, invoke, keepable};
+use crate::types::Types;
+
+fn layout(types: &Types) -> &CallLayout {
+    types.layout().unwrap_or_else(|cause| throw_invalid_argument(&cause))
+}
+
+fn checked_index(types: &Types, index: isize) -> usize {
+    let count = types.argument_count();
+    let valid = usize::try_from(index).ok().filter(|index| *index < count);
+    valid.unwrap_or_else(|| throw_invalid_argument(&format!("index {index} is out of range for {count} arguments")))
+}
+
+fn text(encoding: Option<&Encoding>) -> *const c_char {
+    intern(&encoding.map(Encoding::to_string).unwrap_or_default()).as_ptr()
+}
+
+fn types_of(signature: &NSMethodSignature) -> &'static Types {
+    Types::of_signature(signature.signature())
+}
+
+#[objc_category(CTypes)]
+impl NSMethodSignature {
+    #[objc_method]
+    fn number_of_arguments(&self) -> usize {
+        types_of(self).argument_count()
+    }
+
+    #[objc_method]
+    fn get_argument_type_at_index(&self, index: usize) -> *const c_char {
+        text(types_of(self).argument(checked_index(types_of(self), index.cast_signed())))
+    }
+
+    #[objc_method]
+    fn method_return_type(&self) -> *const c_char {
+        text(types_of(self).result())
+    }
+
+    #[objc_method]
+    fn method_return_length(&self) -> usize {
+        layout(types_of(self)).result_size()
+    }
+}
+
+#[objc_category(CBytes)]
+impl NSInvocation {
+    #[objc_method]
+    fn invocation_with_method_signature(signature: &NSMethodSignature) -> Id<NSInvocation> {
+        let types = types_of(signature);
+        let zeros: Vec<_> =
+            (2..types.argument_count()).map(|index| vec![0; layout(types).argument_size(index)]).collect();
+        let zeros: Vec<_> = zeros.iter().map(Vec::as_slice).collect();
+        // SAFETY: zero is a value of every C type.
+        unsafe { __abi::invocation_from_c(sel!("<null selector>"), types.data_signature, &zeros) }.or_raise()
+    }
+
+    #[objc_method]
+    fn method_signature(&self) -> Id<NSMethodSignature> {
+        self.signature().into()
+    }
+
+    #[objc_method]
+    fn target(&self) -> *mut AnyObject {
+        Target::of(self).get().map_or(std::ptr::null_mut(), AnyObject::as_ptr)
+    }
+}
+
+/// The methods that trust a pointer, or a target to have the right types, and so are not for safe Rust.
+pub(super) fn start() {
+    let methods: [(Sel, &CStr, Imp); 8] = [
+        (sel!(setTarget:), c"v24@0:8@16", imp!(set_target, 3)),
+        (sel!(retainArguments), c"v16@0:8", imp!(retain_arguments, 1)),
+        (sel!(getArgument:atIndex:), c"v32@0:8^v16q24", imp!(get_argument, 4)),
+        (sel!(setArgument:atIndex:), c"v32@0:8^v16q24", imp!(set_argument, 4)),
+        (sel!(getReturnValue:), c"v24@0:8^v16", imp!(get_result, 3)),
+        (sel!(setReturnValue:), c"v24@0:8^v16", imp!(set_result, 3)),
+        (sel!(invoke), c"v16@0:8", imp!(invoke_with_own_target, 1)),
+        (sel!(invokeWithTarget:), c"v24@0:8@16", imp!(invoke_with_target, 3)),
+    ];
+    // SAFETY: each has its encoding, and safe code has no method of these names.
+    unsafe {
+        methods
+            .into_iter()
+            .for_each(|(selector, types, imp)| _ = define(NSInvocation::class(), selector, imp, types, true));
+        define(
+            NSMethodSignature::class().isa(),
+            sel!(signatureWithObjCTypes:),
+            imp!(signature_with_types, 3),
+            c"@24@0:8r*16",
+            true,
+        );
+    }
+}
+
+extern "C-unwind" fn signature_with_types(_: &Class, _: CSel, types: Text) -> Object {
+    let types = Types::of(types.get().unwrap_or_default());
+    if types.argument_count() < 2 {
+        throw_invalid_argument(&format!("{:?} is not the encoding of a method", types.text));
+    }
+    lend(Id::<NSMethodSignature>::from(types.data_signature))
+}
+
+extern "C-unwind" fn set_target(this: &NSInvocation, _: CSel, target: Object) {
+    Target::of(this).set(target, false);
+}
+
+/// The arguments are retained anyway.
+extern "C-unwind" fn retain_arguments(this: &NSInvocation) {
+    Target::of(this).set(Target::of(this).get(), true);
+}
+
+unsafe extern "C-unwind" fn get_argument(this: &NSInvocation, _: CSel, value: *mut u8, index: isize) {
+    let types = Types::of_signature(this.signature());
+    // SAFETY: the sender gives room for the argument.
+    unsafe {
+        match checked_index(types, index) {
+            0 => value.cast::<Object>().write(Target::of(this).get()),
+            1 => value.cast::<CSel>().write(this.selector().into()),
+            index => {
+                let out = slice::from_raw_parts_mut(value, layout(types).argument_size(index));
+                __abi::read_argument(this, index - 2, out).or_raise();
+            }
+        }
+    }
+}
+
+unsafe extern "C-unwind" fn set_argument(this: &NSInvocation, _: CSel, value: *const u8, index: isize) {
+    let types = Types::of_signature(this.signature());
+    // SAFETY: the sender gives a value of the argument's type.
+    unsafe {
+        match checked_index(types, index) {
+            0 => Target::of(this).set(*value.cast::<Object>(), false),
+            1 => this.set_selector((*value.cast::<CSel>()).get().unwrap_or(sel!("<null selector>"))),
+            index => {
+                let bytes = slice::from_raw_parts(value, layout(types).argument_size(index));
+                let bytes = keepable(this.signature().parameters()[index - 2], bytes);
+                __abi::write_argument(this, index - 2, &bytes).or_raise();
+            }
+        }
+    }
+}
+
+unsafe extern "C-unwind" fn get_result(this: &NSInvocation, _: CSel, value: *mut u8) {
+    let mut result = vec![0; layout(Types::of_signature(this.signature())).result_size()];
+    __abi::read_result(this, &mut result).or_raise();
+    // SAFETY: the sender gives room for the result.
+    unsafe { value.copy_from_nonoverlapping(result.as_ptr(), result.len()) }
+}
+
+unsafe extern "C-unwind" fn set_result(this: &NSInvocation, _: CSel, value: *const u8) {
+    let size = layout(Types::of_signature(this.signature())).result_size();
+    // SAFETY: the sender gives a value of the result's type.
+    unsafe {
+        let bytes = if size == 0 { &[] } else { slice::from_raw_parts(value, size) };
+        __abi::write_result(this, &keepable(this.signature().result(), bytes)).or_raise();
+    }
+}
+
+unsafe extern "C-unwind" fn invoke_with_own_target(this: &NSInvocation) {
+    // SAFETY: the sender answers for the target.
+    unsafe { invoke(this, Target::of(this).get()) }
+}
+
+unsafe extern "C-unwind" fn invoke_with_target(this: &NSInvocation, _: CSel, target: Object) {
+    Target::of(this).set(target, false);
+    // SAFETY: the sender answers for the target.
+    unsafe { invoke(this, target) }
+}

@@ -1,0 +1,33 @@
+//! A small Foundation: `objc-core`'s classes as Objective-C expects them, with `NSException`, `NSNull` and `NSLog`.
+
+mod exception;
+mod format;
+mod invocation;
+mod names;
+mod object;
+mod string;
+mod values;
+mod variadic;
+
+use objc_core::NSMethodSignature;
+use objc_core::prelude::*;
+
+pub use exception::NSException;
+pub(crate) use exception::{throw_error, throw_invalid_argument};
+pub(crate) use object::adopt_if_built_in;
+
+use crate::export_class;
+
+export_class!(NSError);
+export_class!(NSInvocation);
+export_class!(NSMethodSignature);
+export_class!(NSNumber);
+export_class!(NSObject);
+export_class!(NSProxy);
+export_class!(NSString);
+
+pub(crate) fn start() {
+    invocation::start();
+    string::start();
+    variadic::start();
+}

@@ -1,0 +1,147 @@
+//! String literals, and strings as C text.
+
+use std::ffi::{CStr, CString, c_char, c_int};
+use std::slice;
+
+use objc_core::__abi::{self, Flags};
+use objc_core::prelude::*;
+
+use crate::c::{CSel, Object, Text, c_string, lend};
+use crate::export_class;
+use crate::reflection::define;
+use crate::send::imp;
+
+/// A literal that is too long for a pointer, in the layout that clang gives it. Only clang and `constant!` make one.
+#[objc_class(superclass = NSString)]
+struct NSConstantString {
+    encoding: u32,
+    length: u32,
+    _bytes: u32,
+    _hash: u32,
+    data: usize,
+}
+
+export_class!(NSConstantString);
+
+const UTF_16: u32 = 2;
+
+#[objc_class]
+impl NSConstantString {
+    fn units<T>(&self) -> &'static [T] {
+        // SAFETY: a literal has that many units of its encoding, in an image that is never unloaded.
+        unsafe { slice::from_raw_parts(std::ptr::with_exposed_provenance(self.data), self.length as usize) }
+    }
+
+    #[objc_method]
+    fn length(&self) -> usize {
+        self.length as usize
+    }
+
+    #[objc_method]
+    fn character_at_index(&self, index: usize) -> u16 {
+        let unit = match self.encoding {
+            UTF_16 => self.units::<u16>().get(index).copied(),
+            _ => self.units::<u8>().get(index).copied().map(u16::from),
+        };
+        // An ordinary string words the failure.
+        unit.unwrap_or_else(|| self.with_str(NSString::from_str).character_at_index(index))
+    }
+
+    #[objc_method]
+    fn copy_with_zone(&self, _zone: *mut std::ffi::c_void) -> Id<NSString> {
+        NSString::retain(self)
+    }
+}
+
+/// An ASCII literal of this library's own.
+#[repr(C)]
+pub(super) struct Constant {
+    isa: *const u8,
+    encoding_and_sizes: [u32; 4],
+    data: *const c_char,
+}
+
+// SAFETY: it is never written.
+unsafe impl Sync for Constant {}
+
+impl Constant {
+    pub(super) const fn new(text: &'static CStr) -> Self {
+        unsafe extern "C" {
+            #[link_name = "._OBJC_CLASS_NSConstantString"]
+            static CLASS: u8;
+        }
+        let length = text.count_bytes() as u32;
+        Self { isa: &raw const CLASS, encoding_and_sizes: [0, length, length, 0], data: text.as_ptr() }
+    }
+
+    /// The very object, unless the program has brought a class of its own for literals.
+    pub(super) fn get(&'static self) -> Id<NSString> {
+        // SAFETY: it starts with an isa, and its text is a C string.
+        let (object, text) = unsafe { (&*std::ptr::from_ref(self).cast::<AnyObject>(), CStr::from_ptr(self.data)) };
+        let is_ours = std::ptr::eq(self.isa.cast(), NSConstantString::class());
+        let own = is_ours.then(|| object.downcast_ref::<NSString>()).flatten();
+        own.map_or_else(|| NSString::from_str(&text.to_string_lossy()), NSString::retain)
+    }
+}
+
+/// Exports `NSString *const` variables.
+macro_rules! constant {
+    ($($visibility:vis $name:ident = $text:literal;)*) => {$(
+        #[unsafe(no_mangle)]
+        #[allow(non_upper_case_globals)]
+        $visibility static $name: &$crate::foundation::string::Constant = {
+            static STRING: $crate::foundation::string::Constant = $crate::foundation::string::Constant::new($text);
+            &STRING
+        };
+    )*};
+}
+
+pub(super) use constant;
+
+/// Keeps what `UTF8String` points at until the pool ends.
+#[objc_class(thread_safe)]
+struct NSCStringStorage {
+    text: CString,
+}
+
+#[objc_category(CText)]
+impl NSString {
+    #[objc_method(UTF8String)]
+    fn utf8(&self) -> *const c_char {
+        if let Some(literal) = self.downcast_ref::<NSConstantString>().filter(|literal| literal.encoding != UTF_16) {
+            return literal.units().as_ptr();
+        }
+        let storage = Id::new(NSCStringStorageIvars { text: self.with_str(c_string) });
+        let text = storage.text.as_ptr();
+        lend(storage);
+        text
+    }
+
+    /// Only UTF-8 is known; any other encoding cannot hold the string, which is answered with zero.
+    #[objc_method]
+    fn length_of_bytes_using_encoding(&self, encoding: c_int) -> usize {
+        const UTF_8: c_int = 4;
+        if encoding == UTF_8 { self.with_str(str::len) } else { 0 }
+    }
+}
+
+/// Text that is not UTF-8 gives nil.
+extern "C-unwind" fn from_utf8(_: &Class, _: CSel, text: Text) -> Object {
+    let text = text
+        .get()
+        .unwrap_or_else(|| super::throw_invalid_argument("+[NSString stringWithUTF8String:]: the text is NULL"));
+    lend(NSString::from_str(text.to_str().ok()?))
+}
+
+pub(super) fn start() {
+    // SAFETY: it has its encoding, and safe code has no method of this name.
+    unsafe { define(NSString::class().isa(), sel!(stringWithUTF8String:), imp!(from_utf8, 3), c"@24@0:8r*16", true) };
+    // SAFETY: every instance is a literal; and clang's short ones are instances of that class, which has no fields.
+    unsafe {
+        __abi::set_flag(NSConstantString::class(), Flags::UNCOUNTED, true);
+        let (tag, class) = __abi::short_strings();
+        if __abi::exchange_tag(tag, None, class) {
+            __abi::set_flag(class, Flags::TAGGED, true);
+        }
+    }
+}

@@ -1,0 +1,67 @@
+//! `NSNull`, and the constructors and accessors that C's literals and types need.
+
+use std::ffi::{c_char, c_long, c_ulong};
+use std::sync::OnceLock;
+
+use objc_core::prelude::*;
+
+use crate::export_class;
+
+#[objc_class(thread_safe)]
+pub(super) struct NSNull;
+
+export_class!(NSNull);
+
+#[objc_class]
+impl NSNull {
+    #[objc_method]
+    pub(super) fn null() -> Id<NSNull> {
+        static NULL: OnceLock<Id<NSNull>> = OnceLock::new();
+        NULL.get_or_init(|| Id::new(NSNullIvars {})).clone()
+    }
+
+    #[objc_method]
+    fn description(&self) -> Id<NSString> {
+        "<null>".into()
+    }
+}
+
+macro_rules! integers {
+    ($($type:ty: $from:ident $with:literal, $as:ident $value:literal, $wide:ident;)*) => {
+        #[objc_category(CIntegers)]
+        impl NSNumber {$(
+            #[objc_method($with)]
+            fn $from(value: $type) -> Id<NSNumber> {
+                NSNumber::$wide(value as _)
+            }
+
+            #[objc_method($value)]
+            fn $as(&self) -> $type {
+                self.as_i64() as $type
+            }
+        )*}
+    };
+}
+
+integers! {
+    c_char: from_char "numberWithChar:", as_char "charValue", from_i64;
+    u8: from_u8 "numberWithUnsignedChar:", as_u8 "unsignedCharValue", from_u64;
+    i16: from_i16 "numberWithShort:", as_i16 "shortValue", from_i64;
+    u16: from_u16 "numberWithUnsignedShort:", as_u16 "unsignedShortValue", from_u64;
+    c_long: from_long "numberWithLong:", as_long "longValue", from_i64;
+    c_ulong: from_unsigned_long "numberWithUnsignedLong:", as_unsigned_long "unsignedLongValue", from_u64;
+}
+
+#[objc_category(Convenience)]
+impl NSError {
+    #[objc_method]
+    fn error_with_domain(
+        #[objc_receiver] class: &'static Class,
+        domain: &NSString,
+        code: isize,
+        user_info: Option<Id<SharedObject>>,
+    ) -> Option<Id<NSError>> {
+        let error: Option<Id<AnyObject>> = msg_send![class, alloc];
+        msg_send![error, initWithDomain: domain, code: code, userInfo: user_info]
+    }
+}

@@ -1,0 +1,97 @@
+//! Adopting compiled classes in place, and attaching categories.
+
+use objc_core::{__abi, Class, Imp, sel};
+
+use super::emitted::{Category, EmittedClass, IvarList, MethodList, PropertyList, ProtocolList, Selector};
+use super::{Loaded, layout, protocols};
+use crate::failure::{abort, warn};
+use crate::reflection::{define, set_ivars};
+
+/// # Safety
+/// `class` is a class's symbol.
+pub(super) unsafe fn unbuilt_ancestors(class: *mut EmittedClass) -> usize {
+    // SAFETY: the caller's promise, which holds for the superclass of one that is not built.
+    unsafe {
+        let is_unbuilt = |class: &*mut EmittedClass| !class.is_null() && EmittedClass::built(*class).is_none();
+        std::iter::successors(Some(class).filter(is_unbuilt), |class| Some((**class).superclass).filter(is_unbuilt))
+            .count()
+    }
+}
+
+/// Builds the class, unless it has been; `None` if its superclass has not.
+///
+/// # Safety
+/// `place` is a class in a loaded image whose selectors are registered.
+pub(super) unsafe fn load(place: *mut EmittedClass, loaded: &mut Vec<Loaded>) -> Option<()> {
+    // SAFETY: the caller's promise. Both structures are copied before they are overwritten.
+    unsafe {
+        if EmittedClass::built(place).is_some() {
+            return Some(());
+        }
+        let (emitted, emitted_metaclass) = (*place, *(*place).metaclass);
+        let superclass =
+            if emitted.superclass.is_null() { None } else { Some(EmittedClass::built(emitted.superclass)?) };
+        let name = emitted.name.get().and_then(|name| name.to_str().ok());
+        let name = name.unwrap_or_else(|| abort("a compiled class has no name, or one that is not UTF-8"));
+        let class = __abi::build_compiled_class([place.cast(), emitted.metaclass.cast()], name, superclass);
+
+        let ivars: Vec<_> = IvarList::items(emitted.ivars).collect();
+        if !layout::place_ivars(class, &ivars, emitted.size.unsigned_abs()) {
+            abort(format_args!("the instances of {class} are too large"));
+        }
+        set_ivars(class, ivars);
+        let load = attach(
+            class,
+            [emitted.methods, emitted_metaclass.methods],
+            emitted.protocols,
+            [emitted.properties, emitted_metaclass.properties],
+        );
+        __abi::register_compiled_class(class, true).unwrap_or_else(warn);
+        loaded.push(Loaded { class, category: None, load });
+    }
+    Some(())
+}
+
+/// `None` if its class has not been loaded.
+///
+/// # Safety
+/// The selectors of its image are registered.
+pub(super) unsafe fn load_category(category: &'static Category) -> Option<Loaded> {
+    let class = Class::named(&category.class.to_str()?).ok()?;
+    // SAFETY: the caller's promise.
+    let load = unsafe { attach(class, category.methods, category.protocols, category.properties) };
+    Some(Loaded { class, category: Some(category), load })
+}
+
+/// Gives the class the first of each pair of lists, and its metaclass the second. Returns the `+load` among them.
+///
+/// # Safety
+/// The lists are clang's, for this class.
+unsafe fn attach(
+    class: &'static Class,
+    methods: [Option<&'static MethodList>; 2],
+    adopted: Option<&'static ProtocolList>,
+    properties: [Option<&'static PropertyList>; 2],
+) -> Option<Imp> {
+    let mut load = None;
+    for ((half, methods), properties) in [class, class.isa()].into_iter().zip(methods).zip(properties) {
+        for method in MethodList::items(methods) {
+            // SAFETY: the caller's promise.
+            unsafe {
+                let typed = Selector::register(method.selector);
+                let (selector, types) =
+                    (typed.get()?, typed.types().or(method.extended_types.get()).unwrap_or_default());
+                define(half, selector, method.imp, types, true);
+                if half.is_metaclass() && selector == sel!(load) {
+                    load = Some(method.imp);
+                }
+            }
+        }
+        protocols::properties(properties).for_each(|property| __abi::insert_property(half, property));
+    }
+    // SAFETY: the caller's promise.
+    ProtocolList::items(adopted)
+        .iter()
+        .for_each(|protocol| _ = class.add_protocol(unsafe { protocols::load(protocol) }));
+    load
+}

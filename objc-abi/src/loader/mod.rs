@@ -1,0 +1,142 @@
+//! Loading what clang has compiled. Each image's constructor calls `__objc_load`.
+//!
+//! Whatever needs a class from an image that has not arrived waits for it.
+
+mod classes;
+mod emitted;
+mod layout;
+mod protocols;
+
+use std::sync::Mutex;
+
+use objc_core::__abi::{self, Flags};
+use objc_core::{Class, Imp, autoreleasepool, sel};
+
+use crate::c::{CSel, hook, lock};
+use crate::failure::abort;
+use crate::reflection::{add_alias, note_typed};
+use emitted::{Alias, Category, EmittedClass, Image, Selector};
+
+hook!(_objc_load_callback: fn(&Class, Option<&Category>));
+
+#[derive(Default)]
+struct Waiting {
+    /// Images that came before the runtime had started; `None` once it has.
+    images: Option<Vec<*mut Image>>,
+    classes: Vec<*mut EmittedClass>,
+    categories: Vec<&'static Category>,
+    aliases: Vec<&'static Alias>,
+    /// The classes of string literals.
+    string_classes: Vec<*mut EmittedClass>,
+}
+
+// SAFETY: the pointers lead into images, which only the loader writes.
+unsafe impl Send for Waiting {}
+
+static WAITING: Mutex<Waiting> = Mutex::new(Waiting {
+    images: Some(Vec::new()),
+    classes: Vec::new(),
+    categories: Vec::new(),
+    aliases: Vec::new(),
+    string_classes: Vec::new(),
+});
+
+/// A class or category that has just been loaded, with its `+load`.
+struct Loaded {
+    class: &'static Class,
+    category: Option<&'static Category>,
+    load: Option<Imp>,
+}
+
+/// Loads the images that are waiting for the runtime to start, and any others as they come.
+pub(crate) fn open() {
+    let images = lock(&WAITING).images.take();
+    // SAFETY: each was given to `__objc_load`.
+    images.into_iter().flatten().for_each(|image| unsafe { load(image) });
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C-unwind" fn __objc_load(image: *mut Image) {
+    // Named here so that a static link which loads an image also gets the start-up.
+    std::hint::black_box(&crate::start::CONSTRUCTOR);
+    let is_early = lock(&WAITING).images.as_mut().map(|images| images.push(image)).is_some();
+    if !is_early {
+        // SAFETY: the compiler's promise.
+        unsafe { load(image) }
+    }
+}
+
+/// # Safety
+/// `image` is what clang gives `__objc_load`, and is never unloaded.
+unsafe fn load(image: *mut Image) {
+    const LOADED: u64 = u64::MAX;
+    // SAFETY: the caller's promise. The dynamic linker runs one constructor at a time.
+    let loaded = unsafe {
+        match std::mem::replace(&mut (*image).version, LOADED) {
+            0 => {}
+            LOADED => return,
+            version => abort(format_args!("cannot load code of ABI version {version}; use -fobjc-runtime=gnustep-2.2")),
+        }
+        let image = &*image;
+        note_typed(image.selectors.entries().map(|selector| Selector::register(selector)));
+        image.protocols.entries().for_each(|protocol| _ = protocols::load(&*protocol));
+        for reference in image.protocol_references.entries() {
+            *reference = emitted::as_reference(protocols::load(&**reference));
+        }
+
+        // Taken out, since Rust's `+load` methods may run meanwhile, and load more.
+        let mut work = std::mem::take(&mut *lock(&WAITING));
+        work.classes.extend(image.classes.entries().map(|class| *class));
+        work.categories.extend(image.categories.entries().map(|category| &*category));
+        work.aliases.extend(image.aliases.entries().map(|alias| &*alias));
+        work.string_classes.extend(image.strings.entries().map(|string| (*string).class));
+        work.string_classes.dedup();
+        let loaded = work.load_what_is_ready();
+        lock(&WAITING).absorb(work);
+        loaded
+    };
+    autoreleasepool(|| loaded.into_iter().for_each(Loaded::announce));
+}
+
+impl Waiting {
+    /// Returns the classes, each after its superclass, and then the categories.
+    ///
+    /// # Safety
+    /// All that waits is in loaded images whose selectors are registered.
+    unsafe fn load_what_is_ready(&mut self) -> Vec<Loaded> {
+        let (mut loaded, mut before) = (Vec::new(), None);
+        // SAFETY: the caller's promise.
+        unsafe {
+            self.classes.sort_by_cached_key(|class| classes::unbuilt_ancestors(*class));
+            // A Rust class between two compiled ones is built in between, so there may be several rounds.
+            while before.replace(loaded.len()) != Some(loaded.len()) {
+                self.classes.retain(|class| classes::load(*class, &mut loaded).is_none());
+                self.categories
+                    .retain(|category| classes::load_category(category).map(|new| loaded.push(new)).is_none());
+                __abi::link_declarations().unwrap_or_else(|error| abort(error));
+            }
+            self.aliases
+                .retain(|alias| EmittedClass::built(*alias.class).map(|class| add_alias(class, alias.name)).is_none());
+            let mark = |class| __abi::set_flag(class, Flags::UNCOUNTED, true);
+            self.string_classes.retain(|class| EmittedClass::built(*class).map(mark).is_none());
+        }
+        loaded.sort_by_key(|loaded| loaded.category.is_some());
+        loaded
+    }
+
+    fn absorb(&mut self, other: Self) {
+        self.classes.extend(other.classes);
+        self.categories.extend(other.categories);
+        self.aliases.extend(other.aliases);
+        self.string_classes.extend(other.string_classes);
+    }
+}
+
+impl Loaded {
+    fn announce(self) {
+        type Load = unsafe extern "C-unwind" fn(&Class, CSel);
+        _objc_load_callback.get().map(|hook| hook(self.class, self.category));
+        // SAFETY: the types of `+load`, which is called directly so that it is not inherited and initialises nothing.
+        self.load.map(|load| unsafe { std::mem::transmute::<Imp, Load>(load)(self.class, sel!(load).into()) });
+    }
+}

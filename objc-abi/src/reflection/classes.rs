@@ -1,0 +1,144 @@
+//! Finding classes, and asking about them.
+
+use std::ffi::c_int;
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicI32, Ordering};
+use std::{mem, ptr};
+
+use objc_core::{__abi, Class};
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use crate::c::{Count, MaybeClass, Text, copy_list, hook, intern, lock};
+use crate::failure::{abort, warn};
+
+hook!(_objc_lookup_class: fn(Text) -> MaybeClass);
+
+static ALIASES: Mutex<FxHashMap<String, &'static Class>> = Mutex::new(FxHashMap::with_hasher(FxBuildHasher));
+
+/// Says whether the name now stands for the class.
+pub(crate) fn add_alias(class: &'static Class, name: Text) -> bool {
+    name.to_str().is_some_and(|name| {
+        Class::named(&name).unwrap_or_else(|_| *lock(&ALIASES).entry(name.into()).or_insert(class)) == class
+    })
+}
+
+pub(crate) fn class_named(name: &str) -> MaybeClass {
+    Class::named(name).ok().or_else(|| lock(&ALIASES).get(name).copied())
+}
+
+#[unsafe(no_mangle)]
+extern "C-unwind" fn objc_lookUpClass(name: Text) -> MaybeClass {
+    class_named(&name.to_str()?)
+}
+
+#[unsafe(no_mangle)]
+extern "C-unwind" fn objc_getClass(name: Text) -> MaybeClass {
+    class_named(&name.to_str()?).or_else(|| _objc_lookup_class.get()?(name))
+}
+
+#[unsafe(no_mangle)]
+extern "C-unwind" fn objc_getMetaClass(name: Text) -> MaybeClass {
+    objc_getClass(name).map(|class| class.isa())
+}
+
+#[unsafe(no_mangle)]
+extern "C-unwind" fn objc_getRequiredClass(name: Text) -> &'static Class {
+    objc_getClass(name)
+        .unwrap_or_else(|| abort(format_args!("there is no class named {:?}", name.to_str().unwrap_or_default())))
+}
+
+#[unsafe(no_mangle)]
+extern "C-unwind" fn class_registerAlias_np(class: MaybeClass, alias: Text) -> bool {
+    class.is_some_and(|class| add_alias(class, alias))
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn alias_getClass(alias: Text) -> MaybeClass {
+    lock(&ALIASES).get(&*alias.to_str()?).copied()
+}
+
+/// Returns how many there are, whatever the capacity.
+#[unsafe(no_mangle)]
+unsafe extern "C-unwind" fn objc_getClassList(buffer: *mut &'static Class, capacity: c_int) -> c_int {
+    let all = Class::all();
+    if !buffer.is_null() {
+        // SAFETY: the buffer has that capacity.
+        unsafe { buffer.copy_from_nonoverlapping(all.as_ptr(), all.len().min(capacity.max(0) as usize)) };
+    }
+    all.len() as c_int
+}
+
+#[unsafe(no_mangle)]
+extern "C-unwind" fn objc_copyClassList(count: Count<'_>) -> *mut &'static Class {
+    copy_list(&Class::all(), count)
+}
+
+#[unsafe(no_mangle)]
+pub(super) extern "C" fn class_getName(class: MaybeClass) -> Text {
+    class.map_or(c"nil", |class| intern(class.name())).into()
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn class_isMetaClass(class: MaybeClass) -> bool {
+    class.is_some_and(Class::is_metaclass)
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn class_getSuperclass(class: MaybeClass) -> MaybeClass {
+    class?.superclass()
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C-unwind" fn class_setSuperclass(class: MaybeClass, superclass: MaybeClass) -> MaybeClass {
+    // SAFETY: the caller answers for the layout and for other threads.
+    let old = unsafe { __abi::set_superclass(class?, superclass?) }.map_err(warn).ok();
+    super::shortcuts::review_all(class?);
+    old
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn class_getInstanceSize(class: MaybeClass) -> usize {
+    class.map_or(0, Class::instance_size)
+}
+
+#[derive(Default)]
+struct Version(AtomicI32);
+
+#[unsafe(no_mangle)]
+extern "C" fn class_getVersion(class: MaybeClass) -> c_int {
+    // Relaxed: it publishes nothing.
+    class.map_or(0, |class| __abi::attachment::<Version>(class).0.load(Ordering::Relaxed))
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn class_setVersion(class: MaybeClass, version: c_int) {
+    class.map(|class| __abi::attachment::<Version>(class).0.store(version, Ordering::Relaxed));
+}
+
+/// The file that the class's structure is in. One that was made at run time is in none.
+#[unsafe(no_mangle)]
+pub(super) extern "C" fn class_getImageName(class: MaybeClass) -> Text {
+    // SAFETY: `dladdr` takes any address, and fills the structure, whose name is null or a string, or leaves it.
+    unsafe {
+        let mut found: libc::Dl_info = mem::zeroed();
+        libc::dladdr(class.map_or(ptr::null(), ptr::from_ref).cast(), &raw mut found);
+        mem::transmute::<*const std::ffi::c_char, Text>(found.dli_fname)
+    }
+}
+
+#[unsafe(no_mangle)]
+extern "C-unwind" fn objc_copyImageNames(count: Count<'_>) -> *mut Text {
+    let mut names: Vec<_> =
+        Class::all().into_iter().filter_map(|class| class_getImageName(Some(class)).get()).collect();
+    names.sort();
+    names.dedup();
+    copy_list(&names.into_iter().map(Text::from).collect::<Vec<_>>(), count)
+}
+
+#[unsafe(no_mangle)]
+extern "C-unwind" fn objc_copyClassNamesForImage(image: Text, count: Count<'_>) -> *mut Text {
+    let is_in_image = |class: &MaybeClass| image.get().is_some() && class_getImageName(*class).get() == image.get();
+    let names: Vec<_> =
+        Class::all().into_iter().map(Some).filter(is_in_image).map(|class| class_getName(class)).collect();
+    copy_list(&names, count)
+}

@@ -1,0 +1,134 @@
+//! Walking and measuring type encodings, through `objc-core`'s parser.
+
+use std::alloc::Layout;
+use std::ffi::c_uint;
+
+use objc_core::__abi;
+use objc_core::encoding::{Encoding, Qualifier};
+
+use crate::c::Text;
+use crate::failure::warn;
+
+/// The first type in `text`, and how many bytes it takes. A malformed one takes the rest.
+fn first_type(text: Text) -> (Option<Encoding>, usize) {
+    let Some(source) = text.to_str() else { return (None, 0) };
+    __abi::leading_type(&source)
+        .map_err(warn)
+        .map_or((None, source.len()), |(encoding, length)| (Some(encoding), length))
+}
+
+fn layout(text: Text) -> Layout {
+    first_type(text).0.and_then(|encoding| encoding.layout()).unwrap_or(Layout::new::<()>())
+}
+
+fn skip_while(text: Text, is_skipped: impl Fn(&u8) -> bool) -> Text {
+    text.skip(text.get().map_or(0, |text| text.to_bytes().iter().take_while(|byte| is_skipped(byte)).count()))
+}
+
+fn qualifiers(text: Text) -> Vec<Qualifier> {
+    let encoding = first_type(text).0;
+    let mut found = Vec::new();
+    let mut next = encoding.as_ref();
+    while let Some(Encoding::Qualified(qualifier, inner)) = next {
+        found.push(*qualifier);
+        next = Some(inner);
+    }
+    found
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn objc_skip_type_qualifiers(text: Text) -> Text {
+    text.skip(qualifiers(text).len())
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn objc_skip_typespec(text: Text) -> Text {
+    text.skip(first_type(text).1)
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn objc_skip_argspec(text: Text) -> Text {
+    skip_while(objc_skip_typespec(text), |byte| matches!(byte, b'0'..=b'9' | b'+' | b'-'))
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn objc_sizeof_type(text: Text) -> usize {
+    layout(text).size()
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn objc_alignof_type(text: Text) -> usize {
+    layout(text).align()
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn objc_aligned_size(text: Text) -> usize {
+    layout(text).pad_to_align().size()
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn objc_promoted_size(text: Text) -> usize {
+    layout(text).size().next_multiple_of(size_of::<usize>())
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn objc_get_type_qualifiers(text: Text) -> c_uint {
+    let flag = |qualifier| match qualifier {
+        Qualifier::Const | Qualifier::In => 0x01,
+        Qualifier::Out => 0x02,
+        Qualifier::InOut => 0x03,
+        Qualifier::ByCopy => 0x04,
+        Qualifier::ByRef => 0x08,
+        Qualifier::OneWay => 0x10,
+        _ => 0,
+    };
+    qualifiers(text).into_iter().map(flag).fold(0, |all, flag| all | flag)
+}
+
+/// `struct objc_struct_layout`: a cursor over the members of a struct.
+#[repr(C)]
+struct Members {
+    whole: Text,
+    rest: Text,
+    current: Text,
+    /// The size and alignment of the members so far, the current one included.
+    size: c_uint,
+    align: c_uint,
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn objc_layout_structure(text: Text, members: *mut Members) {
+    let rest = skip_while(skip_while(text, |byte| !matches!(byte, b'=' | b'}' | b')')), |byte| *byte == b'=');
+    // SAFETY: the caller gives room for one.
+    unsafe { members.write(Members { whole: text, rest, current: Text::NULL, size: 0, align: 1 }) }
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn objc_layout_structure_next_member(members: &mut Members) -> bool {
+    let first_byte = |text: Text| text.get().and_then(|text| text.to_bytes().first().copied());
+    if first_byte(members.rest) == Some(b'"') {
+        members.rest = skip_while(members.rest.skip(1), |byte| *byte != b'"').skip(1);
+    }
+    if matches!(first_byte(members.rest), None | Some(b'}' | b')')) {
+        return false;
+    }
+    let member = layout(members.rest);
+    let start = if first_byte(members.whole) == Some(b'(') { 0 } else { members.size };
+    members.size = start.next_multiple_of(member.align() as c_uint) + member.size() as c_uint;
+    members.align = members.align.max(member.align() as c_uint);
+    (members.current, members.rest) = (members.rest, members.rest.skip(first_type(members.rest).1.max(1)));
+    true
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn objc_layout_structure_get_info(
+    members: &Members,
+    offset: Option<&mut c_uint>,
+    align: Option<&mut c_uint>,
+    text: Option<&mut Text>,
+) {
+    let member = layout(members.current);
+    offset.map(|offset| *offset = members.size - member.size() as c_uint);
+    align.map(|align| *align = member.align() as c_uint);
+    text.map(|text| *text = members.current);
+}

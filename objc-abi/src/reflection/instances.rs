@@ -1,0 +1,136 @@
+//! Making, inspecting and ending instances.
+
+use std::ffi::c_void;
+use std::ptr;
+
+use objc_core::__abi::{self, ClassSpace, Flags};
+use objc_core::{AnyObject, Class};
+
+use super::ivars::all_ivars;
+use crate::c::{MaybeClass, Object, Text, give};
+use crate::failure::{OrRaise, warn};
+use crate::send::send;
+
+#[inline]
+pub(crate) fn create_instance(class: &Class, extra_bytes: usize) -> Object {
+    Some(give(__abi::instantiate(class, extra_bytes).or_raise()))
+}
+
+/// # Safety
+/// The object is not used again.
+#[inline]
+pub(crate) unsafe fn dispose(object: Object) {
+    let Some((object, count)) = object.and_then(|object| Some((object, object.retain_count()?))) else { return };
+    if count > 0 {
+        crate::exceptions::disown(object.as_ptr());
+    }
+    // SAFETY: the caller's promise; it has a header.
+    unsafe { __abi::dispose(object) }
+}
+
+/// Whether a step of `new` is known to do nothing that a subclass could see.
+#[inline]
+fn may_skip(class: &Class, step: Flags) -> bool {
+    __abi::has_flag(class, Flags::PLAIN_NEW | step)
+}
+
+#[unsafe(no_mangle)]
+extern "C-unwind" fn objc_alloc(class: MaybeClass) -> Object {
+    alloc(class?)
+}
+
+#[inline]
+fn alloc(class: &'static Class) -> Object {
+    __abi::initialize(class).or_raise();
+    // SAFETY: the types of that method.
+    if may_skip(class, Flags::TRIVIAL_ALLOC) { create_instance(class, 0) } else { unsafe { send!(class, "alloc") } }
+}
+
+#[unsafe(no_mangle)]
+extern "C-unwind" fn objc_allocWithZone(class: MaybeClass) -> Object {
+    __abi::initialize(class?).or_raise();
+    if may_skip(class?, Flags::TRIVIAL_ALLOC) {
+        return create_instance(class?, 0);
+    }
+    // SAFETY: the types of that method.
+    unsafe { send!(class?, "allocWithZone:", ptr::null_mut::<c_void>()) }
+}
+
+#[unsafe(export_name = "objc_alloc_init")]
+pub(crate) extern "C-unwind" fn alloc_init(class: MaybeClass) -> Object {
+    let object = alloc(class?)?;
+    // SAFETY: the types of that method.
+    if may_skip(object.isa(), Flags::TRIVIAL_INIT) { Some(object) } else { unsafe { send!(object, "init") } }
+}
+
+#[unsafe(no_mangle)]
+extern "C-unwind" fn class_createInstance(class: MaybeClass, extra_bytes: usize) -> Object {
+    create_instance(class?, extra_bytes)
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C-unwind" fn object_dispose(object: Object) -> Object {
+    // SAFETY: the caller is done with it.
+    unsafe { dispose(object) };
+    None
+}
+
+/// Copies the compiled ivars and the extra bytes. Rust's fields start from their defaults.
+#[unsafe(no_mangle)]
+unsafe extern "C-unwind" fn object_copy(object: Object, extra_bytes: usize) -> Object {
+    let Some(original) = object.filter(|object| object.retain_count().is_some()) else { return object };
+    let (class, copy) = (original.class(), create_instance(original.class(), extra_bytes)?);
+    // SAFETY: both are instances of the class, with that many bytes after them.
+    unsafe {
+        all_ivars(class).for_each(|ivar| ivar.copy(original, copy));
+        indexed_ivars(copy).copy_from_nonoverlapping(indexed_ivars(original), extra_bytes);
+    }
+    Some(copy)
+}
+
+fn indexed_ivars(object: &AnyObject) -> *mut u8 {
+    let size = if object.isa().is_metaclass() { size_of::<ClassSpace>() } else { object.isa().instance_size() };
+    object.as_ptr().wrapping_byte_add(size).cast()
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn object_getIndexedIvars(object: Object) -> *mut u8 {
+    object.filter(|object| !object.is_tagged_pointer()).map_or(ptr::null_mut(), indexed_ivars)
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn object_getClass(object: Object) -> MaybeClass {
+    __abi::class_of(object?)
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C-unwind" fn object_setClass(object: Object, class: MaybeClass) -> MaybeClass {
+    let object = object?;
+    let Some(class) = class.filter(|_| !object.is_tagged_pointer()) else {
+        warn("object_setClass needs a class, and an object that is no tagged pointer");
+        return __abi::class_of(object);
+    };
+    __abi::initialize(class).or_raise();
+    // SAFETY: the caller answers for the layout.
+    Some(unsafe { __abi::force_class(object, class) })
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn object_getClassName(object: Object) -> Text {
+    super::classes::class_getName(object_getClass(object))
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn object_isClass(object: Object) -> bool {
+    object_getClass(object).is_some_and(Class::is_metaclass)
+}
+
+/// A program may take the tag of short strings from the built-in Foundation, before it has used one as an `NSString`.
+#[unsafe(no_mangle)]
+unsafe extern "C" fn objc_registerSmallObjectClass_np(class: MaybeClass, tag: usize) -> bool {
+    let (_, built_in) = __abi::short_strings();
+    // SAFETY: the caller answers for the class and the pointers.
+    class.is_some_and(|class| unsafe {
+        __abi::exchange_tag(tag, None, class) || __abi::exchange_tag(tag, Some(built_in), class)
+    })
+}

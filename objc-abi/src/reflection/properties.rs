@@ -1,0 +1,90 @@
+//! Properties, which are `objc-core`'s own records.
+
+use std::ffi::{c_char, c_uint};
+use std::{ptr, slice};
+
+use objc_core::{__abi, Class, Property};
+
+use crate::c::{Count, MaybeClass, Text, copy_list, copy_text, intern};
+
+pub(super) type MaybeProperty = Option<&'static Property>;
+
+/// `objc_property_attribute_t`.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub(super) struct Attribute {
+    name: Text,
+    value: Text,
+}
+
+/// An attribute string, in the given order.
+///
+/// # Safety
+/// `attributes` is null or has `count` items.
+pub(super) unsafe fn join(attributes: *const Attribute, count: c_uint) -> String {
+    // SAFETY: the caller's promise.
+    let attributes =
+        if attributes.is_null() { &[] } else { unsafe { slice::from_raw_parts(attributes, count as usize) } };
+    let write = |attribute: &Attribute| {
+        let (name, value) = (attribute.name.to_str()?, attribute.value.to_str()?);
+        Some(if name.chars().count() > 1 { format!("\"{name}\"{value}") } else { format!("{name}{value}") })
+    };
+    attributes.iter().filter_map(write).collect::<Vec<_>>().join(",")
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn class_getProperty(class: MaybeClass, name: Text) -> MaybeProperty {
+    class?.property(&name.to_str()?)
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn class_copyPropertyList(class: MaybeClass, count: Count<'_>) -> *mut &'static Property {
+    copy_list(&class.map(Class::properties).unwrap_or_default(), count)
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn class_addProperty(
+    class: MaybeClass,
+    name: Text,
+    attributes: *const Attribute,
+    count: c_uint,
+) -> bool {
+    // SAFETY: the caller answers for the list.
+    let attributes = unsafe { join(attributes, count) };
+    class.zip(name.to_str()).is_some_and(|(class, name)| class.add_property(&name, &attributes).is_ok())
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn class_replaceProperty(class: MaybeClass, name: Text, attributes: *const Attribute, count: c_uint) {
+    // SAFETY: the caller answers for the list.
+    let attributes = unsafe { join(attributes, count) };
+    class
+        .zip(name.to_str())
+        .map(|(class, name)| class.replace_property(&name, &attributes).map_err(crate::failure::warn));
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn property_getName(property: MaybeProperty) -> Text {
+    property.map(|property| intern(property.name())).into()
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn property_getAttributes(property: MaybeProperty) -> Text {
+    property.map(|property| intern(property.attributes())).into()
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn property_copyAttributeList(property: MaybeProperty, count: Count<'_>) -> *mut Attribute {
+    let parts = property.into_iter().flat_map(__abi::property_attributes);
+    let list: Vec<_> =
+        parts.map(|(name, value)| Attribute { name: intern(name).into(), value: intern(value).into() }).collect();
+    copy_list(&list, count)
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn property_copyAttributeValue(property: MaybeProperty, name: Text) -> *mut c_char {
+    property
+        .zip(name.to_str())
+        .and_then(|(property, name)| property.attribute(&name))
+        .map_or(ptr::null_mut(), copy_text)
+}

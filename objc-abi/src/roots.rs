@@ -1,0 +1,83 @@
+//! What the built-in root classes lack for C: the methods of an object's life, which safe Rust may not define or send.
+
+use std::ffi::{CStr, c_void};
+
+use objc_core::prelude::*;
+use objc_core::{__abi, Imp};
+
+use crate::c::{CSel, Object};
+use crate::failure::raise;
+use crate::reflection::{create_instance, define, dispose};
+use crate::send::{does_not_recognize, imp, send, substitute};
+
+pub(crate) fn complete() {
+    let life: [(Sel, &CStr, Imp); 5] = [
+        (sel!(_ARCCompliantRetainRelease), c"v16@0:8", imp!(nothing, 1)),
+        (sel!(retain), c"@16@0:8", imp!(retain, 1)),
+        (sel!(release), c"Vv16@0:8", imp!(release, 1)),
+        (sel!(autorelease), c"@16@0:8", imp!(autorelease, 1)),
+        (sel!(dealloc), c"v16@0:8", imp!(dealloc, 1)),
+    ];
+    for root in [NSObject::class(), NSProxy::class()] {
+        // SAFETY: each has its encoding, and safe code has no method of these names.
+        unsafe {
+            life.iter().for_each(|&(selector, types, imp)| _ = define(root, selector, imp, types, true));
+            define(root.isa(), sel!(load), imp!(nothing, 1), c"v16@0:8", true);
+        }
+        substitute(root, sel!(doesNotRecognizeSelector:), imp!(reject, 3));
+        substitute(root, sel!(forwardInvocation:), imp!(decline, 3));
+    }
+
+    // These do what the Rust methods do, without an owner for each step's result.
+    let object = NSObject::class();
+    substitute(object, sel!(init), imp!(init, 1));
+    substitute(object.isa(), sel!(allocWithZone:), imp!(alloc_with_zone, 1));
+    substitute(object.isa(), sel!(alloc), imp!(alloc, 1));
+    substitute(object.isa(), sel!(new), imp!(new, 1));
+}
+
+extern "C-unwind" fn nothing(_: Object) {}
+
+extern "C-unwind" fn retain(this: Object) -> Object {
+    this.inspect(|this| __abi::retain_in_header(this))
+}
+
+unsafe extern "C-unwind" fn release(this: Object) {
+    // SAFETY: the sender owns a reference.
+    unsafe { crate::arc::release_in_header(this) }
+}
+
+unsafe extern "C-unwind" fn autorelease(this: Object) -> Object {
+    // SAFETY: the sender gives up a reference.
+    this.inspect(|this| __abi::autorelease(unsafe { __abi::id_from_raw(this) }))
+}
+
+unsafe extern "C-unwind" fn dealloc(this: Object) {
+    // SAFETY: the sender is done with the object.
+    unsafe { dispose(this) }
+}
+
+extern "C-unwind" fn init(this: Object) -> Object {
+    this
+}
+
+extern "C-unwind" fn alloc_with_zone(class: &'static Class) -> Object {
+    create_instance(class, 0)
+}
+
+extern "C-unwind" fn alloc(class: &'static Class) -> Object {
+    // SAFETY: the types of that method.
+    unsafe { send!(class, "allocWithZone:", std::ptr::null_mut::<c_void>()) }
+}
+
+extern "C-unwind" fn new(class: &'static Class) -> Object {
+    crate::reflection::alloc_init(Some(class))
+}
+
+extern "C-unwind" fn reject(this: &AnyObject, _: CSel, selector: CSel) {
+    raise(__abi::unrecognized(this, selector.get().unwrap_or(sel!("<null selector>"))))
+}
+
+extern "C-unwind" fn decline(this: &'static AnyObject, _: CSel, invocation: &NSInvocation) {
+    does_not_recognize(this, invocation.selector())
+}

@@ -1,0 +1,128 @@
+//! A call from C as an `NSInvocation`, and an invocation as a call to C.
+
+use std::slice;
+use std::sync::Mutex;
+
+use objc_core::__abi::{self, Family};
+use objc_core::prelude::*;
+use objc_core::{Imp, TypeInfo};
+
+use super::{does_not_recognize, send};
+use crate::arc::{Strong, autorelease, release, retain};
+use crate::c::{CSel, Object, lock};
+use crate::failure::{OrRaise, abort};
+use crate::machine::{CallLayout, capturing_imp};
+use crate::types::Types;
+
+/// An invocation's target, which only C has a use for.
+#[derive(Default)]
+pub(crate) struct Target(Mutex<(usize, Option<Option<Strong>>)>);
+
+impl Target {
+    pub(crate) fn of(invocation: &NSInvocation) -> &Self {
+        __abi::attachment(invocation)
+    }
+
+    /// Sets the target, which is retained from the first time that `retains` is true.
+    pub(crate) fn set(&self, target: Object, retains: bool) {
+        let retains = retains || lock(&self.0).1.is_some();
+        let address = target.map_or(0, |target| target.as_ptr().expose_provenance());
+        let new = (address, retains.then(|| target.map(Strong::retaining)));
+        let old = std::mem::replace(&mut *lock(&self.0), new);
+        drop(old);
+    }
+
+    #[cfg(feature = "foundation")]
+    pub(crate) fn get(&self) -> Object {
+        // SAFETY: a target that is not retained is kept alive by whoever set it.
+        unsafe { std::ptr::with_exposed_provenance::<AnyObject>(lock(&self.0).0).as_ref() }
+    }
+}
+
+/// The IMP that turns a call of these types into `forwardInvocation:`.
+pub(super) fn forwarder(types: &'static Types) -> Imp {
+    *types.forwarder.get_or_init(|| {
+        let layout = types.layout().unwrap_or_else(|cause| abort(cause));
+        // SAFETY: the IMP hands over the bytes of a call of this layout.
+        capturing_imp(
+            layout,
+            Box::leak(Box::new(move |arguments: &[*const u8], result| unsafe {
+                forward(types, layout, arguments, result);
+            })),
+        )
+    })
+}
+
+/// # Safety
+/// `arguments` and `result` are those of a message with these types.
+unsafe fn forward(types: &Types, layout: &CallLayout, arguments: &[*const u8], result: *mut u8) {
+    let signature = types.data_signature;
+    // SAFETY: the caller's promise. A stack block is replaced by its copy, which the invocation can keep.
+    unsafe {
+        let (receiver, selector) = (*arguments[0].cast::<&AnyObject>(), *arguments[1].cast::<CSel>());
+        let selector = selector.get().unwrap_or(sel!("<null selector>"));
+        let values = arguments.iter().enumerate().skip(2).zip(signature.parameters());
+        let bytes: Vec<_> = values
+            .map(|((index, value), of)| keepable(of, slice::from_raw_parts(*value, layout.argument_size(index))))
+            .collect();
+        let bytes: Vec<_> = bytes.iter().map(Vec::as_slice).collect();
+        let invocation = __abi::invocation_from_c(selector, signature, &bytes).or_raise();
+        Target::of(&invocation).set(Some(receiver), false);
+        let () = send!(receiver, "forwardInvocation:", invocation.as_ptr());
+
+        if !__abi::read_result(&invocation, slice::from_raw_parts_mut(result, layout.result_size())).or_raise() {
+            does_not_recognize(receiver, selector);
+        }
+        if signature.result().is_object() {
+            let object = retain(*result.cast::<Object>());
+            match __abi::family(selector) {
+                Family::None => _ = autorelease(object),
+                Family::Init => release(Some(receiver)),
+                Family::Owning => {}
+            }
+        }
+    }
+}
+
+/// The bytes of a value, with a copy in place of a block that is on the stack.
+///
+/// # Safety
+/// `bytes` hold a value of the C type for `of`.
+pub(crate) unsafe fn keepable(of: &TypeInfo, bytes: &[u8]) -> Vec<u8> {
+    if !of.is_object() {
+        return bytes.into();
+    }
+    // SAFETY: the caller's promise.
+    let object = crate::arc::off_the_stack(unsafe { bytes.as_ptr().cast::<Object>().read_unaligned() });
+    object.map_or(0, |object| object.as_ptr().expose_provenance()).to_ne_bytes().into()
+}
+
+/// Sends the invocation as C would, and keeps the result.
+///
+/// # Safety
+/// The target's method has the invocation's types.
+#[cfg(feature = "foundation")]
+pub(crate) unsafe fn invoke(invocation: &NSInvocation, target: Object) {
+    let (signature, selector) = (invocation.signature(), invocation.selector());
+    let types = Types::of_signature(signature);
+    let layout = types.layout().unwrap_or_else(|cause| crate::foundation::throw_invalid_argument(&cause));
+    let mut values: Vec<_> = (2..types.argument_count()).map(|index| vec![0; layout.argument_size(index)]).collect();
+    values.iter_mut().enumerate().for_each(|(index, out)| __abi::read_argument(invocation, index, out).or_raise());
+    let family = if signature.result().is_object() { __abi::family(selector) } else { Family::None };
+    if family == Family::Init {
+        retain(target);
+    }
+
+    let (receiver, typed) = (target, crate::reflection::typed_selector(selector, types.text));
+    let head = [(&raw const receiver).cast::<u8>(), (&raw const typed).cast()];
+    let arguments: Vec<_> = head.into_iter().chain(values.iter().map(|value| value.as_ptr())).collect();
+    let mut result = vec![0; layout.result_size()];
+    // SAFETY: the caller's promise. The invocation retains an object result, so any that we own is spare.
+    unsafe {
+        layout.call(super::objc_msg_lookup(target, typed), &arguments, result.as_mut_ptr());
+        __abi::write_result(invocation, &result).or_raise();
+        if family != Family::None {
+            release(result.as_ptr().cast::<Object>().read_unaligned());
+        }
+    }
+}

@@ -1,0 +1,69 @@
+//! The functions through which C calls Rust's methods.
+
+use std::ptr;
+use std::sync::Mutex;
+
+use objc_core::__abi::{self, BoundMethod};
+use objc_core::{AnyObject, Class, Imp, Implementation, Sel};
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::{erase, imp};
+use crate::c::{CSel, lock};
+use crate::failure::abort;
+use crate::machine::trampoline;
+use crate::types::Types;
+
+/// By the implementation's address, and the selector, which decides who owns the result.
+static IMPS: Mutex<FxHashMap<(usize, Sel), Imp>> = Mutex::new(FxHashMap::with_hasher(FxBuildHasher));
+
+/// The questions to which Objective-C expects NO for nil, where Rust's types leave nil out.
+const FALSE_OF_NIL: [&str; 8] = [
+    "isEqual:",
+    "isEqualToString:",
+    "isKindOfClass:",
+    "isMemberOfClass:",
+    "isSubclassOfClass:",
+    "respondsToSelector:",
+    "instancesRespondToSelector:",
+    "conformsToProtocol:",
+];
+
+/// Gives C another function for one of the class's own Rust methods. Rust's senders are not affected.
+pub(crate) fn substitute(class: &'static Class, selector: Sel, imp: Imp) {
+    let method =
+        __abi::own_method(class, selector).unwrap_or_else(|| abort(format_args!("{class} lacks `{selector}`")));
+    lock(&IMPS).insert((ptr::from_ref(method.implementation()).addr(), selector), imp);
+}
+
+pub(crate) fn imp_for_rust_method(method: &'static Implementation, selector: Sel) -> Imp {
+    *lock(&IMPS).entry((ptr::from_ref(method).addr(), selector)).or_insert_with(|| {
+        let imp = method.imp().unwrap_or_else(|| bind(method, selector));
+        let signature = method.signature();
+        let takes_pointer = matches!(signature.parameters(), [only] if only.is_object() || only.is::<Sel>());
+        if !(takes_pointer && signature.result().is::<bool>() && FALSE_OF_NIL.contains(&selector.name())) {
+            return imp;
+        }
+        let question = Box::into_raw(Box::new((imp, CSel::from(selector))));
+        trampoline(question.cast(), imp!(ask_unless_nil, 3) as *const _, false)
+    })
+}
+
+/// An IMP for a closure with captures, or a chain of hooks.
+fn bind(method: &'static Implementation, selector: Sel) -> Imp {
+    let bound = Box::into_raw(Box::new(BoundMethod { method, selector }));
+    match __abi::bound_entry(method) {
+        Some(entry) => trampoline(bound.cast(), entry, Types::of_signature(method.signature()).returns_in_memory()),
+        None => erase(refuse as *const ()),
+    }
+}
+
+/// It takes nothing, since the caller's idea of the registers is unknown.
+extern "C-unwind" fn refuse() {
+    abort("a Rust method was called from C, which lacks some of its types")
+}
+
+unsafe extern "C-unwind" fn ask_unless_nil(question: &(Imp, CSel), this: *mut AnyObject, about: *const ()) -> bool {
+    type Question = unsafe extern "C-unwind" fn(*mut AnyObject, CSel, *const ()) -> bool;
+    // SAFETY: the method has these types.
+    !about.is_null() && unsafe { std::mem::transmute::<Imp, Question>(question.0)(this, question.1, about) }
+}
