@@ -54,6 +54,17 @@ impl Household {
     }
 
     #[objc_property]
+    #[objc_method(isDark)]
+    fn dark(&self) -> bool {
+        !self.on()
+    }
+
+    #[objc_method(darken:)]
+    fn set_dark(&self, dark: bool) {
+        self.set_on(!dark);
+    }
+
+    #[objc_property]
     fn limit() -> u16 {
         9
     }
@@ -67,6 +78,7 @@ fn attribute_strings_are_written_as_clang_writes_them() {
         ("b", r#"T@"HouseCat",&,N,Vb"#),
         ("c", "T@,C,Vc"),
         ("d", r#"T@"<Pet>",W,N,Vd"#),
+        ("dark", "TC,N,GisDark,Sdarken:"),
         ("fixed", r#"T@"HouseCat",R,Vfixed"#),
         ("fixedCopy", r#"T@"HouseCat",R,C,N,Vfixed_copy"#),
         ("fixedWeak", r#"T@"HouseCat",R,W,N,Vfixed_weak"#),

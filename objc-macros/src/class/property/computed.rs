@@ -2,13 +2,15 @@
 
 use proc_macro2::TokenStream;
 use quote::ToTokens;
-use syn::{Attribute, ImplItem, ImplItemFn, ItemImpl, LitStr, Meta, ReturnType, Type, parse_quote};
+use syn::{Attribute, ImplItem, ImplItemFn, ItemImpl, LitStr, ReturnType, Type, parse_quote};
 
 use super::MARKER;
 use super::emit::Declared;
 use super::model::Property;
 use crate::attributes::{cfgs, is_named, split_on_conditional};
 use crate::errors::Errors;
+use crate::method::{Function, Method};
+use crate::selector::Selector;
 
 /// Turns the block's marked getters into methods, and returns their records.
 pub fn computed_properties(block: &mut ItemImpl, errors: &mut Errors) -> TokenStream {
@@ -21,10 +23,10 @@ pub fn computed_properties(block: &mut ItemImpl, errors: &mut Errors) -> TokenSt
         for attrs in split_on_conditional(&function.attrs, &[MARKER]) {
             let mut function = ImplItemFn { attrs, ..function.clone() };
             let property = Property::take(&function.sig.ident, &mut function.attrs, errors);
-            if let Some(property) = property
+            if let Some(mut property) = property
                 && let Some(value) = value_type(&property, &function, errors)
             {
-                give_selector(&mut function.attrs, &property.getter_selector());
+                agree_on_selector(&mut function, property.getter_selector(), &mut property.getter, errors);
                 getters.push((property, function.clone(), value));
             }
             items.push(ImplItem::Fn(function));
@@ -32,8 +34,8 @@ pub fn computed_properties(block: &mut ItemImpl, errors: &mut Errors) -> TokenSt
     }
 
     let mut output = TokenStream::new();
-    for (property, getter, value) in &getters {
-        let has_setter = property.readonly.is_none() && claim_setter(property, &mut items);
+    for (property, getter, value) in &mut getters {
+        let has_setter = property.readonly.is_none() && claim_setter(property, &mut items, errors);
         let declared = Declared {
             property,
             class: &block.self_ty,
@@ -75,23 +77,37 @@ fn is_method_marker(attribute: &Attribute) -> bool {
     is_named(&attribute.meta, "objc_method")
 }
 
-/// A selector written in `#[objc_method(..)]` stays, and is then reported as a second marker.
-fn give_selector(attributes: &mut Vec<Attribute>, selector: &LitStr) {
-    attributes.retain(|attribute| !(is_method_marker(attribute) && matches!(attribute.meta, Meta::Path(_))));
-    attributes.push(parse_quote!(#[objc_method(#selector)]));
+/// Makes the function a method with the selector that the property expects. If the options have not `chosen` that, one
+/// in the function's own `#[objc_method(..)]` becomes the choice.
+fn agree_on_selector(function: &mut ImplItemFn, expected: LitStr, chosen: &mut Option<Selector>, errors: &mut Errors) {
+    let ImplItemFn { attrs, vis, sig, .. } = function.clone();
+    let written = Function { attributes: attrs, visibility: vis, signature: sig, body: None };
+    // Its mistakes are reported when the block reads it.
+    let own = Method::read(written, &mut Errors::default()).filter(|method| method.has_explicit_selector);
+    match own.map(|method| method.selector) {
+        Some(own) if own.name == expected.value() => {}
+        Some(own) if chosen.is_none() => *chosen = Some(own),
+        Some(own) => errors.push(own.tokens, "the property's options give this accessor another selector"),
+        None => {
+            let is_bare =
+                |attribute: &Attribute| attribute.meta.require_list().map_or(true, |list| list.tokens.is_empty());
+            function.attrs.retain(|attribute| !(is_method_marker(attribute) && is_bare(attribute)));
+            if !function.attrs.iter().any(is_method_marker) {
+                function.attrs.push(parse_quote!(#[objc_method(#expected)]));
+            }
+        }
+    }
 }
 
-/// Finds the method `set_<getter>`, and gives it the property's selector unless it has chosen one.
-fn claim_setter(property: &Property, items: &mut [ImplItem]) -> bool {
-    let (name, selector, mut is_found) = (property.setter_ident(), property.setter_selector(), false);
+/// Finds the method `set_<getter>`, and makes it the property's setter.
+fn claim_setter(property: &mut Property, items: &mut [ImplItem], errors: &mut Errors) -> bool {
+    let (name, mut is_found) = (property.setter_ident(), false);
     for item in items {
         if let ImplItem::Fn(function) = item
             && function.sig.ident == name
-            && let Some(marker) = function.attrs.iter().find(|attribute| is_method_marker(attribute))
+            && function.attrs.iter().any(is_method_marker)
         {
-            if matches!(marker.meta, Meta::Path(_)) {
-                give_selector(&mut function.attrs, &selector);
-            }
+            agree_on_selector(function, property.setter_selector(), &mut property.setter, errors);
             is_found = true;
         }
     }

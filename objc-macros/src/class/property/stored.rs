@@ -46,7 +46,11 @@ pub fn stored_properties(class: &mut Class, errors: &mut Errors) -> TokenStream 
         field.attrs = select(&field.attrs, &[MARKER], false);
     }
     if !members.is_empty() {
-        let accessors = parse_quote!(#[allow(deprecated, private_interfaces)] impl #class { #(#members)* });
+        // The accessors' names are the fields', and their types need not be as visible as the struct.
+        let accessors = parse_quote! {
+            #[allow(deprecated, private_interfaces, clippy::len_without_is_empty, clippy::wrong_self_convention)]
+            impl #class { #(#members)* }
+        };
         output.extend(block::expand_impl(TokenStream::new(), accessors, errors));
     }
     output
