@@ -116,7 +116,12 @@ fn link<F: HookBody<Marker>, Marker>(
         let message = || format!("the method is `{method}`, but the hook is `{own}`");
         agree.then_some(()).ok_or_else(|| Error::new(ErrorKind::TypeMismatch, message()))
     });
-    checked.map_err(cannot_hook(class, selector)).map(|()| Arc::new(TypedLink(hook, PhantomData)))
+    if let Err(error) = checked {
+        // Were its captures to panic as the function returns, the error would leak.
+        drop(hook);
+        return Err(cannot_hook(class, selector)(error));
+    }
+    Ok(Arc::new(TypedLink(hook, PhantomData)))
 }
 
 impl Class {

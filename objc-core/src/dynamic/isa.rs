@@ -20,6 +20,13 @@ use crate::sync::Mutex;
 #[derive(Default)]
 struct ObjectHooks(ObjectLock<FxHashMap<Sel, Chain>>);
 
+/// Unlike a map, a `Vec` goes on dropping after one hook's captures panic.
+impl Drop for ObjectHooks {
+    fn drop(&mut self) {
+        drop(self.0.get_mut().drain().collect::<Vec<_>>());
+    }
+}
+
 struct Chain {
     signature: &'static Signature,
     links: Roster<dyn Link>,
