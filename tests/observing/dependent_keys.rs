@@ -187,3 +187,25 @@ fn a_long_ladder_of_diamonds_takes_no_stack_and_notifies_once() {
         assert_eq!(log.take(), [(0, 1)]);
     });
 }
+
+#[test]
+fn dependencies_without_end_are_refused() {
+    #[objc_class]
+    #[derive(Default)]
+    struct Mirror;
+
+    #[objc_class]
+    impl Mirror {
+        #[objc_property]
+        fn image(&self) -> Id<Mirror> {
+            Mirror::new()
+        }
+
+        #[objc_property(depends_on = ["image.shine"])]
+        fn shine(&self) -> u8 {
+            1
+        }
+    }
+
+    assert_eq!(refusal::<u8>(&Mirror::new(), "shine").kind(), ErrorKind::Cycle);
+}

@@ -3,10 +3,10 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use objc_core::ErrorKind;
 use objc_core::prelude::*;
+use objc_core::{ErrorKind, Value};
 
-use crate::support::{Log, Person, is_substituted, person, refusal, watch};
+use crate::support::{Log, Person, is_substituted, panic_message, person, refusal, watch};
 
 #[test]
 fn the_callback_is_dropped_with_the_guard_or_the_root_whichever_goes_first() {
@@ -60,6 +60,27 @@ fn an_object_may_own_the_guard_of_its_own_observation() {
     ada.set_associated(&GUARD, guard).unwrap();
     drop(ada);
     assert!(!log.is_captured());
+}
+
+#[test]
+fn one_callbacks_captures_panicking_leaks_no_other() {
+    struct Bomb;
+
+    impl Drop for Bomb {
+        fn drop(&mut self) {
+            panic!("the capture fails");
+        }
+    }
+
+    let keys = ["age", "firstName", "friend", "hash", "description"];
+    for failing in keys {
+        let ada = person(1);
+        let watched = keys.map(|key| watch::<Value>(&ada, key));
+        let bomb = Bomb;
+        ada.observe(failing, move |_: &Change<Value>| _ = &bomb).unwrap().keep();
+        assert_eq!(panic_message(|| drop(ada)), "the capture fails");
+        assert!(watched.iter().all(|(log, _)| !log.is_captured()));
+    }
 }
 
 #[test]

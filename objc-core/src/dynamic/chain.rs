@@ -31,21 +31,30 @@ pub(crate) struct Next<'a> {
 }
 
 impl Next<'_> {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn call(self, receiver: &AnyObject, frame: &mut dyn Frame) -> Result<(), Error> {
         let newest = self.links.iter().enumerate().rev().find_map(|(index, (_, link))| Some((index, link.as_ref()?)));
         if let Some((index, link)) = newest {
             return link.run(receiver, frame, Self { links: &self.links[..index], ..self });
         }
-        let Self { class, selector, .. } = self;
-        let body = class
-            .cached(selector, Query::OwnBody)
-            .unwrap_or_else(|| runtime::lock().own_body_and_keep(class, selector));
-        match body {
-            Some(body) => frame.call(body, receiver, selector),
-            None => Inherited { class, selector }.intercept(receiver, frame),
-        }
+        call_under_hooks(self.class, self.selector, receiver, frame)
     }
+}
+
+fn call_under_hooks(
+    class: &'static Class,
+    selector: Sel,
+    receiver: &AnyObject,
+    frame: &mut dyn Frame,
+) -> Result<(), Error> {
+    let fill = || runtime::lock().own_body_and_keep(class, selector);
+    // All that a generated class has is its hooks.
+    if !class.has(Flags::GENERATED)
+        && let Some(body) = class.cached(selector, Query::OwnBody).unwrap_or_else(fill)
+    {
+        return frame.call(body, receiver, selector);
+    }
+    Inherited { class, selector }.intercept(receiver, frame)
 }
 
 /// Runs whatever the superclass of `class` answers to `selector` at the time.

@@ -89,8 +89,13 @@ impl Observation {
     #[inline(always)]
     pub(super) fn follow(self: &Arc<Self>, changed: &AnyObject, key: Sel) {
         if self.route.has_link(changed, key) {
-            self.with_root(changed, |root| root.into_iter().for_each(|root| self.resubscribe(root)));
+            self.follow_link(changed);
         }
+    }
+
+    #[inline(never)]
+    fn follow_link(self: &Arc<Self>, changed: &AnyObject) {
+        self.with_root(changed, |root| root.into_iter().for_each(|root| self.resubscribe(root)));
     }
 
     #[inline(always)]
@@ -103,11 +108,11 @@ impl Observation {
         self.reporter.did(None, self.route.path());
     }
 
-    /// Lends the root, unless the observation has ended or either object is dying.
+    /// Lends the root, unless the observation has ended or the root is dying.
     #[inline(always)]
     fn with_root(&self, changed: &AnyObject, use_root: impl FnOnce(Option<&AnyObject>)) {
         let upgraded;
-        use_root(if self.has_ended() || changed.is_dying() {
+        use_root(if self.has_ended() {
             None
         } else if changed.address() == self.root_address {
             Some(changed)
@@ -124,6 +129,7 @@ impl Observation {
     }
 
     fn end(&self) {
+        // Relaxed: see `has_ended`.
         self.has_ended.store(true, Ordering::Relaxed);
         self.route.clear();
     }

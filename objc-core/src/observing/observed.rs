@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::accessor::Accessor;
 use super::observation::Observation;
-use super::open_values::changing_thread;
+use super::open_values::this_thread;
 use super::policy::notifies_automatically;
 use crate::dynamic::{Link, Next, ObjectLock, Roster, Snapshot, Ticket};
 use crate::error::Error;
@@ -26,7 +26,7 @@ struct State {
     /// Only keys that have a subscriber, each with the links around its setters. A key is interned as a selector.
     keys: FxHashMap<Sel, (Arc<ObservedKey>, Vec<Ticket>)>,
     /// The changes that `willChangeValueForKey:` has begun, innermost last.
-    begun: FxHashMap<(Sel, Option<ThreadId>), Vec<OpenChange>>,
+    begun: FxHashMap<(Sel, ThreadId), Vec<OpenChange>>,
 }
 
 /// One key of one object, and the link around its setters.
@@ -39,6 +39,9 @@ struct ObservedKey {
 
 impl Link for ObservedKey {
     fn run(&self, receiver: &AnyObject, frame: &mut dyn Frame, next: Next<'_>) -> Result<(), Error> {
+        if receiver.is_dying() {
+            return next.call(receiver, frame);
+        }
         let mut change = self.change();
         change.begin(receiver);
         next.call(receiver, frame)?;
@@ -69,7 +72,8 @@ impl OpenChange {
     fn begin(&mut self, object: &AnyObject) {
         for (_, subscriber) in self.subscribers.iter() {
             self.begun += 1;
-            subscriber.iter().for_each(|subscriber| subscriber.will_change(object));
+            let Some(subscriber) = subscriber else { continue };
+            subscriber.will_change(object);
         }
     }
 
@@ -77,10 +81,14 @@ impl OpenChange {
     #[inline(always)]
     fn finish(&mut self, object: &AnyObject) {
         let places = &*self.subscribers;
-        places.iter().flat_map(|(_, subscriber)| subscriber).for_each(|subscriber| subscriber.follow(object, self.key));
+        for (_, subscriber) in places {
+            let Some(subscriber) = subscriber else { continue };
+            subscriber.follow(object, self.key);
+        }
         for (_, subscriber) in places.iter().rev() {
             self.begun -= 1;
-            subscriber.iter().for_each(|subscriber| subscriber.did_change(object));
+            let Some(subscriber) = subscriber else { continue };
+            subscriber.did_change(object);
         }
     }
 
@@ -103,7 +111,10 @@ impl Drop for OpenChange {
 /// Lets the other objects on their paths go of the observations that start at a dying one.
 impl Drop for Observed {
     fn drop(&mut self) {
-        for (key, _) in self.0.get_mut().keys.values() {
+        // Unlike a map, a `Vec` goes on dropping after one callback's captures panic.
+        let State { keys, begun } = self.0.get_mut();
+        let (keys, _begun): (Vec<_>, Vec<_>) = (keys.drain().collect(), begun.drain().collect());
+        for (_, (key, _)) in &keys {
             let subscribers = key.subscribers.lock(key.is_shared).snapshot();
             subscribers.iter().flat_map(|(_, subscriber)| subscriber).for_each(|s| s.end_if_rooted_at(key.address));
         }
@@ -198,14 +209,14 @@ impl AnyObject {
     pub fn will_change_value_for_key(&self, key: &str) {
         let Some((open, observed)) = self.begin_change(key).zip(self.observed()) else { return };
         let is_shared = self.is_thread_safe();
-        observed.0.lock(is_shared).begun.entry((open.key, changing_thread(is_shared))).or_default().push(open);
+        observed.0.lock(is_shared).begun.entry((open.key, this_thread())).or_default().push(open);
     }
 
     /// The second half of [`change_value_for_key`](Self::change_value_for_key). Without the first it does nothing.
     pub fn did_change_value_for_key(&self, key: &str) {
         let Some(observed) = self.observed() else { return };
         let is_shared = self.is_thread_safe();
-        let slot = (Sel::register(key), changing_thread(is_shared));
+        let slot = (Sel::register(key), this_thread());
         let open = match observed.0.lock(is_shared).begun.entry(slot) {
             Entry::Occupied(only) if only.get().len() == 1 => only.remove().pop(),
             Entry::Occupied(nested) => nested.into_mut().pop(),
@@ -221,8 +232,9 @@ impl AnyObject {
         Some(open)
     }
 
+    /// A dying object notifies nobody.
     fn observed(&self) -> Option<&Observed> {
         // SAFETY: only `Subscription::new` puts an observation in.
-        unsafe { self.existing_attachment() }
+        unsafe { self.existing_attachment() }.filter(|_| !self.is_dying())
     }
 }

@@ -1,72 +1,89 @@
 //! The old values that one observation keeps between a will and its did: one for each thread that is making a change.
 
+use std::cell::RefCell;
 use std::mem;
 use std::thread::{self, ThreadId};
 
-use crate::dynamic::ObjectLock;
+use crate::sync::Mutex;
 
 /// A value is only ever used and dropped on the thread that read it, so `T` need not be `Send`.
-pub(super) struct OpenValues<T> {
-    is_shared: bool,
-    entries: ObjectLock<Vec<Entry<T>>>,
+pub(super) enum OpenValues<T> {
+    Confined(RefCell<Open<T>>),
+    Shared(Mutex<Vec<(ThreadId, Open<T>)>>),
 }
 
-struct Entry<T> {
-    thread: Option<ThreadId>,
+pub(super) struct Open<T> {
     /// Nested changes count as the outermost one.
     depth: usize,
     old: Option<T>,
 }
 
-/// Which thread is making a change. For a confined object there is no need to ask.
-#[inline(always)]
-pub(super) fn changing_thread(is_shared: bool) -> Option<ThreadId> {
+impl<T> Open<T> {
+    const NONE: Self = Self { depth: 0, old: None };
+}
+
+/// Kept, since asking the thread takes two atomic operations.
+#[inline]
+pub(super) fn this_thread() -> ThreadId {
     thread_local!(static ID: ThreadId = thread::current().id());
-    is_shared.then(|| ID.with(|id| *id))
+    ID.with(|id| *id)
 }
 
 impl<T> OpenValues<T> {
     pub(super) fn new(is_shared: bool) -> Self {
-        Self { is_shared, entries: ObjectLock::default() }
+        if is_shared { Self::Shared(Mutex::default()) } else { Self::Confined(RefCell::new(Open::NONE)) }
     }
 
     /// Begins a change, and says whether it is the outermost.
     #[inline(always)]
     pub(super) fn open(&self) -> bool {
-        let thread = changing_thread(self.is_shared);
-        let mut entries = self.entries.lock(self.is_shared);
-        if let Some(entry) = entries.iter_mut().find(|entry| entry.thread == thread) {
-            entry.depth += 1;
-            return false;
-        }
-        entries.push(Entry { thread, depth: 1, old: None });
-        true
+        self.with_own(|own| {
+            own.depth += 1;
+            own.depth == 1
+        })
     }
 
     #[inline(always)]
-    pub(super) fn remember(&self, mut old: Option<T>) {
-        let thread = changing_thread(self.is_shared);
-        if let Some(entry) = self.entries.lock(self.is_shared).iter_mut().find(|entry| entry.thread == thread) {
-            // Whatever is left over is dropped after the lock.
-            mem::swap(&mut entry.old, &mut old);
-        }
+    pub(super) fn remember(&self, old: Option<T>) {
+        let spare = self.with_own(|own| if own.depth == 0 { old } else { mem::replace(&mut own.old, old) });
+        drop(spare);
     }
 
     /// Ends a change, and gives the old value if it was the outermost.
     #[inline(always)]
     pub(super) fn close(&self) -> Option<T> {
-        let thread = changing_thread(self.is_shared);
-        let mut entries = self.entries.lock(self.is_shared);
-        let index = entries.iter().position(|entry| entry.thread == thread)?;
-        entries[index].depth -= 1;
-        if entries[index].depth == 0 { entries.swap_remove(index).old } else { None }
+        self.with_own(|own| {
+            own.depth = own.depth.saturating_sub(1);
+            own.old.take_if(|_| own.depth == 0)
+        })
     }
+
+    #[inline(always)]
+    fn with_own<R>(&self, change: impl FnOnce(&mut Open<T>) -> R) -> R {
+        match self {
+            Self::Confined(only) => change(&mut only.borrow_mut()),
+            Self::Shared(all) => with_own_among(all, change),
+        }
+    }
+}
+
+#[inline(never)]
+fn with_own_among<T, R>(all: &Mutex<Vec<(ThreadId, Open<T>)>>, change: impl FnOnce(&mut Open<T>) -> R) -> R {
+    let (this, mut all) = (this_thread(), all.lock());
+    let index = all.iter().position(|(thread, _)| *thread == this);
+    let mut own = index.map_or(Open::NONE, |index| all.swap_remove(index).1);
+    let result = change(&mut own);
+    if own.depth > 0 {
+        all.push((this, own));
+    }
+    result
 }
 
 /// Another thread's value is left only by a `willChangeValueForKey:` that never had its did. It is not ours to drop.
 impl<T> Drop for OpenValues<T> {
     fn drop(&mut self) {
-        let is_foreign = |entry: &mut Entry<T>| entry.thread != changing_thread(self.is_shared);
-        self.entries.get_mut().extract_if(.., is_foreign).for_each(mem::forget);
+        if let Self::Shared(all) = self {
+            all.lock().extract_if(.., |(thread, _)| *thread != this_thread()).for_each(mem::forget);
+        }
     }
 }

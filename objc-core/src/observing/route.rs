@@ -2,7 +2,6 @@
 
 use std::borrow::Cow;
 use std::collections::hash_map::Entry;
-use std::mem;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -19,8 +18,9 @@ use crate::object::{AnyObject, Id, ObjectType};
 use crate::selector::Sel;
 use crate::sync::{AtomicBool, Ordering};
 
-/// A key that depends on itself in an object which its getter makes afresh would have no end.
-const MOST_STOPS: usize = 250_000;
+/// How many keys an observation may reach beyond its path's own. A key that depends on itself in an object which a
+/// getter makes afresh would have no end.
+const MOST_DEPENDENCIES: usize = 50_000;
 
 /// An object's address, which its subscription's weak reference keeps from being reused, and one of its keys.
 type Stop = (usize, Sel);
@@ -63,7 +63,7 @@ impl Route {
     }
 
     pub(super) fn clear(&self) {
-        let subscriptions = mem::take(&mut self.state.lock(self.is_shared).subscriptions);
+        let subscriptions: Vec<_> = self.state.lock(self.is_shared).subscriptions.drain().collect();
         drop(subscriptions);
     }
 }
@@ -72,9 +72,11 @@ impl Observation {
     /// Subscribes to whatever can be watched, and fails with the first thing that cannot.
     pub(super) fn subscribe(self: &Arc<Self>, root: &AnyObject) -> Result<(), Error> {
         let route = &self.route;
+        let most_stops = route.path.split('.').count() + MOST_DEPENDENCIES;
         loop {
             let link_changes = route.state.lock(route.is_shared).link_changes;
-            let mut walk = Walk { observation: self, visited: FxHashMap::default(), paths: Vec::new(), error: None };
+            let mut walk =
+                Walk { observation: self, visited: FxHashMap::default(), paths: Vec::new(), most_stops, error: None };
             walk.run(root);
 
             // If a link changed meanwhile, what this walk saw may be older than what another has just seen.
@@ -89,7 +91,6 @@ impl Observation {
     }
 
     /// A setter has nobody to give an error to, so an object that cannot be watched is only read.
-    #[inline(never)]
     pub(super) fn resubscribe(self: &Arc<Self>, root: &AnyObject) {
         self.route.state.lock(self.route.is_shared).link_changes += 1;
         _ = self.subscribe(root);
@@ -103,6 +104,7 @@ struct Walk<'a> {
     visited: FxHashMap<Stop, (Id<AnyObject>, bool)>,
     /// The paths still to follow, each with whether its value is a link.
     paths: Vec<(Id<AnyObject>, Cow<'a, str>, bool)>,
+    most_stops: usize,
     error: Option<Error>,
 }
 
@@ -139,8 +141,9 @@ impl Walk<'_> {
         if self.visited.get(&stop).is_some_and(|(_, was_link)| *was_link || !is_link) {
             return Ok(());
         }
-        if self.visited.len() >= MOST_STOPS {
-            let message = format!("its value depends on more than {MOST_STOPS} keys, so there may be no end to them");
+        if self.visited.len() >= self.most_stops {
+            let message =
+                format!("its value depends on more than {MOST_DEPENDENCIES} keys, so there may be no end to them");
             return Err(Error::new(ErrorKind::Cycle, message));
         }
         self.visited.insert(stop, (object.clone(), is_link));
@@ -157,6 +160,7 @@ impl Walk<'_> {
             return if has_setter(object, key.name()) { Err(out_of_reach(object, key)) } else { Ok(()) };
         }
         if is_link {
+            // Relaxed: see `has_link`.
             route.has_links.store(true, Ordering::Relaxed);
         }
         if let Some((_, was_link)) = route.state.lock(route.is_shared).subscriptions.get_mut(&stop) {
