@@ -36,6 +36,7 @@ pub mod __abi;
 #[path = "macro_support.rs"]
 pub mod __private;
 mod above;
+mod compile_checks;
 mod dispatch;
 mod dynamic;
 pub mod encoding;

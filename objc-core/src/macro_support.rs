@@ -8,9 +8,12 @@ pub use inventory;
 pub use objc_core_macros::{selector, send};
 
 pub use crate::__submit as submit;
+pub use crate::compile_checks::{
+    After, check_argument, check_class, check_field, check_protocol, check_result, check_thread_safe_superclass,
+};
 pub use crate::dispatch::{
-    Dynamic, ErasedView, Initializer, Known, Panic, Receiver, SuperOf, Target, Typed, check_override, require_override,
-    require_provided, send_known, send_typed, send_unsafe,
+    Dynamic, ErasedView, Initializer, Known, Panic, Receiver, SuperOf, Target, Typed, check_requirement,
+    require_override, require_provided, send_typed,
 };
 pub use crate::dynamic::{AdoptedBy, Conforming, RegisteredProtocol, conforming, send_optional};
 pub use crate::error::OrRaise;
@@ -19,8 +22,8 @@ pub use crate::method::{
     require_methods, write_struct_encoding, zero_variant,
 };
 pub use crate::object::{
-    AllowsThreadSafeSubclass, ClassDeclaration, Constraint, DeclaredField, DefaultBuilder, Holds, Inherited, Level,
-    Open, Reserved, Shared, StaticClass, Threading,
+    ClassDeclaration, Constraint, DeclaredField, DefaultBuilder, Inherited, Level, Open, Reserved, Shared, StaticClass,
+    Threading,
 };
 pub use crate::observing::support::*;
 pub use crate::runtime::{Declaration, MethodBlock};
@@ -61,12 +64,6 @@ macro_rules! __submit {
 pub const fn here() -> &'static Location<'static> {
     Location::caller()
 }
-
-pub const fn check_field<T: Level<Threading: Holds<Field>>, Field>() {}
-
-pub const fn check_superclass<S: crate::ClassType>() {}
-
-pub const fn check_thread_safe_superclass<S: Level<Threading: AllowsThreadSafeSubclass<S>>>() {}
 
 /// Asks whether a concrete type has a trait. Each inherent item exists if it does, and hides the one in [`Lacks`].
 pub struct Probe<T: ?Sized>(PhantomData<T>);

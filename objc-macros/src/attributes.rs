@@ -39,6 +39,21 @@ pub fn select(attributes: &[Attribute], names: &[&str], wanted: bool) -> Vec<Att
     attributes.iter().filter_map(|a| Some(Attribute { meta: filter(&a.meta, names, wanted)?, ..a.clone() })).collect()
 }
 
+/// For attributes that go on several items, where each might not draw the lint that an `expect` waits for.
+pub fn allow_expected(attributes: &mut [Attribute]) {
+    fn relax(meta: &mut Meta) {
+        if let Some((condition, mut inner)) = conditional(meta) {
+            inner.iter_mut().for_each(relax);
+            *meta = parse_quote!(cfg_attr(#condition, #(#inner),*));
+        } else if let Meta::List(list) = meta
+            && list.path.is_ident("expect")
+        {
+            list.path = parse_quote!(allow);
+        }
+    }
+    attributes.iter_mut().for_each(|attribute| relax(&mut attribute.meta));
+}
+
 pub fn cfgs(attributes: &[Attribute]) -> Vec<Attribute> {
     select(attributes, &["cfg"], true)
 }
@@ -57,7 +72,8 @@ pub fn split_on_conditional(attributes: &[Attribute], markers: &[&str]) -> Vec<V
 
 /// The value of a `name = "…"` option.
 pub fn runtime_name(option: &syn::meta::ParseNestedMeta<'_>) -> syn::Result<String> {
-    let literal: LitStr = option.value()?.parse()?;
+    let literal: LitStr = (option.value().and_then(|value| value.parse()))
+        .map_err(|_| syn::Error::new_spanned(&option.path, "write `name = \"Name\"`"))?;
     let name = literal.value();
     if name.is_empty() || name.contains(char::is_control) {
         return Err(syn::Error::new_spanned(literal, "a name cannot be empty or hold a control character"));

@@ -7,11 +7,16 @@ use syn::punctuated::Punctuated;
 use syn::spanned::Spanned;
 use syn::{Data, DataEnum, DeriveInput, Fields, Ident, Meta, Token, parse_quote};
 
+use crate::attributes::is_named;
 use crate::tokens::{private, runtime};
 
 const INTEGERS: [&str; 12] = ["i8", "i16", "i32", "i64", "i128", "isize", "u8", "u16", "u32", "u64", "u128", "usize"];
 
 pub fn expand(mut item: DeriveInput) -> syn::Result<TokenStream> {
+    if let Some(class) = item.attrs.iter().find(|attribute| is_named(&attribute.meta, "objc_class")) {
+        let message = "a class cannot derive `Encode`; objects pass in messages as `&T` or `Id<T>` already";
+        return Err(syn::Error::new_spanned(class, message));
+    }
     if let Some(lifetime) = item.generics.lifetimes().next() {
         let message =
             "a type that passes in a message cannot borrow; pass `&T` itself as the argument, or own the data";
@@ -25,7 +30,10 @@ pub fn expand(mut item: DeriveInput) -> syn::Result<TokenStream> {
         Data::Struct(_) => None,
         Data::Enum(data) => enum_items(data, &reprs),
         Data::Union(data) => {
-            return Err(syn::Error::new_spanned(data.union_token, "`Encode` cannot be derived for a union"));
+            return Err(syn::Error::new_spanned(
+                data.union_token,
+                "`Encode` cannot be derived for a union; use an enum, or pass it in a `Box`",
+            ));
         }
     };
     let looks_into_fields = layout.is_some() && matches!(item.data, Data::Struct(_));
@@ -37,6 +45,7 @@ pub fn expand(mut item: DeriveInput) -> syn::Result<TokenStream> {
     let (name, (generics, arguments, conditions)) = (&item.ident, item.generics.split_for_impl());
     Ok(quote! {
         #[automatically_derived]
+        #[allow(deprecated)]
         unsafe impl #generics #runtime::Encode for #name #arguments #conditions {
             type Passing = #private::ByValue;
 

@@ -9,14 +9,19 @@ mod class;
 mod encode;
 mod errors;
 mod method;
+mod precedence;
+mod recovery;
+mod runtime_crate;
 mod selector;
 mod send;
 mod tokens;
 
 use proc_macro::TokenStream;
-use syn::Item;
+use syn::visit_mut::VisitMut;
+use syn::{Error, Item, ItemImpl};
 
 use errors::Errors;
+use precedence::KeepPrecedence;
 
 /// Makes a struct a class, or registers the methods of an `impl` block.
 ///
@@ -32,7 +37,8 @@ use errors::Errors;
 /// | `root` | A new root class, which can have no fields |
 ///
 /// Below the attribute, `#[derive(Default)]` lets the class answer `alloc` and `new`, and `#[derive(Debug)]` prints
-/// its own fields.
+/// its own fields. `#[objc_property]` on a field, or on a getter in an `impl` block, declares a property; its options
+/// are listed under `objc_core::Property`.
 ///
 /// # On an `impl` block
 /// Each function marked [`#[objc_method]`](macro@objc_method) becomes a method; other items are left alone. A class
@@ -40,9 +46,13 @@ use errors::Errors;
 #[proc_macro_attribute]
 pub fn objc_class(options: TokenStream, item: TokenStream) -> TokenStream {
     expand(item, |item, errors| match item {
+        Item::Struct(item) if !item.generics.params.is_empty() => Err(Error::new_spanned(
+            item.generics,
+            "a class cannot be generic or borrow: it has one class object; own the data, or hold a `Box<dyn Trait>`",
+        )),
         Item::Struct(item) => Ok(class::expand(options.into(), item, errors)),
-        Item::Impl(item) => Ok(block::expand_impl(options.into(), item, errors)),
-        _ => Err("`#[objc_class]` goes on a struct or on an `impl` block"),
+        Item::Impl(item) => Ok(block::expand_impl(options.into(), without_generics(item)?, errors)),
+        _ => Err(misplaced("`#[objc_class]` goes on a struct or on an `impl` block")),
     })
 }
 
@@ -60,7 +70,9 @@ pub fn objc_class(options: TokenStream, item: TokenStream) -> TokenStream {
 /// | `#[objc_dealloc]`, instead of `#[objc_method]` | Run this `fn(&self)` when the object dies, before any field is dropped |
 #[proc_macro_attribute]
 pub fn objc_method(_: TokenStream, item: TokenStream) -> TokenStream {
-    expand(item, |_, _| Err("`#[objc_method]` only works inside an `impl` block that has `#[objc_class]` on it"))
+    expand(item, |_, _| {
+        Err(misplaced("`#[objc_method]` only works inside an `impl` block that has `#[objc_class]` on it"))
+    })
 }
 
 /// Adds methods to a class from any crate: `#[objc_category(Shouting)] impl NSString { .. }`.
@@ -71,8 +83,8 @@ pub fn objc_method(_: TokenStream, item: TokenStream) -> TokenStream {
 #[proc_macro_attribute]
 pub fn objc_category(options: TokenStream, item: TokenStream) -> TokenStream {
     expand(item, |item, errors| match item {
-        Item::Impl(item) => Ok(block::expand_category(options.into(), item, errors)),
-        _ => Err("`#[objc_category]` goes on an `impl` block"),
+        Item::Impl(item) => Ok(block::expand_category(options.into(), without_generics(item)?, errors)),
+        _ => Err(misplaced("`#[objc_category]` goes on an `impl` block")),
     })
 }
 
@@ -86,7 +98,7 @@ pub fn objc_category(options: TokenStream, item: TokenStream) -> TokenStream {
 pub fn objc_protocol(options: TokenStream, item: TokenStream) -> TokenStream {
     expand(item, |item, errors| match item {
         Item::Trait(item) => Ok(block::expand_protocol(options.into(), item, errors)),
-        _ => Err("`#[objc_protocol]` goes on a trait"),
+        _ => Err(misplaced("`#[objc_protocol]` goes on a trait")),
     })
 }
 
@@ -96,30 +108,43 @@ pub fn objc_protocol(options: TokenStream, item: TokenStream) -> TokenStream {
 /// encoding that clang gives them, and a message to nil answers their zero.
 #[proc_macro_derive(Encode)]
 pub fn derive_encode(item: TokenStream) -> TokenStream {
-    syn::parse(item).and_then(encode::expand).unwrap_or_else(syn::Error::into_compile_error).into()
+    syn::parse(item).and_then(encode::expand).unwrap_or_else(Error::into_compile_error).into()
 }
 
 #[doc(hidden)]
 #[proc_macro]
 pub fn send(input: TokenStream) -> TokenStream {
-    syn::parse(input).map_or_else(syn::Error::into_compile_error, send::Send::emit).into()
+    syn::parse(input).map_or_else(Error::into_compile_error, send::Send::emit).into()
 }
 
 #[doc(hidden)]
 #[proc_macro]
 pub fn selector(input: TokenStream) -> TokenStream {
-    syn::parse(input).map_or_else(syn::Error::into_compile_error, send::SelectorLiteral::emit).into()
+    syn::parse(input).map_or_else(Error::into_compile_error, send::SelectorLiteral::emit).into()
 }
 
 /// Runs an attribute macro. An item that it cannot use is given back beside the error, so that nothing cascades.
 fn expand(
     input: TokenStream,
-    emit: impl FnOnce(Item, &mut Errors) -> Result<proc_macro2::TokenStream, &'static str>,
+    emit: impl FnOnce(Item, &mut Errors) -> syn::Result<proc_macro2::TokenStream>,
 ) -> TokenStream {
     let mut errors = Errors::default();
-    let misplaced = |message| syn::Error::new(proc_macro2::Span::call_site(), message);
-    let output = syn::parse(input.clone()).and_then(|item| emit(item, &mut errors).map_err(misplaced));
-    let mut output = errors.ok(output).unwrap_or_else(|| input.into());
+    let output = recovery::parse_item(input.clone().into()).and_then(|mut item| {
+        KeepPrecedence.visit_item_mut(&mut item);
+        emit(item, &mut errors)
+    });
+    let mut output = errors.ok(output).unwrap_or_else(|| recovery::without_markers(input.into()));
     output.extend(errors.into_tokens());
     output.into()
+}
+
+fn misplaced(message: &str) -> Error {
+    Error::new(proc_macro2::Span::call_site(), message)
+}
+
+fn without_generics(item: ItemImpl) -> syn::Result<ItemImpl> {
+    if item.generics.params.is_empty() {
+        return Ok(item);
+    }
+    Err(Error::new_spanned(item.generics, "a class cannot be generic, so neither can its `impl` block"))
 }

@@ -77,6 +77,7 @@ impl Selector {
     }
 
     /// The hidden method that tells the compiler this selector's types. Different selectors get different names.
+    /// The name is plain, because the compiler shows it when two blocks define one selector.
     pub fn probe(&self, is_class_method: bool, span: Span) -> Ident {
         let escape = |c: char| match c {
             ':' => "_".into(),
@@ -85,6 +86,6 @@ impl Selector {
             _ => format!("1{:x}_", u32::from(c)),
         };
         let side = if is_class_method { "class_" } else { "" };
-        Ident::new(&format!("__{side}selector_{}", self.name.chars().map(escape).collect::<String>()), span)
+        Ident::new(&format!("objc_{side}selector_{}", self.name.chars().map(escape).collect::<String>()), span)
     }
 }

@@ -4,9 +4,11 @@ use proc_macro2::{Span, TokenStream, TokenTree};
 use quote::{quote, quote_spanned};
 use syn::parse::{Parse, ParseStream};
 use syn::spanned::Spanned;
+use syn::visit_mut::VisitMut;
 use syn::{Expr, Ident, Token, parenthesized, token};
 
 use crate::method::MOST_ARGUMENTS;
+use crate::precedence::KeepPrecedence;
 use crate::selector::{Selector, parse_part};
 
 /// The runtime's declarative macros pass their `$crate` first.
@@ -14,6 +16,12 @@ fn parse_crate(input: ParseStream<'_>) -> syn::Result<TokenTree> {
     let path = input.parse()?;
     input.parse::<Token![,]>()?;
     Ok(path)
+}
+
+fn parse_expression(input: ParseStream<'_>) -> syn::Result<Expr> {
+    let mut expression = input.parse()?;
+    KeepPrecedence.visit_expr_mut(&mut expression);
+    Ok(expression)
 }
 
 fn site(runtime: &TokenTree, selector: &Selector) -> TokenStream {
@@ -59,12 +67,12 @@ impl Parse for Receiver {
             return Err(input.error("write `super(self)`"));
         }
         if !(input.peek(Token![super]) && input.peek2(token::Paren)) {
-            return input.parse().map(Self::Plain);
+            return parse_expression(input).map(Self::Plain);
         }
         let keyword = input.parse()?;
         let inside;
         parenthesized!(inside in input);
-        let mut parts = inside.parse_terminated(Expr::parse, Token![,])?.into_iter();
+        let mut parts = inside.parse_terminated(parse_expression, Token![,])?.into_iter();
         match (parts.next(), parts.next(), parts.next()) {
             (Some(receiver), None, _) => Ok(Self::Super(keyword, receiver)),
             (Some(receiver), Some(superclass), None) => Ok(Self::StartingAt(receiver, Box::new(superclass))),
@@ -78,6 +86,9 @@ impl Parse for Send {
         let runtime = parse_crate(input)?;
         let panics = input.parse::<Ident>()? == "panicking";
         input.parse::<Token![,]>()?;
+        if input.is_empty() {
+            return Err(syn::Error::new(input.span(), "expected a message, such as `receiver, moveTo: 1, y: 2`"));
+        }
         let receiver = input.parse()?;
         input
             .parse::<Token![,]>()
@@ -87,7 +98,10 @@ impl Parse for Send {
         let (mut name, mut arguments) = (first.to_string(), Vec::new());
         while input.parse::<Option<Token![:]>>()?.is_some() {
             name.push(':');
-            arguments.push(input.parse()?);
+            if input.is_empty() || input.peek(Token![,]) {
+                return Err(syn::Error::new(input.span(), format!("expected an argument after `{name}`")));
+            }
+            arguments.push(parse_expression(input)?);
             input.parse::<Option<Token![,]>>()?;
             if !input.is_empty() && !input.peek(Token![:]) {
                 let keyword = parse_part(input)?;
@@ -104,7 +118,10 @@ impl Parse for Send {
             return Err(input.error("expected the end of the message; arguments are written `keyword: argument`"));
         }
         if let Some(spare) = arguments.get(MOST_ARGUMENTS) {
-            return Err(syn::Error::new_spanned(spare, format!("a message takes at most {MOST_ARGUMENTS} arguments")));
+            return Err(syn::Error::new_spanned(
+                spare,
+                format!("a message takes at most {MOST_ARGUMENTS} arguments; gather some in a struct"),
+            ));
         }
         Ok(Self { runtime, panics, receiver, selector: Selector { name, tokens: quote!(#first) }, arguments })
     }
@@ -116,18 +133,18 @@ impl Send {
         let private = quote!(#runtime::__private);
         let target = match receiver {
             Receiver::Plain(receiver) => {
-                let method = Ident::new("as_message_receiver", receiver.span());
+                let method = Ident::new("as_object_or_nil", receiver.span());
                 quote!((#receiver).#method())
             }
             Receiver::Super(keyword, receiver) => {
-                quote_spanned!(keyword.span=> <_ as #runtime::__private::SuperOf<Self>>::to_super(#receiver))
+                quote_spanned!(keyword.span=> <_ as #runtime::__private::SuperOf<Self>>::to_super(&*(#receiver)))
             }
             Receiver::StartingAt(receiver, superclass) => {
                 quote!(#private::Target::starting_at(&(#receiver), #superclass))
             }
         };
         let (site, probe) = (site(&runtime, &selector), selector.probe(false, Span::call_site()));
-        let (this, unwrap) = (Ident::new("this", Span::mixed_site()), panics.then(|| quote!(.or_raise())));
+        let (this, unwrap) = (Ident::new("__this", Span::mixed_site()), panics.then(|| quote!(.or_raise())));
         let failure = if panics { quote!(#private::Panic) } else { quote!(#runtime::Error) };
         // The fallback is scoped to the closure, so a nested send of the same selector does not see two.
         quote!({

@@ -8,9 +8,7 @@ mod send;
 
 pub use methods::Method;
 pub use new::DefaultObject;
-pub use overrides::{check_override, require_override, require_provided};
-pub use route::{
-    Dynamic, ErasedView, Initializer, Known, Receiver, SuperOf, Target, Typed, send_known, send_typed, send_unsafe,
-};
+pub use overrides::{check_requirement, require_override, require_provided};
+pub use route::{Dynamic, ErasedView, Initializer, Known, Receiver, SuperOf, Target, Typed, send_typed};
 pub use send::Panic;
 pub(crate) use send::deliver;

@@ -1,73 +1,85 @@
-//! Checking an override against the method it replaces, at compile time.
+//! Checking a method against the one that it overrides, or that a protocol requires, at compile time.
 
 use super::route::{Dynamic, Initializer, Known, RelatedResult, Typed};
-use crate::method::{Arguments, Encode, Narrows, Requirement};
+use crate::method::{Encode, MethodDeclaration, Narrows, Requirement};
 use crate::object::AnyObject;
 
 /// What a selector's hidden method returns when some class or protocol declares it.
 #[diagnostic::on_unimplemented(
     message = "this method is marked `#[objc_override]`, but no superclass has a visible method with its selector",
+    label = "overrides nothing",
     note = "check the selector's spelling, and that the superclass's method is `pub` enough to be seen from here"
 )]
-pub trait Declares {
-    type Arguments;
-    type Result: Encode;
-}
+pub trait Declared {}
 
 #[diagnostic::do_not_recommend]
-impl<This, A: Arguments, R: Encode> Declares for Known<This, A, R> {
-    type Arguments = A;
-    type Result = R;
-}
-
+impl<This, A, R> Declared for Known<This, A, R> {}
 #[diagnostic::do_not_recommend]
-impl<A, R: Encode> Declares for Typed<A, R> {
-    type Arguments = A;
-    type Result = R;
-}
-
+impl<A, R> Declared for Typed<A, R> {}
 #[diagnostic::do_not_recommend]
-impl<A, R: Encode> Declares for Initializer<A, R> {
-    type Arguments = A;
-    type Result = R;
-}
+impl<A, R> Declared for Initializer<A, R> {}
+
+pub fn require_override(_inherited: &impl Declared) {}
 
 #[diagnostic::on_unimplemented(
     message = "this method takes `{Self}`, but the one it overrides takes `{Inherited}`",
+    label = "must take `{Inherited}`",
     note = "an override keeps the types of the arguments; give the method another selector if it is not meant to be one"
 )]
-pub trait SameArguments<Inherited> {}
+pub trait KeepsArguments<Inherited> {}
 
 #[diagnostic::do_not_recommend]
-impl<A> SameArguments<A> for A {}
+impl<A> KeepsArguments<A> for A {}
+
+#[diagnostic::on_unimplemented(
+    message = "this method returns `{Self}`, but the one it overrides returns `{Inherited}`",
+    label = "must return `{Inherited}`",
+    note = "an override keeps the signature; only an object result may become a subclass, or lose its `Option`"
+)]
+pub trait KeepsResult<Inherited> {}
+
+#[diagnostic::do_not_recommend]
+impl<R: Encode<Passing: Narrows<R, IR, IR::Passing>>, IR: Encode> KeepsResult<IR> for R {}
 
 /// `Self` is the inherited method, and `A` and `R` are the types of the one that overrides it.
 pub trait OverriddenBy<A, R> {}
 
 impl<A, R> OverriddenBy<A, R> for Dynamic {}
-impl<A: SameArguments<IA>, R: RelatedResult<AnyObject>, IA, IR> OverriddenBy<A, R> for Initializer<IA, IR> {}
+impl<A: KeepsArguments<IA>, R: RelatedResult<AnyObject>, IA, IR> OverriddenBy<A, R> for Initializer<IA, IR> {}
+impl<A: KeepsArguments<IA>, R: KeepsResult<IR>, IA, IR> OverriddenBy<A, R> for Typed<IA, IR> {}
+impl<A: KeepsArguments<IA>, R: KeepsResult<IR>, This, IA, IR> OverriddenBy<A, R> for Known<This, IA, IR> {}
 
-impl<A: SameArguments<IA>, R: Encode<Passing: Narrows<R, IR, IR::Passing>>, IA, IR: Encode> OverriddenBy<A, R>
-    for Typed<IA, IR>
-{
+impl MethodDeclaration {
+    pub fn check_override<A, R>(_inherited: &impl OverriddenBy<A, R>) {}
 }
 
-impl<A, R, This, IA: Arguments, IR> OverriddenBy<A, R> for Known<This, IA, IR> where Typed<IA, IR>: OverriddenBy<A, R> {}
+#[diagnostic::on_unimplemented(
+    message = "this method takes `{A}` and returns `{R}`, but the protocol's takes `{RequiredA}` and returns `{RequiredR}`",
+    label = "must have the protocol's types"
+)]
+pub trait Meets<A, R, RequiredA, RequiredR> {}
 
-pub fn check_override<Own: Declares>(_: &Own, _inherited: &impl OverriddenBy<Own::Arguments, Own::Result>) {}
+#[diagnostic::do_not_recommend]
+impl<A, R> Meets<A, R, A, R> for () {}
 
-pub fn require_override(_inherited: &impl Declares) {}
+/// `Self` is a protocol's method, and `A` and `R` are the types of the one that adopts it.
+pub trait MetBy<A, R> {}
+
+impl<A, R, RA, RR> MetBy<A, R> for Requirement<RA, RR> where (): Meets<A, R, RA, RR> {}
+
+pub const fn check_requirement<A, R>(_: &impl MetBy<A, R>) {}
 
 /// `Self` is what a selector's hidden method returns on a class and on its superclass.
 #[diagnostic::on_unimplemented(
     message = "this method has no body, and the class has no visible instance method with its selector and types",
+    label = "defined nowhere",
     note = "give it a body here, or define it in the class's own `impl` block"
 )]
 pub trait Provides<A, R> {}
 
 #[diagnostic::do_not_recommend]
-impl<This, A: Arguments, R, Inherited> Provides<A, R> for (Known<This, A, R>, Inherited) {}
+impl<This, A, R, Inherited> Provides<A, R> for (Known<This, A, R>, Inherited) {}
 #[diagnostic::do_not_recommend]
-impl<This, A: Arguments, R> Provides<A, R> for (Typed<A, R>, Known<This, A, R>) {}
+impl<This, A, R> Provides<A, R> for (Typed<A, R>, Known<This, A, R>) {}
 
 pub fn require_provided<A, R>(_: Requirement<A, R>, _probes: &impl Provides<A, R>) {}

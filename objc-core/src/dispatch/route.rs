@@ -34,14 +34,14 @@ enum Start {
 pub trait Receiver {
     type Class: ObjectType + ?Sized;
 
-    fn as_message_receiver(&self) -> Target<'_, Self::Class>;
+    fn as_object_or_nil(&self) -> Target<'_, Self::Class>;
 }
 
 impl<T: ObjectType + ?Sized> Receiver for T {
     type Class = T;
 
     #[inline(always)]
-    fn as_message_receiver(&self) -> Target<'_, T> {
+    fn as_object_or_nil(&self) -> Target<'_, T> {
         Target::new(Some(self), Start::Isa)
     }
 }
@@ -50,12 +50,16 @@ impl<O: ObjectRef> Receiver for Option<O> {
     type Class = O::Class;
 
     #[inline(always)]
-    fn as_message_receiver(&self) -> Target<'_, O::Class> {
+    fn as_object_or_nil(&self) -> Target<'_, O::Class> {
         Target::new(self.as_ref().map(O::get), Start::Isa)
     }
 }
 
-#[diagnostic::on_unimplemented(message = "a root class has no superclass for `super` to reach")]
+#[diagnostic::on_unimplemented(
+    message = "a root class has no superclass for `super` to reach",
+    label = "there is nothing above this class",
+    note = "remove the send, or give the class a `superclass` instead of `root`"
+)]
 pub trait IsSuperclass: ObjectType {
     fn class() -> &'static Class;
 }
@@ -70,7 +74,9 @@ impl<T: ClassType> IsSuperclass for T {
 
 /// The receiver of `super(..)` in a method of `T`: `self`, or the receiving class.
 #[diagnostic::on_unimplemented(
-    message = "`super` in a method of `{T}` takes `self` or the receiving class, not `{Self}`"
+    message = "`super` in a method of `{T}` takes `self` or the receiving class, not `{Self}`",
+    label = "not the method's own receiver",
+    note = "for any other object, write `super(receiver, superclass)`"
 )]
 pub trait SuperOf<T: Level> {
     type View: ?Sized;
@@ -80,6 +86,7 @@ pub trait SuperOf<T: Level> {
         T::Super: IsSuperclass;
 }
 
+#[diagnostic::do_not_recommend]
 impl<T: ClassType> SuperOf<T> for T {
     type View = T::Super;
 
@@ -94,6 +101,7 @@ impl<T: ClassType> SuperOf<T> for T {
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl<T: ClassType> SuperOf<T> for Class {
     type View = Class;
 
@@ -148,15 +156,15 @@ impl<'a, T: ?Sized, Me: ?Sized> Target<'a, T, Me> {
 }
 
 /// A declared method, whose body can be called inline while nothing has overridden or replaced it.
-pub struct Known<This, A: Arguments, R> {
+pub struct Known<This, A, R> {
     this: This,
     declaration: &'static MethodDeclaration,
-    body: A::Function<This, R>,
+    body: fn(This, A) -> R,
 }
 
-impl<This, A: Arguments, R> Known<This, A, R> {
+impl<This, A, R> Known<This, A, R> {
     #[inline(always)]
-    pub fn new(this: This, declaration: &'static MethodDeclaration, body: A::Function<This, R>) -> Self {
+    pub fn new(this: This, declaration: &'static MethodDeclaration, body: fn(This, A) -> R) -> Self {
         Self { this, declaration, body }
     }
 }
@@ -170,15 +178,20 @@ pub struct Initializer<A, R>(pub PhantomData<fn(A) -> (A, R)>);
 /// Nothing is known at compile time.
 pub struct Dynamic;
 
-#[diagnostic::on_unimplemented(message = "an `init` method returns `Id<Self>` or `Option<Id<Self>>`, not `{Self}`")]
+#[diagnostic::on_unimplemented(
+    message = "an `init` method returns `Id<Self>` or `Option<Id<Self>>`, not `{Self}`",
+    label = "end it with `self.retain()`, or with the send to `super`"
+)]
 pub trait RelatedResult<Me: ?Sized> {
     type Output: Return;
 }
 
+#[diagnostic::do_not_recommend]
 impl<T: ObjectType + ?Sized, Me: ObjectType + ?Sized> RelatedResult<Me> for Id<T> {
     type Output = Id<Me>;
 }
 
+#[diagnostic::do_not_recommend]
 impl<T: ObjectType + ?Sized, Me: ObjectType + ?Sized> RelatedResult<Me> for Option<Id<T>> {
     type Output = Option<Id<Me>>;
 }
@@ -239,7 +252,7 @@ impl<T: ObjectType + ?Sized, Me: ?Sized, E: Failure, This, A: Arguments, R: Retu
             Start::Claimed(_) => false,
         };
         match self.to {
-            Some(to) if is_direct(&to) => Ok(arguments.apply(to.1.body, to.1.this)),
+            Some(to) if is_direct(&to) => Ok((to.1.body)(to.1.this, arguments)),
             _ => self.send_dynamically(arguments),
         }
     }
@@ -264,26 +277,44 @@ impl<T: ObjectType + ?Sized, Me: ?Sized, E: Failure, A: Arguments, R: RelatedRes
 }
 
 impl<T: ObjectType + ?Sized, Me: ?Sized, E: Failure> Message<'_, T, Me, E, Dynamic> {
+    /// The compiler quotes the line of the bound when it cannot infer `R`, so the advice stands there.
     #[inline(always)]
     #[track_caller]
-    pub fn try_send<A: Arguments, R: Return>(self, arguments: A) -> Result<R, E> {
+    pub fn try_send<A: Arguments, R>(self, arguments: A) -> Result<R, E>
+    where
+        R: Return, // The receiver's type has no such method, so write the result's: `let _: () = msg_send![..]`.
+    {
         self.send_dynamically(arguments)
     }
 }
 
-/// The body of a declared method's wrapper.
-#[inline(always)]
-#[track_caller]
-pub fn send_known<This: ObjectRef, A: Arguments, R: Return>(
-    this: This,
-    declaration: &'static MethodDeclaration,
-    arguments: A,
-    body: A::Function<This, R>,
-) -> R {
-    if declaration.is_direct(|| AnyObject::isa_of(this.get())) {
-        arguments.apply(body, this)
-    } else {
-        send_typed(this.get(), &declaration.site, arguments)
+impl MethodDeclaration {
+    /// The body of a declared method's wrapper.
+    #[inline(always)]
+    #[track_caller]
+    pub fn send<This: ObjectRef, A: Arguments, R: Return>(
+        &self,
+        this: This,
+        arguments: A,
+        body: impl FnOnce(This, A) -> R,
+    ) -> R {
+        if self.is_direct(|| AnyObject::isa_of(this.get())) {
+            body(this, arguments)
+        } else {
+            send_typed(this.get(), &self.site, arguments)
+        }
+    }
+
+    /// The body of a declared `unsafe fn`'s wrapper.
+    ///
+    /// # Safety
+    /// The caller meets the method's own conditions.
+    #[track_caller]
+    pub unsafe fn send_unsafe<A: Arguments, R: Return>(&self, receiver: &AnyObject, arguments: A) -> R {
+        // SAFETY: the caller's promise.
+        let mut frame = unsafe { Call::new_unsafe(arguments) };
+        deliver(&mut frame, receiver, receiver.isa(), self.selector()).or_raise();
+        frame.into_result()
     }
 }
 
@@ -293,20 +324,4 @@ pub fn send_known<This: ObjectRef, A: Arguments, R: Return>(
 pub fn send_typed<T: ObjectType + ?Sized, A: Arguments, R: Return>(receiver: &T, site: &Site, arguments: A) -> R {
     // SAFETY: it is the receiver's isa.
     unsafe { send::<A, R, Panic>(site, receiver.as_object(), AnyObject::isa_of(receiver), arguments) }.or_raise()
-}
-
-/// The body of a declared `unsafe fn`'s wrapper.
-///
-/// # Safety
-/// The caller meets the method's own conditions.
-#[track_caller]
-pub unsafe fn send_unsafe<A: Arguments, R: Return>(
-    receiver: &AnyObject,
-    declaration: &MethodDeclaration,
-    arguments: A,
-) -> R {
-    // SAFETY: the caller's promise.
-    let mut frame = unsafe { Call::new_unsafe(arguments) };
-    deliver(&mut frame, receiver, receiver.isa(), declaration.selector()).or_raise();
-    frame.into_result()
 }

@@ -13,7 +13,7 @@ use super::ImplBlock;
 use super::protocol::{adoption_marker, requirement_ident};
 use crate::errors::Errors;
 use crate::method::Method;
-use crate::tokens::{private, private_at, runtime};
+use crate::tokens::{after, ours_at, private, private_at, runtime};
 
 pub fn emit(protocol: &Path, block: &ImplBlock, errors: &mut Errors) -> TokenStream {
     let (runtime, marker, ImplBlock { attributes, class, members }) = (runtime(), adoption_marker(), block);
@@ -28,22 +28,23 @@ pub fn emit(protocol: &Path, block: &ImplBlock, errors: &mut Errors) -> TokenStr
     }
     let requirement = |method: &Method| {
         let (function, selector) = (requirement_ident(method), &method.selector.name);
-        let named =
-            method.has_explicit_selector.then(|| quote_spanned!(method.selector.tokens.span()=> .named(#selector)));
-        quote!(<dyn #protocol>::#function(&()) #named)
+        let span =
+            if method.has_explicit_selector { ours_at(&method.selector.tokens) } else { ours_at(method.ident()) };
+        let named = method.has_explicit_selector.then(|| quote_spanned!(span=> .named(#selector)));
+        quote_spanned!(span=> <__Protocol>::#function(&()) #named)
     };
-    let (bodies, owner) = block.bodies_in_trait();
-    let declarations =
-        block.declared().map(|(method, name)| method.declaration(&owner, &name, Some(requirement(method))));
-    let submission = block.submission(None, Some(quote!(<dyn #protocol as #runtime::ProtocolType>::PROTOCOL)));
+    let object = quote!(<__Protocol as #runtime::ProtocolType>::PROTOCOL);
+    let registration = block.registration(None, Some(object), |method| Some(requirement(method)));
+    let (private, object_type) = (private(), quote_spanned!(protocol.span()=> dyn #protocol));
+    let checked_protocol = after(quote!(#private::check_protocol::<#object_type>();), &object_type);
 
     // A method without a body says that the class, or a superclass, has it in a block of its own.
-    let elsewhere =
-        block.compile_time_checks(members.methods.iter().filter(|method| method.function.body.is_none()), |method| {
-            let (span, probe, requirement) = (method.ident().span(), method.probe_ident(), requirement(method));
-            let (private, probes) = (private_at(span), quote!((__this.#probe(), __parent.#probe())));
-            quote_spanned!(span=> #private::require_provided(#requirement, &#probes);)
-        });
+    let bodiless = members.methods.iter().filter(|method| method.function.body.is_none());
+    let elsewhere = block.compile_time_checks(bodiless.map(|method| {
+        let (probe, requirement) = (method.probe_ident(), requirement(method));
+        let probes = quote_spanned!(ours_at(method.ident())=> &(__this.#probe(), __parent.#probe()));
+        (method, quote!(#private::require_provided(#requirement, #probes);))
+    }));
     let (functions, others, completeness) = (&members.functions, &members.others, completeness(protocol, block));
     let lints = crate::attributes::select(attributes, &["allow", "doc"], true);
     quote! {
@@ -55,9 +56,9 @@ pub fn emit(protocol: &Path, block: &ImplBlock, errors: &mut Errors) -> TokenStr
                 #(#others)*
             }
 
-            #bodies
-            #(#declarations)*
-            #submission
+            #[allow(deprecated)]
+            type __Protocol = #checked_protocol;
+            #registration
             #elsewhere
             #completeness
         };
@@ -65,19 +66,20 @@ pub fn emit(protocol: &Path, block: &ImplBlock, errors: &mut Errors) -> TokenStr
 }
 
 /// Each required method is in the block, unless the superclass conforms already.
-fn completeness(protocol: &Path, ImplBlock { class, members, .. }: &ImplBlock) -> TokenStream {
+fn completeness(protocol: &Path, ImplBlock { members, .. }: &ImplBlock) -> TokenStream {
     let (private, at_protocol) = (private(), private_at(protocol.span()));
     let given = members.methods.iter().map(|method| &method.function).chain(&members.mistaken).map(|function| {
         let (cfgs, name) =
             (crate::attributes::cfgs(&function.attributes), function.signature.ident.unraw().to_string());
         quote!(#(#cfgs)* #name)
     });
-    let check = quote_spanned!(protocol.span()=> #at_protocol::require_methods(<dyn #protocol>::REQUIRED_METHODS, &[#(#given),*]));
+    let check =
+        quote_spanned!(protocol.span()=> #at_protocol::require_methods(<__Protocol>::REQUIRED_METHODS, &[#(#given),*]));
     quote! {
         const _: () = {
             #[allow(unused_imports)]
             use #private::DoesNotConform as _;
-            if !#private::ConformanceProbe::<<#class as #private::Level>::Super, dyn #protocol>::CONFORMS {
+            if !#private::ConformanceProbe::<<__Class as #private::Level>::Super, __Protocol>::CONFORMS {
                 #check;
             }
         };

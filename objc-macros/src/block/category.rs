@@ -4,7 +4,7 @@ use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use syn::ext::IdentExt;
 use syn::parse::{ParseStream, Parser};
-use syn::{FnArg, Ident, ItemImpl, Pat, Token, Visibility, parse_quote};
+use syn::{AttrStyle, Attribute, FnArg, Ident, ItemImpl, Pat, Token, Visibility, parse_quote};
 
 use super::ImplBlock;
 use crate::attributes::select;
@@ -27,7 +27,8 @@ pub fn expand(options: TokenStream, item: ItemImpl, errors: &mut Errors) -> Toke
         input.parse::<Option<Token![,]>>()?;
         Ok((visibility, name))
     };
-    let Some((visibility, name)) = errors.ok(read_name.parse2(options)) else { return TokenStream::new() };
+    let (visibility, name) =
+        errors.ok(read_name.parse2(options)).unwrap_or_else(|| (Visibility::Inherited, parse_quote!(__Unnamed)));
 
     let mut block = ImplBlock::read(item, errors).requiring_bodies(errors);
     block.members.reject(errors, |method| match method.role {
@@ -35,31 +36,33 @@ pub fn expand(options: TokenStream, item: ItemImpl, errors: &mut Errors) -> Toke
             method.ident().to_token_stream(),
             "only the class itself can have an `#[objc_dealloc]`; an associated value's `Drop` can stand in",
         )),
-        _ if method.is_unsafe() => {
-            Some((method.function.signature.safety.to_token_stream(), "a category's method cannot be `unsafe`"))
-        }
+        _ if method.is_unsafe() => Some((
+            method.function.signature.safety.to_token_stream(),
+            "a category's method cannot be `unsafe`; declare it in the class's own block",
+        )),
         _ => None,
     });
     for other in block.members.others.drain(..) {
-        errors.push(other, "a category holds only functions");
+        errors.push(other, "a category holds only functions; move this out of the block");
     }
     emit(&name, visibility, &block)
 }
 
 fn emit(name: &Ident, visibility: Visibility, block: &ImplBlock) -> TokenStream {
     let ImplBlock { attributes, class, members } = block;
-    let (bodies, owner) = block.bodies_in_trait();
     let (mut declared, mut defined) = (TokenStream::new(), TokenStream::new());
     for (method, declaration) in block.declared().filter(|(method, _)| method.is_sendable()) {
         let (head, send) =
-            (method.sender_head(&Visibility::Inherited, &method.result), method.sender_body(&owner, &declaration));
-        let (route, value) = method.route(class, &owner, &declaration);
+            (method.sender_head(&Visibility::Inherited, &method.result), method.sender_body(&declaration));
+        let (route, value) = method.route(class, &declaration);
         let probe = method.probe_head(&Visibility::Inherited, route);
         declared.extend(replace_self(quote!(#head; #probe;), class));
 
-        let (cfgs, receiver) = (method.cfgs(), (!method.is_class_method()).then(|| quote!(&self)));
+        let attributes = select(&method.function.attributes, &["cfg", "allow"], true);
+        let attributes = attributes.into_iter().map(|attribute| Attribute { style: AttrStyle::Outer, ..attribute });
+        let receiver = (!method.is_class_method()).then(|| quote!(&self));
         let signature = method.signature_with(method.ident(), receiver, &method.result);
-        defined.extend(quote!(#(#cfgs)* #[inline] #[track_caller] #[allow(clippy::unused_unit)] #signature #send #[inline(always)] #probe { #value }));
+        defined.extend(quote!(#(#attributes)* #[inline] #[track_caller] #[allow(clippy::unused_unit)] #signature #send #[inline(always)] #probe { #value }));
     }
     for function in members.functions.iter().chain(&members.mistaken) {
         let function = Function { visibility: Visibility::Inherited, ..function.clone() };
@@ -74,22 +77,20 @@ fn emit(name: &Ident, visibility: Visibility, block: &ImplBlock) -> TokenStream 
         [&visibility].into_iter().chain(written).find(|visibility| !matches!(visibility, Visibility::Inherited));
     let docs = select(attributes, &["doc"], true);
     let summary = docs.is_empty().then(|| format!(" A category on `{}`.", class.to_token_stream())).into_iter();
-    let declarations = block.declared().map(|(method, declaration)| method.declaration(&owner, &declaration, None));
-    let (submission, checks) =
-        (block.submission(Some(name.unraw().to_string()), None), block.override_checks(&quote!(<#class as #name>)));
+    let (registration, checks) =
+        (block.registration(Some(name.unraw().to_string()), None, |_| None), block.override_checks());
     let lints = select(attributes, &["allow"], true);
     quote! {
         #(#docs)*
         #(#[doc = #summary])*
+        #(#lints)*
         #[allow(dead_code)]
         #visibility trait #name { #declared }
 
         const _: () = {
             #(#lints)*
             impl #name for #class { #defined }
-            #bodies
-            #(#declarations)*
-            #submission
+            #registration
             #checks
         };
     }

@@ -1,14 +1,14 @@
 //! What all blocks have in common: sorting members into methods and others, registering them, checking overrides.
 
 use proc_macro2::TokenStream;
-use quote::{ToTokens, format_ident, quote, quote_spanned};
+use quote::{ToTokens, format_ident, quote};
 use syn::{Attribute, Ident, ImplItem, ItemImpl, Type};
 
-use crate::attributes::split_on_conditional;
+use crate::attributes::{allow_expected, select, split_on_conditional};
 use crate::errors::Errors;
 use crate::method::{Function, MARKERS, Method, Role};
 use crate::selector::Selector;
-use crate::tokens::{private, private_at, runtime};
+use crate::tokens::{after, located_at, ours_at, private, replace_self, runtime};
 
 #[derive(Default)]
 pub struct Members {
@@ -73,9 +73,6 @@ pub struct ImplBlock {
 impl ImplBlock {
     pub fn read(item: ItemImpl, errors: &mut Errors) -> Self {
         errors.ok(item.modifiers.require_empty());
-        if !item.generics.params.is_empty() {
-            errors.push(&item.generics, "a class cannot be generic, so neither can its `impl` block");
-        }
         let mut members = Members::default();
         for item in item.items {
             match item {
@@ -107,14 +104,18 @@ impl ImplBlock {
                 "`#[objc_optional]` goes on a method of a protocol's trait",
             ))
         });
-        let attributes =
+        let mut attributes: Vec<_> =
             item.attrs.into_iter().map(|attribute| Attribute { style: syn::AttrStyle::Outer, ..attribute }).collect();
+        allow_expected(&mut attributes);
         Self { attributes, class: *item.self_ty, members }
     }
 
     pub fn requiring_bodies(mut self, errors: &mut Errors) -> Self {
         for method in self.members.methods.extract_if(.., |method| method.function.body.is_none()) {
-            errors.push(&method.function.signature, "this method needs a body");
+            errors.push(
+                &method.function.signature,
+                "this method needs a body; only one that adopts a protocol may end in `;`",
+            );
         }
         self
     }
@@ -122,49 +123,60 @@ impl ImplBlock {
     /// Each method that has a body, with the name of its static.
     pub fn declared(&self) -> impl Iterator<Item = (&Method, Ident)> {
         let with_bodies = self.members.methods.iter().filter(|method| method.function.body.is_some());
-        with_bodies.enumerate().map(|(index, method)| (method, format_ident!("__METHOD_{index}")))
+        with_bodies
+            .enumerate()
+            .map(|(index, method)| (method, format_ident!("__METHOD_{index}", span = ours_at(method.ident()))))
     }
 
-    /// Hands the block to the runtime.
-    pub fn submission(&self, category: Option<String>, protocol: Option<TokenStream>) -> TokenStream {
-        let (private, class) = (private(), &self.class);
+    /// What every block has: the user's code, a static for each method, and their submission to the runtime.
+    /// `requirement` finds a method in the adopted `protocol`.
+    pub fn registration(
+        &self,
+        category: Option<String>,
+        protocol: Option<TokenStream>,
+        requirement: impl Fn(&Method) -> Option<TokenStream>,
+    ) -> TokenStream {
+        let (private, class, bodies) = (private(), &self.class, self.bodies());
         let option = |value: Option<TokenStream>| {
             value.map_or(quote!(::core::option::Option::None), |v| quote!(::core::option::Option::Some(#v)))
         };
         let (category, protocol) = (option(category.map(ToTokens::into_token_stream)), option(protocol));
-        let methods = self.declared().map(|(method, declaration)| {
-            let cfgs = method.cfgs();
-            quote!(#(#cfgs)* &#declaration)
-        });
-        quote!(#private::submit!(#private::MethodBlock::of::<#class>(#category, #protocol, &[#(#methods),*]));)
+        let (declarations, methods): (Vec<_>, Vec<_>) = self
+            .declared()
+            .map(|(method, name)| {
+                let cfgs = method.cfgs();
+                (method.declaration(class, &name, requirement(method)), quote!(#(#cfgs)* &#name))
+            })
+            .unzip();
+        let checked_class = after(quote!(#private::check_class::<#class>();), class);
+        quote! {
+            #[allow(deprecated)]
+            type __Class = #checked_class;
+            #bodies
+            #(#declarations)*
+            #private::submit!(#private::MethodBlock::of::<__Class>(#category, #protocol, &[#(#methods),*]));
+        }
     }
 
-    /// Puts the user's code in a private trait, for a block whose class may be another crate's. Returns that with the
-    /// path through which to reach it.
-    pub fn bodies_in_trait(&self) -> (TokenStream, TokenStream) {
-        let Self { attributes, class, .. } = self;
-        let (declarations, bodies): (Vec<_>, Vec<_>) = self
-            .declared()
-            .map(|(method, _)| (crate::tokens::replace_self(method.body_declaration(), class), method.body()))
-            .unzip();
-        let items = quote! {
+    /// The user's code goes in a trait that only this block can name, so that nothing else runs it without a send.
+    fn bodies(&self) -> TokenStream {
+        let (attributes, class) = (select(&self.attributes, &["doc"], false), &self.class);
+        let (declarations, bodies): (Vec<_>, Vec<_>) =
+            self.declared().map(|(method, _)| (replace_self(method.body_declaration(), class), method.body())).unzip();
+        quote! {
+            #[allow(dead_code, deprecated, non_snake_case, clippy::all, clippy::pedantic)]
             trait __Bodies { #(#declarations)* }
             #(#attributes)*
             impl __Bodies for #class { #(#bodies)* }
-        };
-        (items, quote!(<#class as __Bodies>))
+        }
     }
 
-    /// A function that is never called, in which `check` can compare each method's probe on `__this` and `__parent`.
-    pub fn compile_time_checks<'a>(
-        &self,
-        methods: impl Iterator<Item = &'a Method>,
-        check: impl Fn(&Method) -> TokenStream,
-    ) -> TokenStream {
-        let (runtime, private, class) = (runtime(), private(), &self.class);
-        let (fallbacks, checks): (Vec<_>, Vec<_>) = methods
-            .map(|method| {
-                let (cfgs, probe, check) = (method.cfgs(), method.probe_ident(), check(method));
+    /// A function that is never called, in which each check can call its method's probe on `__this` and `__parent`.
+    pub fn compile_time_checks<'a>(&self, checks: impl Iterator<Item = (&'a Method, TokenStream)>) -> TokenStream {
+        let (runtime, private) = (runtime(), private());
+        let (fallbacks, checks): (Vec<_>, Vec<_>) = checks
+            .map(|(method, check)| {
+                let (cfgs, probe) = (method.cfgs(), method.probe_ident());
                 (
                     quote!(#(#cfgs)* fn #probe(&self) -> #private::Dynamic { #private::Dynamic }),
                     quote!(#(#cfgs)* { #check }),
@@ -172,8 +184,8 @@ impl ImplBlock {
             })
             .unzip();
         quote! {
-            #[allow(dead_code, non_snake_case)]
-            fn __check(__this: &#class, __parent: &<#class as #private::Level>::Super) {
+            #[allow(dead_code, deprecated, non_snake_case)]
+            fn __check(__this: &__Class, __parent: &<__Class as #private::Level>::Super) {
                 trait __Undeclared { #(#fallbacks)* }
                 impl __Undeclared for #runtime::AnyObject {}
                 #(#checks)*
@@ -181,16 +193,14 @@ impl ImplBlock {
         }
     }
 
-    /// Checks each method against the one that it overrides. `owner` has the probes.
-    pub fn override_checks(&self, owner: &TokenStream) -> TokenStream {
-        let methods = self.members.methods.iter().filter(|method| method.is_sendable() && !method.is_unsafe());
-        self.compile_time_checks(methods, |method| {
-            let (span, probe) = (method.ident().span(), method.probe_ident());
-            let (private, this, parent) = (private_at(span), quote!(__this), quote!(__parent));
-            let (own, inherited) = (quote!(#owner::#probe(#this)), quote!(#parent.#probe()));
-            let marker =
-                method.overrides.as_ref().map(|_| quote_spanned!(span=> #private::require_override(&#inherited);));
-            quote_spanned!(span=> #private::check_override(&#own, &#inherited); #marker)
-        })
+    /// Checks each method against the one that it overrides.
+    pub fn override_checks(&self) -> TokenStream {
+        let methods = self.declared().filter(|(method, _)| method.is_sendable() && !method.is_unsafe());
+        self.compile_time_checks(methods.map(|(method, declaration)| {
+            let (private, probe, types) = (private(), method.probe_ident(), method.detached_types(&self.class));
+            let inherited = located_at(method.ident().span(), quote!(&__parent.#probe()));
+            let marker = method.overrides.as_ref().map(|_| quote!(#private::require_override(#inherited);));
+            (method, quote!(#declaration::check_override::<#types>(#inherited); #marker))
+        }))
     }
 }

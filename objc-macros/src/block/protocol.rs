@@ -54,7 +54,7 @@ pub fn expand(options: TokenStream, mut item: ItemTrait, errors: &mut Errors) ->
                     errors,
                 );
             }
-            other => errors.push(other, "a protocol holds only functions"),
+            other => errors.push(other, "a protocol holds only functions; make this a class method"),
         }
     }
     for function in members.functions.extract_if(.., |function| function.body.is_none()) {
@@ -75,9 +75,10 @@ fn mistake_in(method: &Method) -> Option<(TokenStream, &'static str)> {
             signature.to_token_stream(),
             "a protocol's method has no body; mark it `#[objc_optional]` if classes need not have it",
         )),
-        None if method.is_unsafe() => {
-            Some((signature.safety.to_token_stream(), "a protocol's method cannot be `unsafe`"))
-        }
+        None if method.is_unsafe() => Some((
+            signature.safety.to_token_stream(),
+            "a protocol's method cannot be `unsafe`: any class can claim the protocol",
+        )),
         None if !method.is_sendable() => {
             Some((signature.ident.to_token_stream(), "only the runtime calls this, so it cannot be in a protocol"))
         }
@@ -155,6 +156,7 @@ fn adopted(item: &ItemTrait) -> impl Iterator<Item = &Path> {
 fn protocol(name: &str, item: &ItemTrait, methods: &[Method]) -> TokenStream {
     let (runtime, private, ItemTrait { vis, ident, .. }) = (runtime(), private(), item);
     let (mut requirements, mut infos, mut required) = (Vec::new(), Vec::new(), Vec::new());
+    let all_required = list_required(methods);
     for method in methods {
         let (cfgs, function, generics) =
             (method.cfgs(), requirement_ident(method), &method.function.signature.generics);
@@ -170,8 +172,9 @@ fn protocol(name: &str, item: &ItemTrait, methods: &[Method]) -> TokenStream {
         });
         infos.push(quote!(#(#cfgs)* <dyn #ident>::#function(&()).info));
         let rust_name = method.ident().unraw().to_string();
-        let message =
-            format!("the protocol `{ident}` requires `{rust_name}`: add it to this block, with `#[objc_method]`");
+        let message = format!(
+            "the protocol `{ident}` requires `{rust_name}`: add it to this block, with `#[objc_method]`{all_required}"
+        );
         required.extend(is_required.then(|| quote!(#(#cfgs)* (#rust_name, #message))));
     }
     let (adopted, at_ident) = (adopted(item), private_at(ident.span()));
@@ -193,6 +196,13 @@ fn protocol(name: &str, item: &ItemTrait, methods: &[Method]) -> TokenStream {
             const PROTOCOL: &'static #runtime::Protocol = &__PROTOCOL;
         }
     }
+}
+
+/// An adoption's check stops at the first missing method, so its message names the others too.
+fn list_required(methods: &[Method]) -> String {
+    let required = methods.iter().filter(|method| method.optional.is_none() && method.cfgs().is_empty());
+    let names: Vec<_> = required.map(|method| format!("`{}`", method.ident().unraw())).collect();
+    if names.len() > 1 { format!(" (in all it requires {})", names.join(", ")) } else { String::new() }
 }
 
 /// Makes `dyn Protocol` a type that `Id`, `Weak` and messages can hold.

@@ -8,12 +8,12 @@ use syn::{Field, Ident};
 
 use super::model::{Class, Parent};
 use crate::attributes::{cfgs, select};
-use crate::tokens::{private, private_at, replace_self, runtime};
+use crate::tokens::{after, located_at, private, private_at, replace_self, runtime};
 
 /// The name is advice, since it is only ever seen in the error for a struct literal or for a derive that stands above
 /// the attribute.
 fn header() -> Ident {
-    Ident::new("__build_with_ivars_and_derive_below_objc_class", Span::call_site())
+    Ident::new("build_from_ivars_and_put_derives_below_objc_class", Span::call_site())
 }
 
 pub fn class(class: &Class) -> TokenStream {
@@ -22,6 +22,10 @@ pub fn class(class: &Class) -> TokenStream {
     let ivars = format_ident!("{}Ivars", ident.unraw(), span = ident.span());
     let (ivars_struct, level, registration) = (ivars_struct(class, &ivars), level(class, &ivars), registration(class));
     let (superclass, checks) = (superclass(class), checks(class));
+    let checked_superclass = match &class.parent {
+        Parent::Named(superclass) => after(quote!(#private::check_class::<#superclass>();), superclass),
+        _ => superclass.clone(),
+    };
     let debug = class.derives_debug.then(|| debug(class));
     quote! {
         #(#attributes)*
@@ -35,6 +39,7 @@ pub fn class(class: &Class) -> TokenStream {
 
         #[allow(deprecated)]
         const _: () = {
+            type __Super = #checked_superclass;
             #registration
             #level
             #checks
@@ -76,10 +81,9 @@ fn superclass(class: &Class) -> TokenStream {
 fn ivars_struct(class: &Class, ivars: &Ident) -> TokenStream {
     let (private, Class { visibility, ident, .. }) = (private(), class);
     let base = matches!(class.parent, Parent::Named(_)).then(|| {
-        let superclass = superclass(class);
         quote! {
             /// The fields of the superclass.
-            #visibility base: <#superclass as #private::Level>::Fields,
+            #visibility base: <<#ident as #private::Level>::Super as #private::Level>::Fields,
         }
     });
     let fields = class.fields.iter().map(|Field { attrs, vis, ident: name, ty, .. }| {
@@ -88,13 +92,15 @@ fn ivars_struct(class: &Class, ivars: &Ident) -> TokenStream {
     });
     let lints = select(&class.attributes, &["allow"], true);
     let default = class.derives_default.iter();
+    // With the user's own keyword, a derive that the compiler suggests for this struct goes below the attribute.
+    let keyword = class.keyword;
     let doc = format!(" The fields of [`{}`], from which `Id::new` makes one.", ident.unraw());
     quote! {
         #[doc = #doc]
         #(#[derive(#default)])*
         #(#lints)*
-        #[allow(dead_code, missing_debug_implementations, missing_copy_implementations)]
-        #visibility struct #ivars {
+        #[allow(dead_code, deprecated, missing_debug_implementations, missing_copy_implementations)]
+        #visibility #keyword #ivars {
             #base
             #(#fields,)*
         }
@@ -103,11 +109,11 @@ fn ivars_struct(class: &Class, ivars: &Ident) -> TokenStream {
 
 fn level(class: &Class, ivars: &Ident) -> TokenStream {
     let (runtime, private, header) = (runtime(), private(), header());
-    let (ident, superclass, fields) = (&class.ident, superclass(class), Ident::new("fields", Span::mixed_site()));
+    let (ident, fields) = (&class.ident, Ident::new("__fields", Span::mixed_site()));
     let threading = match class.parent {
         Parent::None => quote!(#private::Open),
         _ if class.thread_safe.is_some() => quote!(#private::Shared),
-        _ => quote!(<<#superclass as #private::Level>::Threading as #private::Threading>::Inherited),
+        _ => quote!(<<__Super as #private::Level>::Threading as #private::Threading>::Inherited),
     };
     let base = match class.parent {
         Parent::NSObject => quote!(#runtime::NSObjectIvars {}),
@@ -121,7 +127,7 @@ fn level(class: &Class, ivars: &Ident) -> TokenStream {
     });
     quote! {
         unsafe impl #private::Level for #ident {
-            type Super = #superclass;
+            type Super = __Super;
             type Threading = #threading;
             type IsaWord = #isa_word;
             type Reserved = ();
@@ -166,17 +172,13 @@ fn registration(class: &Class) -> TokenStream {
 fn checks(class: &Class) -> TokenStream {
     let (private, ident) = (private(), &class.ident);
     let mut checks = TokenStream::new();
-    if let Parent::Named(superclass) = &class.parent {
-        checks.extend(quote!(#private::check_superclass::<#superclass>();));
-        checks.extend(
-            class.thread_safe.as_ref().map(|_| quote!(#private::check_thread_safe_superclass::<#superclass>();)),
-        );
+    if let (Parent::Named(superclass), Some(_)) = (&class.parent, &class.thread_safe) {
+        checks.extend(located_at(superclass.span(), quote!(#private::check_thread_safe_superclass::<__Super>();)));
     }
     if class.thread_safe.is_some() || matches!(class.parent, Parent::Named(_)) {
         for Field { attrs, ty, .. } in &class.fields {
-            let (cfgs, span, ty) = (cfgs(attrs), ty.span(), replace_self(ty, ident));
-            checks.extend(quote!(#(#cfgs)*));
-            checks.extend(quote_spanned!(span=> #private::check_field::<#ident, #ty>();));
+            let (cfgs, class, ty) = (cfgs(attrs), located_at(ty.span(), ident), replace_self(ty, ident));
+            checks.extend(quote!(#(#cfgs)* #private::check_field::<#ty, #class>();));
         }
     }
     checks

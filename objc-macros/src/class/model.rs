@@ -1,7 +1,8 @@
 //! What a class's struct says, with each mistake reported and left out.
 
-use proc_macro2::TokenStream;
+use proc_macro2::{TokenStream, TokenTree};
 use syn::ext::IdentExt;
+use syn::meta::ParseNestedMeta;
 use syn::parse::Parser;
 use syn::punctuated::Punctuated;
 use syn::{Attribute, Field, Fields, Ident, ItemStruct, Path, Token, Type, Visibility};
@@ -12,6 +13,7 @@ use crate::errors::Errors;
 pub struct Class {
     pub attributes: Vec<Attribute>,
     pub visibility: Visibility,
+    pub keyword: Token![struct],
     pub ident: Ident,
     pub name: String,
     pub parent: Parent,
@@ -29,12 +31,6 @@ pub enum Parent {
 
 impl Class {
     pub fn read(options: TokenStream, item: ItemStruct, errors: &mut Errors) -> Self {
-        if !item.generics.params.is_empty() {
-            errors.push(
-                &item.generics,
-                "a class cannot be generic: it has one class object; hold a `Box<dyn Trait>` instead",
-            );
-        }
         let fields = match item.fields {
             Fields::Unnamed(fields) if !fields.unnamed.is_empty() => {
                 errors.push(fields, "a class's fields need names: write `struct Name { field: Type }`");
@@ -45,6 +41,7 @@ impl Class {
         let mut class = Self {
             attributes: item.attrs,
             visibility: item.vis,
+            keyword: item.struct_token,
             name: item.ident.unraw().to_string(),
             ident: item.ident,
             parent: Parent::NSObject,
@@ -53,39 +50,56 @@ impl Class {
             derives_debug: false,
             fields,
         };
-        let read = class.read_options(options);
-        errors.ok(read);
+        class.read_options(options, errors);
         class.read_attributes(errors);
         class.validate(errors);
         class
     }
 
-    fn read_options(&mut self, options: TokenStream) -> syn::Result<()> {
-        let mut seen = Vec::new();
-        let read = syn::meta::parser(|option| {
-            let name = option.path.get_ident().map(Ident::to_string).unwrap_or_default();
-            match &*name {
-                _ if seen.contains(&name) => return Err(option.error(format!("`{name}` is given twice"))),
-                "superclass" | "root" if !matches!(self.parent, Parent::NSObject) => {
-                    return Err(option.error("a class has either a `superclass` or is a `root`"));
-                }
-                "superclass" => self.parent = Parent::Named(option.value()?.parse()?),
-                "root" => self.parent = Parent::None,
-                "name" => self.name = runtime_name(&option)?,
-                "thread_safe" => self.thread_safe = Some(option.path),
-                _ => {
-                    return Err(option.error(
-                        "unknown option; expected `superclass = Type`, `name = \"Name\"`, `thread_safe` or `root`",
-                    ));
-                }
-            }
+    /// Each option is read by itself, so that a mistake in one leaves the others in force.
+    fn read_options(&mut self, options: TokenStream, errors: &mut Errors) {
+        let (tokens, mut seen): (Vec<_>, _) = (options.into_iter().collect(), Vec::new());
+        let options = tokens.split(|token| matches!(token, TokenTree::Punct(punct) if punct.as_char() == ','));
+        for option in options.filter(|option| !option.is_empty()) {
+            let (name, option) = (option[0].to_string(), option.iter().cloned().collect());
+            let read = syn::meta::parser(|option| match seen.contains(&name) {
+                true => Err(option.error(format!("`{name}` is given twice; keep one"))),
+                false => self.read_option(&name, &option),
+            });
+            errors.ok(read.parse2(option));
             seen.push(name);
-            Ok(())
-        });
-        read.parse2(options)
+        }
+    }
+
+    fn read_option(&mut self, name: &str, option: &ParseNestedMeta<'_>) -> syn::Result<()> {
+        let superclass = || option.value().and_then(|value| value.parse()).map(Parent::Named);
+        let mistake = |message| syn::Error::new_spanned(&option.path, message);
+        match name {
+            "superclass" | "root" if !matches!(self.parent, Parent::NSObject) => {
+                return Err(mistake("a class has either a `superclass` or is a `root`; keep one"));
+            }
+            "superclass" => self.parent = superclass().map_err(|_| mistake("write `superclass = Type`"))?,
+            "name" => self.name = runtime_name(option)?,
+            "root" => self.parent = Parent::None,
+            "thread_safe" => self.thread_safe = Some(option.path.clone()),
+            _ => {
+                // Guess what was meant, so that the code which relies on it gives no errors of its own.
+                match superclass() {
+                    Ok(parent) => self.parent = parent,
+                    Err(_) if name.starts_with("thread") => self.thread_safe = Some(option.path.clone()),
+                    Err(_) => {}
+                }
+                return Err(mistake(
+                    "unknown option; expected `superclass = Type`, `name = \"Name\"`, `thread_safe` or `root`",
+                ));
+            }
+        }
+        Ok(())
     }
 
     fn read_attributes(&mut self, errors: &mut Errors) {
+        attributes::allow_expected(&mut self.attributes);
+        self.fields.iter_mut().for_each(|field| attributes::allow_expected(&mut field.attrs));
         for attribute in attributes::take(&mut self.attributes, "repr") {
             if !attribute.parse_args::<Ident>().is_ok_and(|repr| repr == "C") {
                 errors.push(attribute, "a class is always `repr(C)`; put other layouts on a field's type");

@@ -1,13 +1,13 @@
 //! The pieces that a method expands to. A block puts together those that it needs.
 
-use proc_macro2::{Span, TokenStream};
+use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::{Attribute, Ident, Type, Visibility, parse_quote};
 
 use super::{Function, Method, Role};
 use crate::attributes::{cfgs, select};
-use crate::tokens::{leaves, private, private_at, runtime};
+use crate::tokens::{after, forget_lifetimes, leaves, located_at, ours_at, private, replace_self, runtime};
 
 /// Attributes that are about calling the function, and so belong to the one that sends the message.
 const FOR_CALLERS: [&str; 3] = ["doc", "deprecated", "must_use"];
@@ -19,11 +19,11 @@ impl Method {
 
     /// The hidden function that holds the user's code.
     pub fn body_ident(&self) -> Ident {
-        format_ident!("__objc_{}", self.ident().unraw(), span = Span::call_site().located_at(self.ident().span()))
+        format_ident!("__objc_{}", self.ident().unraw(), span = ours_at(self.ident()))
     }
 
     pub fn probe_ident(&self) -> Ident {
-        self.selector.probe(self.is_class_method(), Span::call_site().located_at(self.ident().span()))
+        self.selector.probe(self.is_class_method(), ours_at(self.ident()))
     }
 
     pub fn argument_types(&self) -> TokenStream {
@@ -41,7 +41,7 @@ impl Method {
         let (generics, receiver) = (&self.function.signature.generics, receiver.into_iter());
         let (conditions, parameters) =
             (&generics.where_clause, self.parameters.iter().map(|(name, ty)| quote!(#name: #ty)));
-        quote!(fn #name #generics(#(#receiver,)* #(#parameters),*) -> #result #conditions)
+        quote_spanned!(ours_at(name)=> fn #name #generics(#(#receiver,)* #(#parameters),*) -> #result #conditions)
     }
 
     /// The attributes and signature of the function that sends this message.
@@ -54,16 +54,23 @@ impl Method {
         quote!(#(#attributes)* #[allow(dead_code, clippy::unused_unit)] #visibility #safety #signature)
     }
 
-    /// The body of that function. `owner` is the type, or type as trait, that has the hidden body.
-    pub fn sender_body(&self, owner: &TokenStream, declaration: &Ident) -> TokenStream {
-        let (runtime, private, body, arguments) = (runtime(), private(), self.body_ident(), self.argument_values());
+    /// The body of that function.
+    pub fn sender_body(&self, declaration: &Ident) -> TokenStream {
+        let (runtime, arguments, call) = (runtime(), self.argument_values(), self.call_of_body());
         let receiver =
-            if self.is_class_method() { quote!(<Self as #runtime::ClassType>::class()) } else { quote!(self) };
+            if self.is_class_method() { quote!(<__Class as #runtime::ClassType>::class()) } else { quote!(self) };
         if self.is_unsafe() {
-            quote!({ unsafe { #private::send_unsafe(#receiver, &#declaration, #arguments) } })
+            quote!({ unsafe { #declaration::send_unsafe(&#declaration, #receiver, #arguments) } })
         } else {
-            quote!({ #private::send_known(#receiver, &#declaration, #arguments, #owner::#body) })
+            quote!({ #declaration::send(&#declaration, #receiver, #arguments, #call) })
         }
+    }
+
+    /// A closure that runs the user's code, given the receiver and the tuple of arguments.
+    fn call_of_body(&self) -> TokenStream {
+        let (body, tuple) = (self.body_ident(), self.argument_values());
+        let names = self.parameters.iter().map(|(name, _)| name);
+        quote!(|__this, #tuple| <Self as __Bodies>::#body(__this, #(#names),*))
     }
 
     fn body_receiver(&self) -> TokenStream {
@@ -71,11 +78,20 @@ impl Method {
         if self.is_class_method() { quote!(__class: &'static #runtime::Class) } else { quote!(&self) }
     }
 
-    /// The hidden body's signature, for a trait to declare.
+    /// The hidden body's signature, for the block's trait to declare.
     pub fn body_declaration(&self) -> TokenStream {
-        let (cfgs, signature) =
-            (self.cfgs(), self.signature_with(&self.body_ident(), Some(self.body_receiver()), &self.result));
-        quote!(#(#cfgs)* #[allow(non_snake_case, clippy::unused_unit)] #signature;)
+        let names = [Some(self.body_ident()), self.is_unsafe().then(|| self.unsafe_body_ident())];
+        let safeties = [None, Some(&self.function.signature.safety)];
+        let declare = |(name, safety): (Option<Ident>, _)| {
+            let (cfgs, signature) =
+                (self.cfgs(), self.signature_with(&name?, Some(self.body_receiver()), &self.result));
+            Some(quote!(#(#cfgs)* #safety #signature;))
+        };
+        names.into_iter().zip(safeties).filter_map(declare).collect()
+    }
+
+    fn unsafe_body_ident(&self) -> Ident {
+        format_ident!("{}_unsafely", self.body_ident())
     }
 
     /// The user's code, under the hidden name. An `unsafe fn` is nested in a safe one, which only an unsafe send
@@ -98,12 +114,12 @@ impl Method {
     }
 
     fn body_of_unsafe(&self, mut function: Function) -> TokenStream {
-        let (cfgs, inner) = (self.cfgs(), format_ident!("{}_unsafely", function.signature.ident));
+        let (cfgs, inner) = (self.cfgs(), self.unsafe_body_ident());
         let outer = self.signature_with(&function.signature.ident, Some(self.body_receiver()), &self.result);
         let receiver = if self.is_class_method() { quote!(__class) } else { quote!(self) };
         let arguments = self.parameters.iter().map(|(name, _)| name);
         function.signature.ident = inner.clone();
-        quote!(#function #(#cfgs)* #[allow(non_snake_case)] #outer { unsafe { Self::#inner(#receiver, #(#arguments),*) } })
+        quote!(#function #(#cfgs)* #[allow(deprecated, non_snake_case)] #outer { unsafe { Self::#inner(#receiver, #(#arguments),*) } })
     }
 
     /// The head of the hidden method that tells `msg_send!` and overrides this method's types. Safe sends do not know
@@ -111,14 +127,18 @@ impl Method {
     pub fn probe_head(&self, visibility: &Visibility, route: TokenStream) -> Option<TokenStream> {
         let (cfgs, probe, generics) = (self.cfgs(), self.probe_ident(), &self.function.signature.generics);
         let conditions = &generics.where_clause;
-        (self.role != Role::Load && !self.is_unsafe()).then(|| {
-            quote!(#(#cfgs)* #[doc(hidden)] #[allow(dead_code, non_snake_case)] #visibility fn #probe #generics(&self) -> #route #conditions)
-        })
+        // The compiler shows the span from first token to last when two blocks define one selector.
+        let span = ours_at(&self.selector.tokens);
+        let (visibility, keyword) =
+            (located_at(span, visibility), conditions.is_none().then(|| quote_spanned!(span=> where)));
+        let head = quote_spanned!(span=> #visibility fn #probe #generics(&self) -> #route #conditions #keyword);
+        (self.role != Role::Load && !self.is_unsafe())
+            .then(|| quote!(#(#cfgs)* #[doc(hidden)] #[allow(dead_code, deprecated, non_snake_case)] #head))
     }
 
     /// What the probe of a method with a body returns, and the expression for it.
-    pub fn route(&self, class: &Type, owner: &TokenStream, declaration: &Ident) -> (TokenStream, TokenStream) {
-        let (private, body, arguments, result) = (private(), self.body_ident(), self.argument_types(), &self.result);
+    pub fn route(&self, class: &Type, declaration: &Ident) -> (TokenStream, TokenStream) {
+        let (private, call, arguments, result) = (private(), self.call_of_body(), self.argument_types(), &self.result);
         let types_only = |route| {
             (quote!(#private::#route<#arguments, #result>), quote!(#private::#route(::core::marker::PhantomData)))
         };
@@ -129,7 +149,7 @@ impl Method {
         } else {
             (
                 quote!(#private::Known<&#class, #arguments, #result>),
-                quote!(#private::Known::<&#class, #arguments, #result>::new(self, &#declaration, #owner::#body)),
+                quote!(#private::Known::new(self, &#declaration, #call)),
             )
         }
     }
@@ -145,28 +165,54 @@ impl Method {
             && result.last().is_some_and(|last| last == "Self" || Some(last) == class.as_ref())
     }
 
-    /// The static that registers this method. `requirement` is its counterpart in a protocol, which names it.
-    pub fn declaration(
-        &self,
-        owner: &TokenStream,
-        declaration: &Ident,
-        requirement: Option<TokenStream>,
-    ) -> TokenStream {
+    /// The argument tuple and the result, for naming outside the function.
+    pub fn detached_types(&self, class: &Type) -> TokenStream {
+        let (arguments, result) = (self.argument_types(), &self.result);
+        self.detach(quote!(#arguments, #result), class)
+    }
+
+    fn detach(&self, types: impl ToTokens, class: &Type) -> TokenStream {
+        replace_self(forget_lifetimes(types, &self.function.signature.generics), class)
+    }
+
+    /// Whether messages can carry each of the method's types, with the error on that type.
+    fn type_checks(&self, class: &Type) -> TokenStream {
+        let private = private();
+        let arguments = self.parameters.iter().map(|(_, ty)| self.detach(ty, class));
+        let result = self.detach(&self.result, class);
+        quote! {
+            #private::check_class::<__Class>();
+            #(#private::check_argument::<#arguments>();)*
+            #private::check_result::<#result>();
+        }
+    }
+
+    /// The static that registers this method, and a type of the same name: the static's, once the method's types have
+    /// been checked. `requirement` is its counterpart in a protocol, which names it.
+    pub fn declaration(&self, class: &Type, declaration: &Ident, requirement: Option<TokenStream>) -> TokenStream {
         let (span, body, selector) = (self.ident().span(), self.body_ident(), &self.selector.name);
-        let (cfgs, private, at_name) = (self.cfgs(), private(), private_at(span));
+        let (cfgs, private, mut checks) = (self.cfgs(), private(), self.type_checks(class));
         let role = match self.role {
             Role::Instance => None,
             Role::Class => Some(quote!(.on_class())),
             Role::Load => Some(quote!(.on_load())),
             Role::Dealloc => Some(quote!(.on_dealloc())),
         };
+        let body = located_at(span, quote!(&<#class as __Bodies>::#body));
         let new = match requirement {
             Some(requirement) => {
-                quote_spanned!(span=> #at_name::MethodDeclaration::meeting(#requirement, &#owner::#body))
+                let types = self.detached_types(class);
+                let required = quote_spanned!(ours_at(self.ident())=> &#requirement);
+                checks.extend(quote!(#private::check_requirement::<#types>(#required);));
+                quote_spanned!(span=> #declaration::meeting(#requirement, #body))
             }
-            None => quote_spanned!(span=> #at_name::MethodDeclaration::new(#selector, &#owner::#body)),
+            None => quote_spanned!(span=> #declaration::new(#selector, #body)),
         };
         let safety = self.is_unsafe().then(|| quote!(.only_for_unsafe_senders()));
-        quote!(#(#cfgs)* static #declaration: #private::MethodDeclaration = #new #role #safety;)
+        let checked = after(checks, quote!(#private::MethodDeclaration));
+        quote! {
+            #(#cfgs)* #[allow(deprecated, non_camel_case_types)] type #declaration = #checked;
+            #(#cfgs)* #[allow(deprecated)] static #declaration: #private::MethodDeclaration = #new #role #safety;
+        }
     }
 }

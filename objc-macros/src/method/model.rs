@@ -3,12 +3,14 @@
 use quote::{ToTokens, format_ident};
 use syn::{
     Attribute, Block, FnArg, Ident, Meta, Pat, PatType, ReturnType, Signature, Token, Type, Visibility, parse_quote,
+    parse_quote_spanned,
 };
 
 use super::validate;
 use crate::attributes::{self, is_named};
 use crate::errors::Errors;
 use crate::selector::Selector;
+use crate::tokens::ours_at;
 
 pub const MARKERS: [&str; 4] = ["objc_method", "objc_dealloc", "objc_override", "objc_optional"];
 
@@ -91,6 +93,7 @@ impl Method {
             [_, spare, ..] => errors.push(spare, "a function takes one `#[objc_method]` or `#[objc_dealloc]`"),
         }
 
+        attributes::allow_expected(&mut function.attributes);
         let has_self = function.signature.receiver().is_some();
         let takes_class = take_receiver_marker(&mut function.signature, has_self, errors);
         let typed = function
@@ -100,7 +103,8 @@ impl Method {
             .filter_map(|input| if let FnArg::Typed(typed) = input { Some(typed) } else { None });
         let written: Vec<&PatType> = typed.skip(takes_class.into()).collect();
 
-        let explicit = method.first().and_then(|attribute| errors.ok(explicit_selector(attribute))?);
+        // A selector that does not parse is not replaced by the default, whose mistakes would not be the user's.
+        let explicit = errors.ok(method.first().map_or(Ok(None), explicit_selector))?;
         let has_explicit_selector = explicit.is_some();
         let selector = explicit.unwrap_or_else(|| derived_selector(&function.signature.ident, &written, errors));
         let role = match &*selector.name {
@@ -111,7 +115,7 @@ impl Method {
         };
         let parameters = plain_parameters(&written);
         let result = match &function.signature.output {
-            ReturnType::Default => parse_quote!(()),
+            ReturnType::Default => parse_quote_spanned!(ours_at(&function.signature.ident)=> ()),
             ReturnType::Type(_, result) => (**result).clone(),
         };
         let (overrides, optional) = (overrides.into_iter().next(), optional.into_iter().next());
@@ -170,7 +174,10 @@ fn explicit_selector(attribute: &Attribute) -> syn::Result<Option<Selector>> {
     match &attribute.meta {
         Meta::Path(_) => Ok(None),
         Meta::List(list) if list.tokens.is_empty() => Ok(None),
-        _ => attribute.parse_args_with(|input: syn::parse::ParseStream<'_>| {
+        Meta::NameValue(_) => {
+            Err(syn::Error::new_spanned(attribute, "write the selector in parentheses: `#[objc_method(moveTo:y:)]`"))
+        }
+        Meta::List(_) => attribute.parse_args_with(|input: syn::parse::ParseStream<'_>| {
             if input.peek2(Token![=]) {
                 let option: Ident = input.parse()?;
                 if option != "selector" {

@@ -1,7 +1,9 @@
 //! The mistakes in a method that read better from us than from the compiler.
 
 use syn::visit::{self, Visit};
-use syn::{FnArg, GenericArgument, GenericParam, PathArguments, ReceiverKind, ReturnType, Type, TypeReference};
+use syn::{
+    FnArg, GenericArgument, GenericParam, Lifetime, PathArguments, ReceiverKind, ReturnType, Type, TypeReference,
+};
 
 use super::{MOST_ARGUMENTS, Method, Role};
 use crate::attributes::cfgs;
@@ -18,19 +20,20 @@ pub fn method(method: &Method, errors: &mut Errors) {
         called_by_the_runtime(method, errors);
     }
     method.parameters.iter().for_each(|(_, ty)| argument(ty, errors));
-    ResultCheck(errors).visit_type(&method.result);
+    let advice = "a result cannot borrow; return an owned type such as `String` or `Id<T>`";
+    OwnedType { errors, advice }.visit_type(&method.result);
 }
 
 fn qualifiers(method: &Method, errors: &mut Errors) {
     let signature = &method.function.signature;
     if let Some(keyword) = signature.constness {
-        errors.push(keyword, "a method cannot be `const`: it is chosen at run time");
+        errors.push(keyword, "a method cannot be `const`: it is chosen at run time; remove `const`");
     }
     if let Some(keyword) = signature.asyncness {
         errors.push(keyword, "a method cannot be `async`; return a `Box<dyn Future>` instead");
     }
     if let Some(abi) = &signature.abi {
-        errors.push(abi, "a method is a plain Rust function; the macro makes its C entry");
+        errors.push(abi, "a method is a plain Rust function, whose C entry the macro makes; remove `extern`");
     }
     if let Some(variadic) = &signature.variadic {
         errors.push(variadic, "a method cannot be variadic; take a slice");
@@ -38,7 +41,7 @@ fn qualifiers(method: &Method, errors: &mut Errors) {
     if let Some(generic) =
         signature.generics.params.iter().find(|generic| !matches!(generic, GenericParam::Lifetime(_)))
     {
-        errors.push(generic, "a method cannot be generic: a selector has one implementation");
+        errors.push(generic, "a method cannot be generic: a selector has one implementation; take a `Box<dyn Trait>`");
     }
     for input in &signature.inputs {
         if let FnArg::Typed(parameter) = input
@@ -110,24 +113,24 @@ fn called_by_the_runtime(method: &Method, errors: &mut Errors) {
     }
 }
 
+/// Only the outermost reference of an argument, perhaps in an `Option`, may borrow.
 fn argument(ty: &Type, errors: &mut Errors) {
-    match peel(ty) {
-        Type::ImplTrait(_) => {
-            errors.push(ty, "a method cannot be generic: a selector has one implementation; take a `Box<dyn Trait>`")
-        }
-        Type::Reference(reference) if is_static(reference) && !is_immortal(&reference.elem) => {
+    let advice = "an argument can borrow only as `&T`, `&mut T` or `Option<&T>`; what is inside it must be owned";
+    match (peel(ty), inside_option(ty)) {
+        (_, Some(inner)) => argument(inner, errors),
+        (Type::Reference(reference), _) if is_static(reference) && !is_immortal(&reference.elem) => {
             errors.push(&reference.lifetime, "an argument is only lent for the call; drop `'static`, or take an owned type such as `String` or `Id<T>`");
         }
-        Type::Path(path) => {
-            if let Some(last) = path.path.segments.last().filter(|last| last.ident == "Option")
-                && let PathArguments::AngleBracketed(generics) = &last.arguments
-                && let Some(GenericArgument::Type(inner)) = generics.args.first()
-            {
-                argument(inner, errors);
-            }
-        }
-        _ => {}
+        (Type::Reference(reference), _) => OwnedType { errors, advice }.visit_type(&reference.elem),
+        _ => OwnedType { errors, advice }.visit_type(ty),
     }
+}
+
+fn inside_option(ty: &Type) -> Option<&Type> {
+    let Type::Path(path) = peel(ty) else { return None };
+    let last = path.path.segments.last().filter(|last| last.ident == "Option")?;
+    let PathArguments::AngleBracketed(generics) = &last.arguments else { return None };
+    if let GenericArgument::Type(inner) = generics.args.first()? { Some(inner) } else { None }
 }
 
 fn is_static(reference: &TypeReference) -> bool {
@@ -139,20 +142,28 @@ fn is_immortal(ty: &Type) -> bool {
     matches!(peel(ty), Type::Path(path) if path.path.segments.last().is_some_and(|last| last.ident == "Class" || last.ident == "Protocol"))
 }
 
-struct ResultCheck<'a>(&'a mut Errors);
+/// Reports what keeps a type from being one `'static` type.
+struct OwnedType<'a> {
+    errors: &'a mut Errors,
+    advice: &'static str,
+}
 
-impl Visit<'_> for ResultCheck<'_> {
+impl Visit<'_> for OwnedType<'_> {
     fn visit_type(&mut self, ty: &Type) {
         match ty {
-            Type::Reference(reference) if !is_static(reference) => {
-                self.0.push(ty, "a result cannot borrow; return an owned type such as `String` or `Id<T>`");
-            }
+            Type::Reference(reference) if !is_static(reference) => self.errors.push(ty, self.advice),
             Type::ImplTrait(_) => {
-                self.0.push(ty, "a sender must be able to name the result; return a `Box<dyn Trait>`")
+                self.errors.push(ty, "a sender must be able to name each of a method's types; use a `Box<dyn Trait>`");
             }
             // These bind lifetimes of their own.
             Type::FnPtr(_) | Type::TraitObject(_) => {}
             _ => visit::visit_type(self, ty),
+        }
+    }
+
+    fn visit_lifetime(&mut self, lifetime: &Lifetime) {
+        if lifetime.ident != "static" {
+            self.errors.push(lifetime, self.advice);
         }
     }
 }

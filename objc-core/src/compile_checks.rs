@@ -1,0 +1,87 @@
+//! What the macros ask the compiler about a user's types, so that one mistake gives one error.
+//!
+//! Each question is asked once, in a constant, with the span of the user's token. The rest of the expansion reaches
+//! the type or the runtime through [`After`] that constant. If the constant does not compile, neither is there such a
+//! type, and the compiler says nothing more about code that uses it.
+//!
+//! The traits here restate others, to word the error and to leave out the list of their implementors.
+
+use crate::dynamic::ProtocolType;
+use crate::method::{Encode, Return};
+use crate::object::{AllowsThreadSafeSubclass, ClassType, Holds, Level};
+
+/// `T`, once the constant has compiled.
+pub type After<const CHECKED: bool, T> = <Outcome<CHECKED> as Then<T>>::Type;
+
+pub struct Outcome<const CHECKED: bool>;
+
+pub trait Then<T: ?Sized> {
+    type Type: ?Sized;
+}
+
+impl<T: ?Sized> Then<T> for Outcome<true> {
+    type Type = T;
+}
+
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a class",
+    label = "expected a class",
+    note = "put `#[objc_class]` on its struct"
+)]
+pub trait IsClass {}
+
+#[diagnostic::do_not_recommend]
+impl<T: ClassType> IsClass for T {}
+
+pub const fn check_class<T: IsClass + ?Sized>() {}
+
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a protocol",
+    label = "expected a protocol",
+    note = "put `#[objc_protocol]` on the trait, or take `#[objc_class]` off this block"
+)]
+pub trait IsProtocol {}
+
+#[diagnostic::do_not_recommend]
+impl<T: ProtocolType + ?Sized> IsProtocol for T {}
+
+pub const fn check_protocol<T: IsProtocol + ?Sized>() {}
+
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be passed in a message",
+    label = "not a type that messages can carry",
+    note = "put `#[derive(Encode)]` on your own type, or wrap it in a `Box`; an object passes as `&T` or `Id<T>`"
+)]
+pub trait IsArgument {}
+
+#[diagnostic::do_not_recommend]
+impl<T: Encode> IsArgument for T {}
+
+pub const fn check_argument<T: IsArgument + ?Sized>() {}
+
+pub const fn check_result<T: Return>() {}
+
+#[diagnostic::on_unimplemented(
+    message = "`{Class}` is thread-safe, so its fields must be `Send + Sync`, and `{Self}` is not",
+    label = "bound to one thread",
+    note = "use an atomic, `Mutex` or `Arc`, and `Id<SharedObject>` for an object of any thread-safe class",
+    note = "a class is thread-safe if it or a superclass is marked `thread_safe`"
+)]
+pub trait IsFieldOf<Class> {}
+
+#[diagnostic::do_not_recommend]
+impl<Field, Class: Level<Threading: Holds<Field>>> IsFieldOf<Class> for Field {}
+
+pub const fn check_field<Field: IsFieldOf<Class>, Class>() {}
+
+#[diagnostic::on_unimplemented(
+    message = "a `thread_safe` class cannot inherit from `{Self}`, which is confined to one thread",
+    label = "confined to one thread",
+    note = "mark `{Self}` with `#[objc_class(thread_safe)]` too"
+)]
+pub trait IsThreadSafeParent {}
+
+#[diagnostic::do_not_recommend]
+impl<T: Level<Threading: AllowsThreadSafeSubclass<T>>> IsThreadSafeParent for T {}
+
+pub const fn check_thread_safe_superclass<T: IsThreadSafeParent>() {}
