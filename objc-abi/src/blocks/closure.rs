@@ -1,20 +1,22 @@
 //! Closures as blocks, and Rust values on their way into and out of a block's C function.
 
 use std::alloc::Layout;
-use std::any::{TypeId, type_name};
+use std::any::TypeId;
 use std::collections::BTreeMap;
 use std::ffi::{c_char, c_void};
 use std::mem::{self, ManuallyDrop, MaybeUninit};
 use std::ptr;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 use std::thread::{self, ThreadId};
 
-use objc_core::__abi::{BlockValue, id_from_raw};
+use objc_core::__abi::{BlockValue, id_from_raw, type_info, type_mismatch};
 use objc_core::{AnyObject, Arguments, Id, ObjectType, Signature};
 
 use super::classes;
 use super::literal::{Descriptor, HAS_HELPERS, HAS_SIGNATURE, Helpers, Literal, RETURNS_IN_MEMORY, RawBlock};
 use super::signature::block_types;
+use crate::c::lock;
+use crate::failure::raise;
 
 /// The arguments of a [`Block`](super::Block): a tuple of up to 12 owned values that C can pass.
 ///
@@ -65,7 +67,7 @@ macro_rules! arities {
                     $($value: MaybeUninit<$A>),*
                 ) -> MaybeUninit<R> {
                     // SAFETY: C calls a block's function with that block, and the types in its signature.
-                    unsafe { Closure::run(block, |body| body($(import($value, "an argument of")),*)) }
+                    unsafe { Closure::run(block, |body| body($(import($value).unwrap_or_else(refuse_argument)),*)) }
                 }
                 invoke::<F, $($A,)* R> as *const c_void
             };
@@ -85,13 +87,13 @@ arities!([] A0 a0 A1 a1 A2 a2 A3 a3 A4 a4 A5 a5 A6 a6 A7 a7 A8 a8 A9 a9 A10 a10 
 ///
 /// # Safety
 /// `value` holds a value of the C type for `T`.
-#[track_caller]
-pub(super) unsafe fn import<T: BlockValue>(mut value: MaybeUninit<T>, role: &str) -> T {
+pub(super) unsafe fn import<T: BlockValue>(mut value: MaybeUninit<T>) -> Option<T> {
     // SAFETY: the caller's promise; `import` makes it valid or refuses.
-    unsafe {
-        assert!(T::import(value.as_mut_ptr()), "{role} a block is not a valid `{}`", type_name::<T>());
-        value.assume_init()
-    }
+    unsafe { T::import(value.as_mut_ptr()).then(|| value.assume_init()) }
+}
+
+fn refuse_argument<T: BlockValue>() -> T {
+    raise(type_mismatch(format!("a block's argument from C is not a valid `{}`", type_info::<T>())))
 }
 
 /// The flag of a block whose descriptor is a [`ClosureDescriptor`]. Compilers leave the low bits clear.
@@ -158,8 +160,7 @@ unsafe impl Sync for ClosureDescriptor {}
 /// Rust has no generic statics, so each type of closure finds its descriptor in a table.
 fn descriptor<F: 'static, A: BlockArguments, R: BlockValue>() -> &'static ClosureDescriptor {
     static DESCRIPTORS: Mutex<BTreeMap<TypeId, &ClosureDescriptor>> = Mutex::new(BTreeMap::new());
-    let mut descriptors = DESCRIPTORS.lock().unwrap_or_else(PoisonError::into_inner);
-    descriptors.entry(TypeId::of::<(F, A, R)>()).or_insert_with(|| {
+    lock(&DESCRIPTORS).entry(TypeId::of::<(F, A, R)>()).or_insert_with(|| {
         let signature = block_types(Signature::of::<A, R>());
         // Only x86-64 needs the flag, where this is the rule for every type that Rust has.
         let in_memory = cfg!(target_arch = "x86_64") && size_of::<R>() > 16;

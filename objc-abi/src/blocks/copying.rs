@@ -4,20 +4,16 @@ use std::ffi::{c_int, c_void};
 use std::ptr;
 
 use objc_core::__abi::{id_from_raw, id_into_raw, retain_in_header};
-use objc_core::{AnyObject, Id};
+use objc_core::{AnyObject, Id, ObjectType};
 
 use super::literal::{GLOBAL, Literal, ON_HEAP, RawBlock, layout_of_copy};
 use super::{cells, classes};
-
-unsafe extern "C-unwind" {
-    fn objc_retain(object: *mut AnyObject) -> *mut AnyObject;
-    fn objc_release(object: *mut AnyObject);
-}
+use crate::arc::{release, retain};
 
 /// A heap copy of a stack block, or another reference to any other.
 pub(super) fn copy(block: RawBlock) -> Id<AnyObject> {
     if block.has(ON_HEAP) || block.has(GLOBAL) {
-        return objc_core::ObjectType::retain(block.object());
+        return block.object().retain();
     }
     let (source, layout) = (block.as_ptr(), layout_of_copy(block.as_ptr().addr(), block.size()));
     // SAFETY: the copy has the original's size and description. It gets an owner only once its captures are its own.
@@ -74,7 +70,7 @@ unsafe extern "C-unwind" fn _Block_object_assign(destination: *mut *mut c_void, 
     unsafe {
         destination.write(match kind {
             OBJECT => {
-                objc_retain(value.cast());
+                retain(value.cast::<AnyObject>().as_ref());
                 value
             }
             BLOCK => _Block_copy(value),
@@ -89,7 +85,7 @@ unsafe extern "C-unwind" fn _Block_object_dispose(value: *mut c_void, kind: c_in
     // SAFETY: the caller passes what `_Block_object_assign` stored, or a cell whose scope is ending.
     unsafe {
         match kind {
-            OBJECT => objc_release(value.cast()),
+            OBJECT => release(value.cast::<AnyObject>().as_ref()),
             BLOCK => _Block_release(value),
             CELL | WEAK_CELL => cells::release(value.cast()),
             _ => {}

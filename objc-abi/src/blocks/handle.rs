@@ -84,9 +84,11 @@ impl<A: BlockArguments, R: BlockValue> Block<A, R> {
         // SAFETY: the block has these types, and `self` keeps it alive.
         let call = || unsafe {
             let result = arguments.pass_to::<R>(RawBlock::of(&self.object).invoke(), self.object.as_ptr());
-            import(result, "the result of")
+            import(result)
         };
-        if mem::needs_drop::<R>() { autoreleasepool(call) } else { call() }
+        let result = if mem::needs_drop::<R>() { autoreleasepool(call) } else { call() };
+        let Some(result) = result else { panic!("the block's result is not a valid `{}`", Self::SIGNATURE.result()) };
+        result
     }
 
     /// The block that `object` is, copied if it is on the stack.

@@ -10,6 +10,7 @@ use objc_core::Signature;
 use objc_core::encoding::{Encoding, MethodEncoding};
 
 use super::literal::RawBlock;
+use crate::c::copy_text;
 
 #[unsafe(no_mangle)]
 unsafe extern "C" fn _Block_signature(block: *const c_void) -> *const c_char {
@@ -34,8 +35,7 @@ unsafe extern "C" fn _Block_has_signature(block: *const c_void) -> bool {
 unsafe extern "C" fn block_copyIMPTypeEncoding_np(block: *const c_void) -> *mut c_char {
     // SAFETY: the caller passes a block or null.
     let types = unsafe { RawBlock::new(block) }.and_then(|block| method_types(&parse(block.signature()?)?));
-    // SAFETY: it is a C string.
-    types.map_or(ptr::null_mut(), |types| unsafe { libc::strdup(types.as_ptr()) })
+    types.map_or(ptr::null_mut(), |types| copy_text(&types))
 }
 
 fn parse(signature: &CStr) -> Option<MethodEncoding> {
@@ -43,7 +43,7 @@ fn parse(signature: &CStr) -> Option<MethodEncoding> {
 }
 
 /// The receiver and the selector take the places, and so the offsets, of the block and the receiver.
-fn method_types(block: &MethodEncoding) -> Option<CString> {
+fn method_types(block: &MethodEncoding) -> Option<String> {
     let receiver = block.arguments().get(1)?.encoding.unqualified();
     if !matches!(receiver, Encoding::Object { .. } | Encoding::Class | Encoding::Block(_)) {
         return None;
@@ -54,7 +54,7 @@ fn method_types(block: &MethodEncoding) -> Option<CString> {
         text += &["@", ":"].get(index).map_or_else(|| argument.encoding.to_string(), |&code| code.into());
         text.extend(argument.offset.map(|offset| offset.bytes.to_string()));
     }
-    CString::new(text).ok()
+    Some(text)
 }
 
 /// The encoding that clang would give a block of these types: a method's, less the selector.

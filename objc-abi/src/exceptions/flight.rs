@@ -1,13 +1,15 @@
 //! A thrown object on its way to a handler.
 
-use std::io::{self, Write};
 use std::sync::atomic::{AtomicPtr, Ordering};
-use std::{mem, process, ptr};
+use std::{mem, ptr};
 
 use objc_core::AnyObject;
 
 use super::unwinder::{_Unwind_RaiseException, Header, Reason};
-use super::{boxing, caught, cxx, objc_release, objc_retain};
+use super::{boxing, caught, cxx};
+use crate::arc::{release, retain};
+use crate::failure::{abort, warn};
+use crate::send::class_of;
 
 const CLASS: u64 = u64::from_be_bytes(*b"RUSTOBJC");
 
@@ -26,7 +28,8 @@ impl Flight {
     pub unsafe fn start(object: *mut AnyObject) -> *mut Header {
         let header = Header { class: CLASS, cleanup: Some(Self::delete), private: [0; 2] };
         // SAFETY: the caller's promise.
-        Box::into_raw(Box::new(Flight { header, object: unsafe { objc_retain(object) } })).cast()
+        retain(unsafe { object.as_ref() });
+        Box::into_raw(Box::new(Flight { header, object })).cast()
     }
 
     /// The flight that `header` starts or carries, unless the exception is foreign.
@@ -43,7 +46,7 @@ impl Flight {
 
     unsafe extern "C-unwind" fn delete(_: Reason, header: *mut Header) {
         // SAFETY: an exception is deleted once, and this one came from `start`.
-        unsafe { objc_release(Box::from_raw(header.cast::<Flight>()).object) }
+        unsafe { release(Box::from_raw(header.cast::<Flight>()).object.as_ref()) }
     }
 }
 
@@ -56,7 +59,7 @@ pub(super) unsafe extern "C-unwind" fn objc_exception_throw(object: *mut AnyObje
             caught::objc_exception_rethrow(object.cast());
         }
         cxx::rethrow_if_caught_value(object);
-        boxing::rethrow_if_box(object);
+        boxing::rethrow_if_box(object.as_ref());
         let header = Flight::start(object);
         _Unwind_RaiseException(header);
         abort_uncaught(header)
@@ -82,8 +85,7 @@ extern "C" fn objc_setUncaughtExceptionHandler(handler: *mut ()) -> *mut () {
 pub(super) unsafe extern "C" fn abort_uncaught(header: *mut Header) -> ! {
     // SAFETY: the caller's promise.
     let Some(&mut Flight { object, .. }) = (unsafe { Flight::of(header) }) else {
-        complain(format_args!("nothing caught a panic, or an exception of another language"));
-        process::abort()
+        abort("nothing caught a panic, or an exception of another language")
     };
     // Acquire: pairs with the swap in `objc_setUncaughtExceptionHandler`.
     // SAFETY: the hook is null or such a function, and the flight keeps the object.
@@ -93,18 +95,8 @@ pub(super) unsafe extern "C" fn abort_uncaught(header: *mut Header) -> ! {
         }
         object.as_ref()
     };
-    match object {
-        Some(object) => {
-            // The class goes first, in case `description` fails.
-            complain(format_args!("uncaught exception of class {}", object.class()));
-            complain(format_args!("{object}"));
-        }
-        None => complain(format_args!("uncaught exception: nil")),
-    }
-    process::abort()
-}
-
-pub(super) fn complain(message: std::fmt::Arguments) {
-    // The process is about to abort, whether or not anyone hears why.
-    let _ = writeln!(io::stderr(), "objc: {message}");
+    let Some(object) = object else { abort("uncaught exception: nil") };
+    // The class goes first, in case `description` fails.
+    warn(format_args!("uncaught exception of class {}", class_of(object)));
+    abort(object.to_string())
 }

@@ -1,16 +1,17 @@
 //! Tells the unwinder what a compiled frame does with an exception.
 
 use std::ffi::{CStr, c_int, c_void};
-use std::{iter, process};
+use std::iter;
 
 use objc_core::__abi::class_of;
 use objc_core::Class;
 
 use super::boxing;
 use super::cxx::{Library, TypeInfo};
-use super::flight::{Flight, complain};
+use super::flight::Flight;
 use super::lsda::{self, Landing, Unreadable};
 use super::unwinder::*;
+use crate::failure::abort;
 
 #[unsafe(no_mangle)]
 unsafe extern "C" fn __gnustep_objc_personality_v0(
@@ -43,8 +44,7 @@ unsafe extern "C" fn __gnustep_objcxx_personality_v0(
     context: *mut Context,
 ) -> Reason {
     let Some(library) = Library::find() else {
-        complain(format_args!("exceptions in Objective-C++ need libstdc++, linked dynamically"));
-        process::abort()
+        abort("exceptions in Objective-C++ need libstdc++, linked dynamically")
     };
     // SAFETY: the unwinder passes a live exception and a frame of compiled Objective-C++.
     unsafe {

@@ -170,7 +170,6 @@ fn a_trampoline_shifts_the_receiver_and_drops_the_selector() {
     // Enough to need several pages of any size.
     for context in 0..5000 {
         let imp = trampoline(ptr::without_provenance(context), small as *const c_void, false);
-        assert_eq!(trampoline_context(imp), Some(ptr::without_provenance(context)));
         // SAFETY: the target's type, with a selector in place of the context.
         let imp = unsafe { transmute::<Imp, extern "C-unwind" fn(usize, usize, usize, f64) -> usize>(imp) };
         assert_eq!(imp(1, 9, 2, 3.0), context * 1000 + 123);
@@ -185,7 +184,6 @@ fn a_trampoline_shifts_the_receiver_and_drops_the_selector() {
 fn only_trampolines_are_freed_and_their_slots_are_reused() {
     extern "C-unwind" fn plain() {}
     for imp in [plain, relay("v", plain)] {
-        assert_eq!(trampoline_context(imp), None);
         // SAFETY: neither is called.
         assert!(!unsafe { free_trampoline(imp) });
     }

@@ -5,12 +5,13 @@
 
 use std::collections::BTreeSet;
 use std::ffi::c_void;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 use std::{io, mem, ptr};
 
 use objc_core::Imp;
 
 use super::arch;
+use crate::c::lock;
 
 /// A stub puts the address of its slot in a scratch register and jumps to `entry`.
 #[repr(C, align(32))]
@@ -24,13 +25,6 @@ pub(super) struct Slot {
 /// An IMP which, called as `(self, _cmd, arguments…)`, jumps to `target(context, self, arguments…)`.
 pub(crate) fn trampoline(context: *const c_void, target: *const c_void, returns_in_memory: bool) -> Imp {
     allocate(Slot { entry: Some(arch::shifting_entry(returns_in_memory)), context, target })
-}
-
-/// The context of `imp`, if it is a live [`trampoline`].
-pub(crate) fn trampoline_context(imp: Imp) -> Option<*const c_void> {
-    let pages = pages();
-    // SAFETY: slots are never unmapped, and are written only under the lock.
-    pages.live_slot(imp).map(|slot| unsafe { (*slot).context })
 }
 
 /// Makes a [`trampoline`] available for reuse. Returns false if `imp` is not a live one.
@@ -70,7 +64,7 @@ struct Pages {
 
 fn pages() -> MutexGuard<'static, Pages> {
     static PAGES: Mutex<Pages> = Mutex::new(Pages { code: BTreeSet::new(), free: Vec::new() });
-    PAGES.lock().unwrap_or_else(PoisonError::into_inner)
+    lock(&PAGES)
 }
 
 impl Pages {
