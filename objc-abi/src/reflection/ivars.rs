@@ -56,7 +56,7 @@ impl IvarRecord {
 
     /// # Safety
     /// The class is being loaded, and its instances will have the ivar there.
-    pub(crate) unsafe fn set_offset(&self, offset: isize) {
+    pub(crate) unsafe fn set_offset(&self, offset: usize) {
         self.offset.set(offset as i32);
     }
 
@@ -125,16 +125,13 @@ impl IvarRecord {
     /// # Safety
     /// Both objects have this ivar, and it is still zero in `to`.
     pub(super) unsafe fn copy(&self, from: &AnyObject, to: &AnyObject) {
-        // SAFETY: the caller's promise. A bit-field's type may reach past the end of the object.
+        // SAFETY: the caller's promise.
         unsafe {
             match self.ownership() {
                 _ if self.offset() == 0 => {}
                 Ownership::Weak => self.set(to, self.get(from), false),
                 Ownership::Strong => *self.address(to).cast() = retain(self.get(from)),
-                _ => {
-                    let size = self.size().min(to.isa().instance_size() - self.offset() as usize);
-                    self.address(to).copy_from_nonoverlapping(self.address(from), size);
-                }
+                _ => self.address(to).copy_from_nonoverlapping(self.address(from), self.size()),
             }
         }
     }
