@@ -63,7 +63,11 @@ pub(crate) unsafe fn release(object: Option<&AnyObject>) {
 #[inline(always)]
 pub(crate) unsafe fn release_in_header(object: Option<&AnyObject>) {
     // SAFETY: the caller's promise.
-    object.filter(|object| unsafe { __abi::release_in_header(object) }).map(|object| unsafe { __abi::destroy(object) });
+    unsafe {
+        if let Some(object) = object.filter(|object| __abi::release_in_header(object)) {
+            __abi::destroy(object);
+        }
+    }
 }
 
 /// A copy that the caller owns.

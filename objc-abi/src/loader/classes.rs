@@ -89,9 +89,10 @@ unsafe fn attach(
         }
         protocols::properties(properties).for_each(|property| __abi::insert_property(half, property));
     }
-    // SAFETY: the caller's promise.
-    ProtocolList::items(adopted)
-        .iter()
-        .for_each(|protocol| _ = class.add_protocol(unsafe { protocols::load(protocol) }));
+    // SAFETY: the caller's promise. The compiler has checked the class against the protocols that it adopts.
+    unsafe {
+        ProtocolList::items(adopted).iter().for_each(|protocol| _ = class.add_protocol(protocols::load(protocol)));
+        __abi::declare_protocol_methods(class);
+    }
     load
 }

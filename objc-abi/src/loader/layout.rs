@@ -29,7 +29,9 @@ pub(super) unsafe fn place_ivars(class: &Class, ivars: &[&IvarRecord], added: us
     for (index, ivar) in ivars.iter().enumerate() {
         let slid = (ivar.offset() + distance) as usize;
         offsets.push(match index.checked_sub(1) {
-            Some(previous) if ivars[previous].offset() == ivar.offset() && ivars[previous].size() > 0 => offsets[previous],
+            Some(previous) if ivars[previous].offset() == ivar.offset() && ivars[previous].size() > 0 => {
+                offsets[previous]
+            }
             // Only a bit-field's type reaches into the next ivar.
             _ if slid < end => end.next_multiple_of(ivar.align()),
             _ => slid,

@@ -135,8 +135,10 @@ impl Waiting {
 impl Loaded {
     fn announce(self) {
         type Load = unsafe extern "C-unwind" fn(&Class, CSel);
-        _objc_load_callback.get().map(|hook| hook(self.class, self.category));
-        // SAFETY: the types of `+load`, which is called directly so that it is not inherited and initialises nothing.
-        self.load.map(|load| unsafe { std::mem::transmute::<Imp, Load>(load)(self.class, sel!(load).into()) });
+        _objc_load_callback.get().into_iter().for_each(|hook| hook(self.class, self.category));
+        if let Some(load) = self.load {
+            // SAFETY: the types of `+load`. It is called directly, so that it is not inherited and initialises nothing.
+            unsafe { std::mem::transmute::<Imp, Load>(load)(self.class, sel!(load).into()) };
+        }
     }
 }

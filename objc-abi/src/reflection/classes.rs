@@ -112,7 +112,7 @@ extern "C" fn class_getVersion(class: MaybeClass) -> c_int {
 
 #[unsafe(no_mangle)]
 extern "C" fn class_setVersion(class: MaybeClass, version: c_int) {
-    class.map(|class| __abi::attachment::<Version>(class).0.store(version, Ordering::Relaxed));
+    class.into_iter().for_each(|class| __abi::attachment::<Version>(class).0.store(version, Ordering::Relaxed));
 }
 
 /// The file that the class's structure is in. One that was made at run time is in none.

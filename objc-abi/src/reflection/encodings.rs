@@ -128,7 +128,7 @@ extern "C" fn objc_layout_structure_get_info(
     text: Option<&mut Text>,
 ) {
     let member = layout(members.current);
-    offset.map(|offset| *offset = members.size - member.size() as c_uint);
-    align.map(|align| *align = member.align() as c_uint);
-    text.map(|text| *text = members.current);
+    offset.into_iter().for_each(|offset| *offset = members.size - member.size() as c_uint);
+    align.into_iter().for_each(|align| *align = member.align() as c_uint);
+    text.into_iter().for_each(|text| *text = members.current);
 }

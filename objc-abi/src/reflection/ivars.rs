@@ -239,10 +239,9 @@ macro_rules! setters {
     ($by_ivar:ident, $by_name:ident, $is_strong_by_default:literal) => {
         #[unsafe(no_mangle)]
         unsafe extern "C-unwind" fn $by_ivar(object: Object, ivar: MaybeIvar, value: Object) {
+            let Some((object, ivar)) = with_memory(object).zip(ivar) else { return };
             // SAFETY: the caller answers for the ivar and the value.
-            with_memory(object)
-                .zip(ivar)
-                .map(|(object, ivar)| unsafe { ivar.set(object, value, $is_strong_by_default) });
+            unsafe { ivar.set(object, value, $is_strong_by_default) }
         }
 
         /// An aggregate is given by its address.

@@ -22,9 +22,11 @@ pub(super) struct Attribute {
 /// # Safety
 /// `attributes` is null or has `count` items.
 pub(super) unsafe fn join(attributes: *const Attribute, count: c_uint) -> String {
+    if attributes.is_null() {
+        return String::new();
+    }
     // SAFETY: the caller's promise.
-    let attributes =
-        if attributes.is_null() { &[] } else { unsafe { slice::from_raw_parts(attributes, count as usize) } };
+    let attributes = unsafe { slice::from_raw_parts(attributes, count as usize) };
     let write = |attribute: &Attribute| {
         let (name, value) = (attribute.name.to_str()?, attribute.value.to_str()?);
         Some(if name.chars().count() > 1 { format!("\"{name}\"{value}") } else { format!("{name}{value}") })

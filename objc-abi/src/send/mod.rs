@@ -126,5 +126,5 @@ extern "C-unwind" fn objc_msg_lookup_super(target: &Super, selector: CSel) -> Im
 /// What a direct class method calls while its class is not known to be initialised.
 #[unsafe(no_mangle)]
 extern "C-unwind" fn objc_send_initialize(object: Object) {
-    object.map(|object| __abi::initialize(class_of(object)).or_raise());
+    object.into_iter().for_each(|object| __abi::initialize(class_of(object)).or_raise());
 }

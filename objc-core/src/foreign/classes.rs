@@ -79,7 +79,7 @@ pub enum Instances {
     Static,
     /// They have no header and live on a stack, so Rust may only borrow them.
     Transient,
-    /// They come from [`allocate_sized`]. The function ends one, and returns the layout that it was allocated with.
+    /// They come from [`allocate_sized`](super::allocate_sized). The function ends one, and returns the layout that it was allocated with.
     Sized(unsafe fn(&AnyObject) -> Layout),
 }
 

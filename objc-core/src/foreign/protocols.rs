@@ -2,14 +2,30 @@
 
 use std::panic::Location;
 
-use crate::dynamic::Protocol;
+use crate::dynamic::{Protocol, with_adopted};
 use crate::method::{RequirementInfo, Signature};
+use crate::object::Class;
+use crate::runtime;
 use crate::selector::Sel;
 
 /// An empty protocol that no lookup finds yet.
 pub fn allocate_protocol(name: &'static str) -> *mut Protocol {
     // SAFETY: it is leaked at once.
     Box::into_raw(Box::new(unsafe { Protocol::new(name, &[], &[], Location::caller()) }))
+}
+
+/// Lets Rust send a compiled class the methods of the Rust protocols that it or a superclass adopts.
+///
+/// # Safety
+/// Those methods are as safe to send as the protocols say.
+pub unsafe fn declare_protocol_methods(class: &'static Class) {
+    let mut runtime = runtime::lock();
+    let adopted: Vec<_> = class.ancestors().flat_map(|level| runtime.tables(level).protocols.clone()).collect();
+    for method in with_adopted(adopted).flat_map(Protocol::methods).filter(|m| !m.signature().is_only_data()) {
+        let half = if method.is_class_method() { class.isa() } else { class };
+        // SAFETY: the caller's promise.
+        unsafe { runtime.declare_requirement(half, method.selector(), method.signature()) };
+    }
 }
 
 pub fn requirement(

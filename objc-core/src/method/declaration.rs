@@ -104,8 +104,10 @@ impl MethodDeclaration {
 /// A protocol's method, with its types.
 pub struct Requirement<A, R> {
     pub info: RequirementInfo,
-    types: PhantomData<fn(A, R, &mut (A, R))>,
+    types: PhantomData<Invariant<(A, R)>>,
 }
+
+type Invariant<T> = fn(T) -> T;
 
 #[derive(Clone, Copy)]
 pub struct RequirementInfo {

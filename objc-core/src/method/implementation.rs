@@ -147,14 +147,15 @@ impl Implementation {
     /// A C function as an implementation.
     ///
     /// # Safety
-    /// `imp` has the types of `signature`, and is safe to call unless there is a refusal.
+    /// `imp` has the types of `signature`, and is safe to call on these receivers unless there is a refusal.
     pub(crate) unsafe fn compiled(
         imp: Imp,
         types: &'static CStr,
         signature: &'static Signature,
+        receiver: &'static Constraint,
         refusal: Option<&'static Refusal>,
     ) -> Self {
-        let ((entry, cached_entry), receiver) = (signature.compiled, &const { AnyObject::CONSTRAINT });
+        let (entry, cached_entry) = signature.compiled;
         let (body, imp, compiled_types) = (imp as *const (), Some(imp), Some(types));
         Self { entry, cached_entry, body, signature, receiver, imp, refusal, compiled_types }
     }

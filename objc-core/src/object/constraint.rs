@@ -25,6 +25,8 @@ enum Test {
     },
     /// The class descends from the compiled one that this declares.
     Foreign(&'static StaticClass),
+    /// The class descends from this one, for which a method was compiled.
+    Below(&'static Class),
     Flag(Flags),
     /// Conformance to the protocol with this name.
     Protocol(fn(&'static Class) -> bool, fn() -> &'static str),
@@ -44,6 +46,10 @@ impl Constraint {
         } else {
             Test::Declared { class, position: T::HEIGHT - 1 }
         })
+    }
+
+    pub(crate) const fn below(class: &'static Class) -> Self {
+        Self::new::<AnyObject>(Test::Below(class))
     }
 
     pub(crate) const fn flagged<T: 'static>(flag: Flags) -> Self {
@@ -81,6 +87,7 @@ impl Constraint {
         match self.test {
             Test::Declared { class, position } => isa.lineage().get(position).is_some_and(|a| std::ptr::eq(*a, class)),
             Test::Foreign(class) => class.built().is_some_and(|class| !isa.is_metaclass() && isa.is_subclass_of(class)),
+            Test::Below(class) => isa.is_subclass_of(class),
             Test::Any => true,
             Test::Flag(flag) => isa.has(flag),
             Test::Protocol(test, _) => test(isa),
@@ -111,7 +118,8 @@ impl Constraint {
 
     #[cold]
     fn wrong_receiver(&self, class: &Class) -> Error {
-        let (expected, found) = ((self.name)(), class.describe_instance());
+        let expected = if let Test::Below(own) = self.test { own.name().into() } else { (self.name)() };
+        let found = class.describe_instance();
         Error::new(
             ErrorKind::TypeMismatch,
             format!("the code expects a receiver of type `{expected}`, and would get {found}"),

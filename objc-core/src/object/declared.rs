@@ -20,15 +20,15 @@ use crate::sync::{AtomicBool, AtomicPtr, Ordering};
 /// It has no safe constructor and no drop glue. Naming `T` keeps two `Drop` impls from swapping theirs.
 #[repr(C)]
 pub struct Inherited<T: Level> {
-    storage: UnsafeCell<MaybeUninit<Overlay<T::Super, T::IsaWord, <T::Super as Level>::Reserved>>>,
+    storage: UnsafeCell<MaybeUninit<Overlay<T>>>,
     marker: PhantomData<(*mut T, PhantomPinned)>,
 }
 
 #[repr(C)]
-union Overlay<Superclass, IsaWord, Reserved> {
-    superclass: ManuallyDrop<Superclass>,
-    _isa: ManuallyDrop<IsaWord>,
-    _compiled_ivars: ManuallyDrop<Reserved>,
+union Overlay<T: Level> {
+    superclass: ManuallyDrop<T::Super>,
+    _isa: ManuallyDrop<T::IsaWord>,
+    _compiled_ivars: ManuallyDrop<<T::Super as Level>::Reserved>,
 }
 
 /// The room that a subclass leaves for an instance of a compiled class.

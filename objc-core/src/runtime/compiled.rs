@@ -4,12 +4,12 @@ use std::ffi::CStr;
 use std::sync::OnceLock;
 use std::{mem, ptr};
 
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxHashMap;
 
 use super::{Runtime, lock};
 use crate::error::OrRaise;
 use crate::method::{Imp, Implementation, Refusal, Signature};
-use crate::object::{AnyObject, Class, Flags};
+use crate::object::{AnyObject, Class, Constraint, Flags};
 use crate::selector::Sel;
 
 type ImpMaker = fn(&'static Implementation, Sel) -> Imp;
@@ -28,13 +28,12 @@ pub(super) fn imp_of(method: &'static Implementation, selector: Sel) -> Option<I
         .map_or(method.imp(), |make| Some(make(method, selector)))
 }
 
-/// By IMP, types, signature and safety, so that swizzling back and forth takes no more memory.
-pub(super) struct CompiledMethods(FxHashMap<([usize; 3], bool), &'static Implementation>);
-
-impl CompiledMethods {
-    pub(super) const fn new() -> Self {
-        Self(FxHashMap::with_hasher(FxBuildHasher))
-    }
+/// The compiled methods that one class has had, kept so that swizzling back and forth takes no more memory.
+#[derive(Default)]
+pub(super) struct CompiledMethods {
+    receiver: Option<&'static Constraint>,
+    /// Those that have been replaced, by IMP.
+    replaced: FxHashMap<usize, Vec<&'static Implementation>>,
 }
 
 /// The types with which the runtime itself calls a class method, whatever the root class.
@@ -83,10 +82,22 @@ impl Runtime {
     ) {
         let refusal = signature.is_err().then_some(&Refusal::Undeclared);
         let (Ok(signature) | Err(signature)) = signature;
-        let key = ([imp as usize, types.as_ptr().addr(), ptr::from_ref(signature).addr()], refusal.is_none());
+        let old = self.own_body(class, selector).filter(|old| old.compiled_types().is_some());
+        let compiled = &mut self.tables(class).compiled;
+        if let Some((old, old_imp)) = old.zip(old.and_then(Implementation::imp)) {
+            let known = compiled.replaced.entry(old_imp as usize).or_default();
+            known.extend((!known.contains(&old)).then_some(old));
+        }
+        let is_same = |known: &&Implementation| {
+            let is_as_safe = known.refusal().map(mem::discriminant) == refusal.map(mem::discriminant);
+            is_as_safe && ptr::eq(known.signature(), signature) && known.compiled_types() == Some(types)
+        };
+        let known = compiled.replaced.get(&(imp as usize)).and_then(|known| known.iter().copied().find(is_same));
+        let receiver = *compiled.receiver.get_or_insert_with(|| Box::leak(Box::new(Constraint::below(class))));
         // SAFETY: the caller's promise.
-        let new = || &*Box::leak(Box::new(unsafe { Implementation::compiled(imp, types, signature, refusal) }));
-        let body = *self.compiled.0.entry(key).or_insert_with(new);
+        let new =
+            || &*Box::leak(Box::new(unsafe { Implementation::compiled(imp, types, signature, receiver, refusal) }));
+        let body = known.unwrap_or_else(new);
         self.edit(class, selector, signature, |entry| (entry.body, entry.signature) = (Some(body), signature));
     }
 

@@ -1,10 +1,15 @@
 //! Rust declarations of compiled classes: binding each to its class, and giving compiled methods their types.
 
+use std::ffi::CStr;
+
 use super::Runtime;
 use super::declarations::Source;
 use crate::error::{Error, ErrorKind};
-use crate::method::{Implementation, Refusal};
+use crate::method::{Imp, Implementation, Refusal, Signature};
 use crate::object::{Class, Flags, Shape, StaticClass};
+use crate::selector::Sel;
+
+type Undeclared = (&'static Class, &'static Implementation, Imp, &'static CStr);
 
 impl Runtime {
     /// Binds the foreign declarations whose classes have been loaded, so that erased sends have their types too.
@@ -40,14 +45,41 @@ impl Runtime {
         Ok(class)
     }
 
+    /// The compiled methods for `selector`, of `class` and below it, that have no Rust types yet.
+    fn undeclared_from(&mut self, class: &'static Class, selector: Sel) -> Vec<Undeclared> {
+        let levels = self.descendants(class);
+        let undeclared = |level| {
+            let body =
+                self.own_body(level, selector).filter(|body| matches!(body.refusal(), Some(Refusal::Undeclared)))?;
+            Some((level, body, body.imp()?, body.compiled_types()?))
+        };
+        levels.into_iter().filter_map(undeclared).collect()
+    }
+
+    /// Gives a compiled class's method the types of a Rust protocol that it adopts, if its own are the same in C.
+    ///
+    /// # Safety
+    /// The method is as safe to send as the protocol says.
+    pub(crate) unsafe fn declare_requirement(
+        &mut self,
+        class: &'static Class,
+        selector: Sel,
+        signature: &'static Signature,
+    ) {
+        let Some(owner) = self.find_method(class, selector).map(|method| method.class()) else { return };
+        for (level, _, imp, types) in self.undeclared_from(owner, selector) {
+            if !selector.is_reserved() && signature.agrees_in_c_with(&types.to_string_lossy()) {
+                // SAFETY: the caller's promise.
+                unsafe { self.install_imp(level, selector, imp, types, Ok(signature)) };
+            }
+        }
+    }
+
     /// Gives the compiled method, and each compiled override of it, the types of a declaration without a body.
     pub(super) fn declare_compiled(&mut self, class: &'static Class, source: Source) {
         let (selector, declared) = (source.method.selector(), &source.method.implementation);
         let Some(owner) = self.find_method(class, selector).map(|method| method.class()) else { return };
-        for level in self.descendants(owner) {
-            let is_undeclared = |body: &&Implementation| matches!(body.refusal(), Some(Refusal::Undeclared));
-            let Some(body) = self.own_body(level, selector).filter(is_undeclared) else { continue };
-            let Some((imp, types)) = body.imp().zip(body.compiled_types()) else { continue };
+        for (level, body, imp, types) in self.undeclared_from(owner, selector) {
             match declared.require_c_types_of(body, source) {
                 Ok(()) => {
                     let signature = if declared.is_unsafe() { Err } else { Ok }(declared.signature());

@@ -214,5 +214,8 @@ pub(crate) fn define(
         drop((runtime, method));
         return Err(error.during(format_args!("cannot define {}", MessageName(class, selector))));
     }
-    Ok(runtime.install(class, selector, method.leak()))
+    let is_new = method.existing().is_none();
+    let method = method.leak();
+    runtime.immortal.extend(is_new.then_some(method));
+    Ok(runtime.install(class, selector, method))
 }

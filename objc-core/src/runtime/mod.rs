@@ -30,6 +30,7 @@ pub use pair::ClassPair;
 pub(crate) use pair::require_valid_name;
 
 use crate::above::Protocol;
+use crate::method::Implementation;
 use crate::object::{Blueprint, CacheStorage, Class};
 use crate::selector::Sel;
 use crate::sync::{Mutex, MutexGuard};
@@ -38,7 +39,7 @@ static RUNTIME: Mutex<Runtime> = Mutex::new(Runtime {
     tables: Vec::new(),
     names: names::Names::new(),
     declarations: declarations::Index::new(),
-    compiled: compiled::CompiledMethods::new(),
+    immortal: Vec::new(),
 });
 
 pub(crate) fn lock() -> MutexGuard<'static, Runtime> {
@@ -50,7 +51,8 @@ pub(crate) struct Runtime {
     tables: Vec<Tables>,
     names: names::Names,
     declarations: declarations::Index,
-    compiled: compiled::CompiledMethods,
+    /// Every closure that has been a method, so that a leak checker can tell a replaced one from a leak.
+    immortal: Vec<&'static Implementation>,
 }
 
 /// What changes about one class or metaclass.
@@ -60,6 +62,7 @@ pub(crate) struct Tables {
     pub(crate) subclasses: Vec<&'static Class>,
     pub(crate) protocols: Vec<&'static Protocol>,
     cache: CacheStorage,
+    compiled: compiled::CompiledMethods,
 }
 
 impl Runtime {

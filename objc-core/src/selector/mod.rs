@@ -5,8 +5,9 @@ mod site;
 mod table;
 
 use std::ffi::{CStr, c_void};
+use std::fmt;
 use std::hash::{Hash, Hasher};
-use std::{fmt, ptr};
+use std::ptr::NonNull;
 
 pub use family::Family;
 pub use site::Site;
@@ -22,17 +23,23 @@ use crate::sync::Ordering;
 /// ```
 #[derive(Clone, Copy)]
 #[repr(transparent)]
-pub struct Sel(&'static Record);
+// A raw pointer, since clippy would take a reference to a record's atomics for a key that can change.
+pub struct Sel(NonNull<Record>);
+
+// SAFETY: it stands for a `&'static Record`.
+unsafe impl Send for Sel {}
+// SAFETY: as for `Send`.
+unsafe impl Sync for Sel {}
 
 impl Sel {
     /// The selector with this name, which is kept for the life of the process. Any text is a name.
     pub fn register(name: &str) -> Self {
-        Self(table::intern(name))
+        Self(table::intern(name).into())
     }
 
     /// The name, colons included.
     pub fn name(self) -> &'static str {
-        self.0.name()
+        self.record().name()
     }
 
     /// How many arguments the message takes: one for each colon.
@@ -47,25 +54,31 @@ impl Sel {
     #[inline(always)]
     pub(crate) unsafe fn from_c(selector: *const c_void) -> Option<Self> {
         // SAFETY: the caller's promise; an identity is the address of an immortal record.
-        unsafe { selector.cast::<&'static Record>().as_ref() }.map(|record| Self(record))
+        unsafe { selector.cast::<Self>().as_ref() }.copied()
+    }
+
+    #[inline(always)]
+    fn record(self) -> &'static Record {
+        // SAFETY: records are never freed.
+        unsafe { self.0.as_ref() }
     }
 
     #[inline(always)]
     pub(crate) fn as_ptr(self) -> *const c_void {
-        ptr::from_ref(self.0).cast()
+        self.0.as_ptr().cast()
     }
 
     pub(crate) fn c_name(self) -> &'static CStr {
-        self.0.c_name()
+        self.record().c_name()
     }
 
     #[inline]
     pub(crate) fn identity(self) -> usize {
-        ptr::from_ref(self.0).addr()
+        self.0.addr().get()
     }
 
     pub(crate) fn family(self) -> Family {
-        self.0.family
+        self.record().family
     }
 
     /// Whether sending or defining this message could corrupt a reference count.
@@ -81,11 +94,11 @@ impl Sel {
     /// Whether any class has had a method of this name; if not, no hierarchy needs searching.
     pub(crate) fn is_defined(self) -> bool {
         // Relaxed: read and written only under the runtime lock.
-        self.0.defined.load(Ordering::Relaxed)
+        self.record().defined.load(Ordering::Relaxed)
     }
 
     pub(crate) fn mark_defined(self) {
-        self.0.defined.store(true, Ordering::Relaxed);
+        self.record().defined.store(true, Ordering::Relaxed);
     }
 }
 

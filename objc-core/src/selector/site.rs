@@ -1,6 +1,6 @@
 //! A selector written in source code, interned on first use.
 
-use std::ptr;
+use std::ptr::{self, NonNull};
 
 use super::{Record, Sel};
 use crate::sync::{AtomicPtr, Ordering};
@@ -25,14 +25,13 @@ impl Site {
     #[inline(always)]
     pub(crate) fn peek(&self) -> Option<Sel> {
         // Acquire: pairs with the release in `register`.
-        // SAFETY: the pointer is null or came from a `Sel`.
-        unsafe { self.record.load(Ordering::Acquire).as_ref() }.map(Sel)
+        NonNull::new(self.record.load(Ordering::Acquire)).map(Sel)
     }
 
     #[cold]
     fn register(&self) -> Sel {
         let selector = Sel::register(self.name);
-        self.record.store(ptr::from_ref(selector.0).cast_mut(), Ordering::Release);
+        self.record.store(selector.0.as_ptr(), Ordering::Release);
         selector
     }
 }
