@@ -5,6 +5,7 @@ mod classic;
 mod coding;
 mod dependent_keys;
 mod example;
+mod hygiene;
 mod key_paths;
 mod lifetimes;
 mod notifications;

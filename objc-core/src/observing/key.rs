@@ -49,7 +49,7 @@ impl<C, T> Key<C, T> {
     }
 }
 
-#[diagnostic::on_unimplemented(message = "a key path cannot go on from a `{Self}`, which is not an object")]
+/// A value that a key path can go on from: an object, or an `Option` of one.
 pub trait LeadsToObject {
     type Class: ?Sized;
     type Through<U>;

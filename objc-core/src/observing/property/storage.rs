@@ -102,6 +102,7 @@ macro_rules! atomics {
         }
 
         #[cfg(target_has_atomic = $width)]
+        #[diagnostic::do_not_recommend]
         impl Load for atomic::$atomic {
             #[inline]
             fn load(&self) -> $value {

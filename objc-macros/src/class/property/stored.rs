@@ -68,11 +68,13 @@ fn validate(property: &Property, storage: &Storage, errors: &mut Errors) {
 fn getter(declared: &Declared<'_>, field: &Field, storage: &Storage, attributes: &[Attribute]) -> ImplItem {
     let Declared { property, visibility, value, .. } = declared;
     let (private, ident, ty, selector) = (private(), &property.ident, &field.ty, property.getter_selector());
-    let (this, at_type) = (quote!(self), private_at(ty.span()));
-    let held = match storage.container {
-        Container::None => quote_spanned!(ty.span()=> #at_type::load_plain::<#ty>(&#this.#ident)),
-        _ => quote_spanned!(ty.span()=> #at_type::Access::<#ty>::load(&#this.#ident)),
+    // The argument is a token at the field's type, which is where an error about that type then lands.
+    let (at_type, place) = (private_at(ty.span()), Ident::new("__field", ty.span()));
+    let load = match storage.container {
+        Container::None => quote_spanned!(ty.span()=> #at_type::load_plain::<#ty>(#place)),
+        _ => quote_spanned!(ty.span()=> #at_type::Access::<#ty>::load(#place)),
     };
+    let held = quote!({ let #place = &self.#ident; #load });
     let body = match &property.get_with {
         Some(function) => quote!(#private::get_with::<Self, #value>(self, #function)),
         None if storage.is_weak => quote!(#private::WeakValue::into_strong(#held)),
