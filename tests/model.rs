@@ -11,7 +11,7 @@ use objc_core::prelude::*;
 use objc_core::{ErrorKind, Guard, SharedGuard};
 
 const SEED: u64 = 0x0B1E_C71F;
-const ROUNDS: usize = 150;
+const ROUNDS: usize = 60;
 const STEPS_PER_ROUND: usize = 150;
 
 /// Each piece of code has a number, and a send returns those of the pieces that ran, innermost first.

@@ -316,6 +316,16 @@ fn at_each_step_of_an_object_s_end() {
 }
 
 #[test]
+fn in_the_captures_of_a_dead_object_s_several_hooks() {
+    check(&["older", "newer", "another method's"], || {
+        let object = NSObject::new();
+        object.hook(sel!(hash), holding!("older", usize)).unwrap().keep();
+        object.hook(sel!(hash), holding!("newer", usize)).unwrap().keep();
+        object.hook(sel!(isProxy), holding!("another method's", bool)).unwrap().keep();
+    });
+}
+
+#[test]
 fn in_an_associated_value_as_it_is_read_replaced_removed_or_cleared() {
     load();
     let object = NSObject::new();
