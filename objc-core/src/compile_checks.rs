@@ -82,6 +82,6 @@ pub const fn check_field<Field: IsFieldOf<Class>, Class>() {}
 pub trait IsThreadSafeParent {}
 
 #[diagnostic::do_not_recommend]
-impl<T: Level<Threading: AllowsThreadSafeSubclass<T>>> IsThreadSafeParent for T {}
+impl<T: Level<Threading: AllowsThreadSafeSubclass>> IsThreadSafeParent for T {}
 
 pub const fn check_thread_safe_superclass<T: IsThreadSafeParent>() {}

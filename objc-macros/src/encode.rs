@@ -26,7 +26,9 @@ pub fn expand(mut item: DeriveInput) -> syn::Result<TokenStream> {
     let has = |name: &str| reprs.iter().any(|repr| repr == name);
     let layout = match &item.data {
         Data::Struct(data) if has("transparent") && data.fields.len() == 1 => Some(struct_items(&data.fields, None)),
-        Data::Struct(data) if has("C") && !has("packed") => Some(struct_items(&data.fields, Some(&item.ident))),
+        Data::Struct(data) if has("C") && !has("packed") && !has("align") => {
+            Some(struct_items(&data.fields, Some(&item.ident)))
+        }
         Data::Struct(_) => None,
         Data::Enum(data) => enum_items(data, &reprs),
         Data::Union(data) => {

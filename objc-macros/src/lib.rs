@@ -8,6 +8,7 @@ mod block;
 mod class;
 mod encode;
 mod errors;
+mod foreign;
 mod method;
 mod precedence;
 mod recovery;
@@ -35,6 +36,8 @@ use precedence::KeepPrecedence;
 /// | `name = "ZooDog"` | The name at run time, if not the struct's |
 /// | `thread_safe` | Handles are `Send + Sync`; so must all fields be, in subclasses too |
 /// | `root` | A new root class, which can have no fields |
+/// | `unsafe(foreign)` | Declare a class that clang compiled, and that this struct only names |
+/// | `reserved = 64` | The bytes that a Rust subclass leaves for a whole instance of that foreign class |
 ///
 /// Below the attribute, `#[derive(Default)]` lets the class answer `alloc` and `new`, and `#[derive(Debug)]` prints
 /// its own fields. `#[objc_property]` on a field, or on a getter in an `impl` block, declares a property; its options
@@ -43,6 +46,15 @@ use precedence::KeepPrecedence;
 /// # On an `impl` block
 /// Each function marked [`#[objc_method]`](macro@objc_method) becomes a method; other items are left alone. A class
 /// may have any number of blocks. `impl Protocol for Class` adopts a protocol.
+///
+/// In a block marked `#[objc_class(unsafe(foreign))]`, a method that ends in `;` gives a compiled method its Rust
+/// types, and so lets safe code send it.
+///
+/// # Safety of `unsafe(foreign)`
+/// - The class and its compiled subclasses keep the promises of each declared method's types, even on an instance that
+///   has only been zeroed. Declare a method that asks more of its caller as an `unsafe fn`.
+/// - They leave the counting of references to the runtime.
+/// - If the struct says `thread_safe`, their instances may be used from several threads at once.
 #[proc_macro_attribute]
 pub fn objc_class(options: TokenStream, item: TokenStream) -> TokenStream {
     expand(item, |item, errors| match item {

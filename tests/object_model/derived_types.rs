@@ -97,6 +97,16 @@ fn a_repr_decides_what_c_sees() {
         One,
     }
 
+    // An encoding cannot say how a struct is aligned.
+    #[derive(Encode)]
+    #[repr(C, align(32))]
+    struct Aligned(f32);
+
+    #[derive(Encode)]
+    #[repr(C, packed(2))]
+    struct Packed(u8, u32);
+
+    assert_eq!([encoding::<Aligned>(), encoding::<Packed>()], ["?"; 2]);
     assert_eq!(encoding::<Generic<u16, 3>>(), "{Generic=B[3S]*}");
     assert_eq!([encoding::<Metres>(), encoding::<Small>(), encoding::<LikeC>()], ["f", "S", "i"]);
     assert_eq!([encoding::<Marked<u8>>(), encoding::<Command<u8>>(), encoding::<String>()], ["?"; 3]);

@@ -40,14 +40,8 @@ pub unsafe trait Arguments: Sized {
     type Wires;
     #[doc(hidden)]
     type Keeps;
-    /// A plain function that takes a receiver and these arguments.
-    #[doc(hidden)]
-    type Function<This, R>;
     #[doc(hidden)]
     const TYPES: &'static [&'static TypeInfo];
-
-    #[doc(hidden)]
-    fn apply<This, R>(self, function: Self::Function<This, R>, this: This) -> R;
 
     #[doc(hidden)]
     fn lend(self) -> (Self::Wires, Self::Keeps);
@@ -99,13 +93,7 @@ macro_rules! arguments {
         unsafe impl<$($A: Encode),*> Arguments for ($($A,)*) {
             type Wires = ($(Wire<$A>,)*);
             type Keeps = ($(<$A::Passing as Passing<$A>>::Keep,)*);
-            type Function<This, R> = fn(This, $($A),*) -> R;
             const TYPES: &'static [&'static TypeInfo] = &[$(TypeInfo::of::<$A>()),*];
-
-            #[inline(always)]
-            fn apply<This, R>(self, function: Self::Function<This, R>, this: This) -> R {
-                function(this, $(self.$index),*)
-            }
 
             #[inline(always)]
             fn lend(self) -> (Self::Wires, Self::Keeps) {

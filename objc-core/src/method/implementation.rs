@@ -54,7 +54,8 @@ pub(crate) enum Refusal {
 /// `call` is sound whatever the lifetimes in `This` and `A` really are.
 #[diagnostic::on_unimplemented(
     message = "this cannot be a method",
-    note = "a method is a `Fn` that takes the receiver, as in `|this: &NSObject, n: i32|`, with every type written out"
+    note = "a method is a `Fn` that takes the receiver, as in `|this: &NSObject, n: i32|`, with every type written out",
+    note = "it cannot keep a borrowed argument, or the receiver, for `'static`"
 )]
 pub unsafe trait MethodBody<This, A, R>: Send + Sync + 'static {
     const IMP: Option<Imp>;
@@ -323,7 +324,8 @@ impl Pending {
 /// A closure takes the receiver first (`&Dog`, or `&Class` for a class method) and writes out each parameter's type.
 #[diagnostic::on_unimplemented(
     message = "this cannot be a method",
-    note = "a method is a `Fn` that takes the receiver, as in `|this: &NSObject, n: i32|`, with every type written out"
+    note = "a method is a `Fn` that takes the receiver, as in `|this: &NSObject, n: i32|`, with every type written out",
+    note = "it cannot keep a borrowed argument, or the receiver, for `'static`"
 )]
 pub trait IntoImplementation<Marker> {
     #[doc(hidden)]

@@ -292,10 +292,6 @@ unsafe impl<T: ObjectType + ?Sized> Encode for Id<T> {
 
 /// A method that returns `Own` may override one that returns `Inherited`: the same type, or a narrower object.
 /// `Self` is how `Own` passes, and `P` how `Inherited` does.
-#[diagnostic::on_unimplemented(
-    message = "this method returns `{Own}`, but the one it overrides returns `{Inherited}`",
-    note = "an override keeps the signature; only an object result may become a subclass, or lose its `Option`"
-)]
 pub trait Narrows<Own, Inherited, P> {}
 
 impl<T> Narrows<T, T, ByValue> for ByValue {}

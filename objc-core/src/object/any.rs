@@ -20,6 +20,9 @@ pub struct AnyObject {
 
 impl RefUnwindSafe for AnyObject {}
 
+// SAFETY: the condition never holds. It gives the compiler's refusal the words of `ThreadSafe`.
+unsafe impl Sync for AnyObject where for<'never> Open: super::types::ThreadSafe {}
+
 impl AnyObject {
     /// The class that receives this object's messages: for a class its metaclass, for a tagged pointer the class
     /// registered for its tag, and for a hooked or observed object a generated subclass.

@@ -73,7 +73,7 @@ impl<T: ClassType<Threading = Shared>> Tag<T> {
     fn claim(number: usize) -> Result<Self, Error> {
         let class = T::class();
         let refuse = |kind, reason: String| Error::new(kind, format!("cannot give tag {number} to {class}: {reason}"));
-        if size_of::<T>() != 0 || align_of::<T>() != 1 {
+        if T::HAS_FOREIGN || size_of::<T>() != 0 || align_of::<T>() != 1 {
             return Err(refuse(
                 ErrorKind::Unsupported,
                 "it has fields, and a tagged pointer has no room for them".into(),

@@ -135,7 +135,11 @@ pub trait Ivars: Sized {
 ///
 /// # Safety
 /// Every `Self` is a `U`. Only this crate and its macros implement the trait.
-#[diagnostic::on_unimplemented(message = "`{Self}` is not a subclass of `{U}`")]
+#[diagnostic::on_unimplemented(
+    message = "this object's class does not descend from `{U}`",
+    label = "not known to be a `{U}`",
+    note = "`downcast` checks the class at run time"
+)]
 pub unsafe trait Extends<U: ?Sized> {}
 
 /// An object type whose instances never die, so that `&'static Self` can be a result.
@@ -171,13 +175,10 @@ impl Threading for Shared {
     const COUNTING: Counting = Counting::Atomic;
 }
 
-#[diagnostic::on_unimplemented(
-    message = "a `thread_safe` class cannot inherit from `{Superclass}`, which is confined to one thread",
-    note = "mark `{Superclass}` with `#[objc_class(thread_safe)]` too"
-)]
-pub trait AllowsThreadSafeSubclass<Superclass> {}
-impl<S> AllowsThreadSafeSubclass<S> for Open {}
-impl<S> AllowsThreadSafeSubclass<S> for Shared {}
+/// A class of this threading may have a `thread_safe` subclass.
+pub trait AllowsThreadSafeSubclass {}
+impl AllowsThreadSafeSubclass for Open {}
+impl AllowsThreadSafeSubclass for Shared {}
 
 /// A class of this threading may have a field of type `F`.
 pub trait Holds<F> {}
@@ -186,7 +187,8 @@ impl<F: Send + Sync> Holds<F> for Shared {}
 
 #[diagnostic::on_unimplemented(
     message = "this object is confined to its thread",
-    note = "mark its class with `#[objc_class(thread_safe)]` to share it"
+    label = "not known to be thread-safe",
+    note = "mark its class with `#[objc_class(thread_safe)]` to share it; the erased handle is then `Id<SharedObject>`"
 )]
 pub trait ThreadSafe {}
 impl ThreadSafe for Shared {}

@@ -8,22 +8,41 @@ mod protocol;
 
 use proc_macro2::TokenStream;
 use syn::ItemImpl;
+use syn::parse::Parser;
 
 pub use category::expand as expand_category;
 pub use protocol::expand as expand_protocol;
 
 use crate::errors::Errors;
+use crate::foreign::Foreign;
+use crate::method::Method;
 use members::ImplBlock;
 
 pub fn expand_impl(options: TokenStream, mut item: ItemImpl, errors: &mut Errors) -> TokenStream {
-    if !options.is_empty() {
-        errors.push(options, "options go on the struct's `#[objc_class]`, not on an `impl` block's");
+    let foreign = read_options(options, item.trait_.is_none(), errors);
+    if let Some((protocol, _)) = item.trait_.take() {
+        return adoption::emit(&protocol, &ImplBlock::read(item, errors), errors);
     }
-    match item.trait_.take() {
-        Some((protocol, _)) => adoption::emit(&protocol, &ImplBlock::read(item, errors), errors),
-        None => {
-            let properties = crate::class::computed_properties(&mut item, errors);
-            [inherent::emit(&ImplBlock::read(item, errors).requiring_bodies(errors)), properties].into_iter().collect()
+    let mut output = crate::class::computed_properties(&mut item, errors);
+    let mut block = ImplBlock::read(item, errors);
+    if let Some(foreign) = foreign {
+        output.extend(foreign.as_unsafe_code(&block.attributes));
+        block.members.methods.iter_mut().for_each(Method::declare_compiled_if_bodiless);
+    }
+    output.extend(inherent::emit(&block.requiring_bodies(errors)));
+    output
+}
+
+fn read_options(options: TokenStream, is_inherent: bool, errors: &mut Errors) -> Option<Foreign> {
+    let mut found = None;
+    let read = syn::meta::parser(|option| match Foreign::read(&option) {
+        Some((foreign, verdict)) if is_inherent => {
+            found = Some(foreign);
+            verdict
         }
-    }
+        Some(_) => Err(option.error("declare compiled methods in the class's own block, and here end them with `;`")),
+        None => Err(option.error("this option goes on the struct's `#[objc_class]`, not on an `impl` block's")),
+    });
+    errors.ok(read.parse2(options));
+    found
 }

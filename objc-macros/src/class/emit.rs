@@ -26,6 +26,8 @@ pub fn class(class: &Class) -> TokenStream {
         Parent::Named(superclass) => after(quote!(#private::check_class::<#superclass>();), superclass),
         _ => superclass.clone(),
     };
+    let foreign = class.foreign.map(|foreign| [foreign.as_unsafe_code(attributes), foreign_default(class, &ivars)]);
+    let foreign = foreign.into_iter().flatten();
     let debug = class.derives_debug.then(|| debug(class));
     quote! {
         #(#attributes)*
@@ -44,6 +46,7 @@ pub fn class(class: &Class) -> TokenStream {
             #level
             #checks
             #debug
+            #(#foreign)*
 
             unsafe impl #runtime::ClassType for #ident {}
             unsafe impl #runtime::Extends<#ident> for #ident {}
@@ -91,7 +94,7 @@ fn ivars_struct(class: &Class, ivars: &Ident) -> TokenStream {
         quote!(#(#attributes)* #vis #name: #ty)
     });
     let lints = select(&class.attributes, &["allow"], true);
-    let default = class.derives_default.iter();
+    let default = class.derives_default.iter().filter(|_| class.foreign.is_none());
     // With the user's own keyword, a derive that the compiler suggests for this struct goes below the attribute.
     let keyword = class.keyword;
     let doc = format!(" The fields of [`{}`], from which `Id::new` makes one.", ident.unraw());
@@ -103,6 +106,20 @@ fn ivars_struct(class: &Class, ivars: &Ident) -> TokenStream {
         #visibility #keyword #ivars {
             #base
             #(#fields,)*
+        }
+    }
+}
+
+/// A foreign class has no fields of its own, so it can be allocated if its superclass can.
+fn foreign_default(class: &Class, ivars: &Ident) -> TokenStream {
+    let (private, default) = (private(), quote!(::core::default::Default));
+    let base = matches!(class.parent, Parent::Named(_)).then(|| quote!(base: #default::default()));
+    // The binder lets the condition be false.
+    quote! {
+        impl #default for #ivars where for<'__any> <__Super as #private::Level>::Fields: #default {
+            fn default() -> Self {
+                Self { #base }
+            }
         }
     }
 }
@@ -121,6 +138,12 @@ fn level(class: &Class, ivars: &Ident) -> TokenStream {
         Parent::None => quote!(()),
     };
     let isa_word = if class.fields.is_empty() { quote!(()) } else { quote!(::core::primitive::usize) };
+    let is_foreign = class.foreign.is_some();
+    let reserved = match &class.reserved {
+        _ if !is_foreign => quote!(()),
+        Some(bytes) => quote!(#private::Reserved<{ #bytes }>),
+        None => quote!(#private::Reserved<{ ::core::mem::size_of::<::core::primitive::usize>() }>),
+    };
     let moves = class.fields.iter().map(|Field { attrs, ident: name, .. }| {
         let cfgs = cfgs(attrs);
         quote!(#(#cfgs)* #name: #fields.#name)
@@ -130,7 +153,8 @@ fn level(class: &Class, ivars: &Ident) -> TokenStream {
             type Super = __Super;
             type Threading = #threading;
             type IsaWord = #isa_word;
-            type Reserved = ();
+            type Reserved = #reserved;
+            const IS_FOREIGN: ::core::primitive::bool = #is_foreign;
             type Fields = #ivars;
             const STORAGE: ::core::option::Option<&'static #private::StaticClass> = ::core::option::Option::Some(&__CLASS);
 

@@ -5,10 +5,11 @@ use syn::ext::IdentExt;
 use syn::meta::ParseNestedMeta;
 use syn::parse::Parser;
 use syn::punctuated::Punctuated;
-use syn::{Attribute, Field, Fields, Ident, ItemStruct, Path, Token, Type, Visibility};
+use syn::{Attribute, Expr, Field, Fields, Ident, ItemStruct, Path, Token, Type, Visibility};
 
 use crate::attributes::{self, runtime_name};
 use crate::errors::Errors;
+use crate::foreign::Foreign;
 
 pub struct Class {
     pub attributes: Vec<Attribute>,
@@ -18,6 +19,9 @@ pub struct Class {
     pub name: String,
     pub parent: Parent,
     pub thread_safe: Option<Path>,
+    pub foreign: Option<Foreign>,
+    /// The room that a subclass leaves for an instance of a foreign class.
+    pub reserved: Option<Expr>,
     pub derives_default: Option<Path>,
     pub derives_debug: bool,
     pub fields: Vec<Field>,
@@ -46,12 +50,15 @@ impl Class {
             ident: item.ident,
             parent: Parent::NSObject,
             thread_safe: None,
+            foreign: None,
+            reserved: None,
             derives_default: None,
             derives_debug: false,
             fields,
         };
         class.read_options(options, errors);
         class.read_attributes(errors);
+        class.validate_foreign(errors);
         class.validate(errors);
         class
     }
@@ -72,6 +79,10 @@ impl Class {
     }
 
     fn read_option(&mut self, name: &str, option: &ParseNestedMeta<'_>) -> syn::Result<()> {
+        if let Some((foreign, verdict)) = Foreign::read(option) {
+            self.foreign = Some(foreign);
+            return verdict;
+        }
         let superclass = || option.value().and_then(|value| value.parse()).map(Parent::Named);
         let mistake = |message| syn::Error::new_spanned(&option.path, message);
         match name {
@@ -80,6 +91,10 @@ impl Class {
             }
             "superclass" => self.parent = superclass().map_err(|_| mistake("write `superclass = Type`"))?,
             "name" => self.name = runtime_name(option)?,
+            "reserved" => {
+                let bytes = option.value().and_then(|value| value.parse());
+                self.reserved = Some(bytes.map_err(|_| mistake("write `reserved = 64`, a number of bytes"))?);
+            }
             "root" => self.parent = Parent::None,
             "thread_safe" => self.thread_safe = Some(option.path.clone()),
             _ => {
@@ -90,7 +105,7 @@ impl Class {
                     Err(_) => {}
                 }
                 return Err(mistake(
-                    "unknown option; expected `superclass = Type`, `name = \"Name\"`, `thread_safe` or `root`",
+                    "unknown option; expected `superclass = Type`, `name = \"Name\"`, `thread_safe`, `root` or `unsafe(foreign)`",
                 ));
             }
         }
@@ -131,6 +146,25 @@ impl Class {
                     format!("an object is never held by value, so only `Default` and `Debug` can be derived; {advice}"),
                 );
             }
+        }
+    }
+
+    fn validate_foreign(&mut self, errors: &mut Errors) {
+        if let (None, Some(bytes)) = (self.foreign, &self.reserved) {
+            errors.push(bytes, "only a class marked `unsafe(foreign)` has a size to reserve; remove `reserved`");
+        }
+        if self.foreign.is_none() {
+            return;
+        }
+        if let Some(field) = self.fields.first() {
+            errors.push(field, "a foreign class keeps its own ivars; put this field in a subclass");
+            self.foreign = None;
+        } else if let Parent::None = self.parent {
+            errors.push(
+                &self.ident,
+                "a foreign class cannot be a `root`; it descends from `NSObject` or its `superclass`",
+            );
+            self.foreign = None;
         }
     }
 

@@ -209,10 +209,14 @@ impl Method {
             None => quote_spanned!(span=> #declaration::new(#selector, #body)),
         };
         let safety = self.is_unsafe().then(|| quote!(.only_for_unsafe_senders()));
+        let mut value = quote!(#new #role #safety);
+        if self.is_compiled {
+            value = quote!({ let __declaration = #value; unsafe { __declaration.of_compiled() } });
+        }
         let checked = after(checks, quote!(#private::MethodDeclaration));
         quote! {
             #(#cfgs)* #[allow(deprecated, non_camel_case_types)] type #declaration = #checked;
-            #(#cfgs)* #[allow(deprecated)] static #declaration: #private::MethodDeclaration = #new #role #safety;
+            #(#cfgs)* #[allow(deprecated)] static #declaration: #private::MethodDeclaration = #value;
         }
     }
 }

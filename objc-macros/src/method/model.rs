@@ -79,6 +79,8 @@ pub struct Method {
     pub result: Type,
     pub overrides: Option<Attribute>,
     pub optional: Option<Attribute>,
+    /// Whether it only gives a compiled method its types.
+    pub is_compiled: bool,
 }
 
 impl Method {
@@ -129,9 +131,19 @@ impl Method {
             result,
             overrides,
             optional,
+            is_compiled: false,
         };
         validate::method(&method, errors);
         (errors.count() == errors_before).then_some(method)
+    }
+
+    /// For a block marked `unsafe(foreign)`. The body carries the types to the runtime, which never installs it.
+    pub fn declare_compiled_if_bodiless(&mut self) {
+        if self.function.body.is_none() && self.is_sendable() {
+            self.is_compiled = true;
+            self.function.attributes.push(parse_quote!(#[allow(unused_variables)]));
+            self.function.body = Some(parse_quote!({ ::core::unreachable!() }));
+        }
     }
 
     pub fn ident(&self) -> &Ident {
