@@ -95,18 +95,16 @@ fn ivars_struct(class: &Class, ivars: &Ident) -> TokenStream {
     });
     let lints = select(&class.attributes, &["allow"], true);
     let default = class.derives_default.iter().filter(|_| class.foreign.is_none());
-    // With the user's own keyword, a derive that the compiler suggests for this struct goes below the attribute.
-    let keyword = class.keyword;
+    // With the user's span, a derive that the compiler suggests for this struct goes below the attribute.
+    let definition = quote_spanned!(class.keyword.span=> #visibility struct #ivars { #base #(#fields,)* });
     let doc = format!(" The fields of [`{}`], from which `Id::new` makes one.", ident.unraw());
     quote! {
         #[doc = #doc]
         #(#[derive(#default)])*
         #(#lints)*
         #[allow(dead_code, deprecated, missing_debug_implementations, missing_copy_implementations)]
-        #visibility #keyword #ivars {
-            #base
-            #(#fields,)*
-        }
+        #[allow(non_camel_case_types, clippy::all, clippy::pedantic)]
+        #definition
     }
 }
 
