@@ -1,0 +1,9 @@
+use objc_core::prelude::*;
+
+#[objc_category] //~
+impl NSString {
+    #[objc_method]
+    fn shout(&self) {}
+}
+
+fn main() {}

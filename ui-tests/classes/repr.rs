@@ -1,0 +1,9 @@
+use objc_core::prelude::*;
+
+#[objc_class]
+#[repr(packed)] //~
+struct Dog {
+    age: u8,
+}
+
+fn main() {}

@@ -1,0 +1,6 @@
+use objc_core::prelude::*;
+
+#[objc_class(superclass = Aminal)] //~~
+struct Dog;
+
+fn main() {}

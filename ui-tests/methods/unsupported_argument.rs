@@ -1,0 +1,14 @@
+use objc_core::prelude::*;
+
+struct Bone;
+
+#[objc_class]
+struct Dog;
+
+#[objc_class]
+impl Dog {
+    #[objc_method]
+    fn chew(&self, _bone: Bone) {} //~
+}
+
+fn main() {}

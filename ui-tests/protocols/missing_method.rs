@@ -1,0 +1,15 @@
+use objc_core::prelude::*;
+
+#[objc_protocol]
+trait Pet {
+    #[objc_method]
+    fn name(&self) -> String;
+}
+
+#[objc_class]
+struct Dog;
+
+#[objc_class]
+impl Pet for Dog {} //~
+
+fn main() {}

@@ -1,0 +1,18 @@
+use objc_core::prelude::*;
+
+#[objc_protocol]
+trait Pet {
+    #[objc_method]
+    fn feed(&self);
+
+    #[objc_method]
+    fn walk(&self);
+}
+
+#[objc_class]
+struct Dog;
+
+#[objc_class]
+impl Pet for Dog {} //~
+
+fn main() {}

@@ -1,0 +1,8 @@
+use objc_core::prelude::*;
+
+#[objc_class(root)]
+struct Base {
+    count: usize, //~
+}
+
+fn main() {}

@@ -1,0 +1,5 @@
+use objc_core::prelude::*;
+
+fn main() {
+    let _: usize = msg_send!["dog", length]; //~
+}

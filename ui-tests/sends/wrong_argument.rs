@@ -1,0 +1,5 @@
+use objc_core::prelude::*;
+
+fn main() {
+    msg_send![NSString::from_str("dog"), characterAtIndex: "first"]; //~
+}

@@ -1,0 +1,5 @@
+use objc_core::prelude::*;
+
+fn main() {
+    NSObject::new().into_shared(); //~
+}
