@@ -1,8 +1,12 @@
-//! A test that loads compiled Objective-C has to export the runtime to it.
+//! Tells dependants where the headers are, and exports the runtime from the tests to the code that they load.
 
-fn main() {
+use std::env::{self, VarError};
+
+fn main() -> Result<(), VarError> {
     println!("cargo::rerun-if-changed=build.rs");
-    if std::env::var("CARGO_CFG_TARGET_OS").is_ok_and(|os| os == "linux") {
+    println!("cargo::metadata=include={}/include", env::var("CARGO_MANIFEST_DIR")?);
+    if env::var("CARGO_CFG_TARGET_OS")? == "linux" {
         println!("cargo::rustc-link-arg-tests=-rdynamic");
     }
+    Ok(())
 }

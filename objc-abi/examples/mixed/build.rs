@@ -16,7 +16,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     cc::Build::new()
         .compiler(env::var("OBJC_CC").unwrap_or("clang-19".into()))
         .flags(["-fobjc-runtime=gnustep-2.2", "-fobjc-arc", "-fobjc-arc-exceptions", "-fblocks"])
-        .includes([env::var("DEP_OBJC_INCLUDE")?, out])
+        .includes([env::var("DEP_OBJC_ABI_INCLUDE")?, out])
         .file("src/bank.m")
         // Rust finds the classes by name, so the linker sees no reason to keep them.
         .link_lib_modifier("+whole-archive")
