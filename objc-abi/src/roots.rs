@@ -1,6 +1,7 @@
 //! What the built-in root classes lack for C: the methods of an object's life, which safe Rust may not define or send.
 
 use std::ffi::{CStr, c_void};
+use std::mem::MaybeUninit;
 
 use objc_core::prelude::*;
 use objc_core::{__abi, Imp};
@@ -8,7 +9,11 @@ use objc_core::{__abi, Imp};
 use crate::c::{CSel, Object};
 use crate::failure::raise;
 use crate::reflection::{create_instance, define, dispose};
-use crate::send::{does_not_recognize, imp, send, substitute};
+use crate::send::{does_not_recognize, imp, imp_for, send, substitute};
+
+const NO_ZONE: *mut c_void = std::ptr::null_mut();
+
+type Word = MaybeUninit<usize>;
 
 pub(crate) fn complete() {
     let life: [(Sel, &CStr, Imp); 5] = [
@@ -30,10 +35,20 @@ pub(crate) fn complete() {
 
     // These do what the Rust methods do, without an owner for each step's result.
     let object = NSObject::class();
-    substitute(object, sel!(init), imp!(init, 1));
+    substitute(object, sel!(init), imp!(itself, 1));
+    substitute(object, sel!(self), imp!(itself, 1));
     substitute(object.isa(), sel!(allocWithZone:), imp!(alloc_with_zone, 1));
     substitute(object.isa(), sel!(alloc), imp!(alloc, 1));
     substitute(object.isa(), sel!(new), imp!(new, 1));
+
+    // These send further messages, which Rust would refuse where the method is compiled.
+    substitute(object, sel!(copy), imp!(copy, 1));
+    substitute(object, sel!(mutableCopy), imp!(mutable_copy, 1));
+    for selector in
+        [sel!(performSelector:), sel!(performSelector:withObject:), sel!(performSelector:withObject:withObject:)]
+    {
+        substitute(object, selector, imp!(perform, [_, _, _, _, _]));
+    }
 }
 
 extern "C-unwind" fn nothing(_: Object) {}
@@ -57,7 +72,7 @@ unsafe extern "C-unwind" fn dealloc(this: Object) {
     unsafe { dispose(this) }
 }
 
-extern "C-unwind" fn init(this: Object) -> Object {
+extern "C-unwind" fn itself(this: Object) -> Object {
     this
 }
 
@@ -67,11 +82,32 @@ extern "C-unwind" fn alloc_with_zone(class: &'static Class) -> Object {
 
 extern "C-unwind" fn alloc(class: &'static Class) -> Object {
     // SAFETY: the types of that method.
-    unsafe { send!(class, "allocWithZone:", std::ptr::null_mut::<c_void>()) }
+    unsafe { send!(class, "allocWithZone:", NO_ZONE) }
 }
 
 extern "C-unwind" fn new(class: &'static Class) -> Object {
     crate::reflection::alloc_init(Some(class))
+}
+
+extern "C-unwind" fn copy(this: &'static AnyObject) -> Object {
+    // SAFETY: the types of that method.
+    if this.isa().is_metaclass() { Some(this) } else { unsafe { send!(this, "copyWithZone:", NO_ZONE) } }
+}
+
+extern "C-unwind" fn mutable_copy(this: &'static AnyObject) -> Object {
+    // SAFETY: the types of that method.
+    if this.isa().is_metaclass() { Some(this) } else { unsafe { send!(this, "mutableCopyWithZone:", NO_ZONE) } }
+}
+
+/// Both objects are passed on, whatever their registers hold; a method ignores those that it does not take.
+unsafe extern "C-unwind" fn perform(this: &AnyObject, _: CSel, selector: CSel, first: Word, second: Word) -> Word {
+    type Performed = unsafe extern "C-unwind" fn(&AnyObject, CSel, Word, Word) -> Word;
+    // ARC retains the result, so there must be one.
+    let method = selector.get().and_then(|selector| this.isa().instance_method(selector));
+    // SAFETY: the sender answers for the method's types.
+    let result =
+        unsafe { std::mem::transmute::<Imp, Performed>(imp_for(this, selector))(this, selector, first, second) };
+    if method.is_some_and(|method| method.signature().result().is::<()>()) { Word::zeroed() } else { result }
 }
 
 extern "C-unwind" fn reject(this: &AnyObject, _: CSel, selector: CSel) {

@@ -7,7 +7,7 @@
 typedef NSString *NSErrorDomain;
 
 @interface NSError : NSObject <NSCopying>
-/* `userInfo` is any object, or nil. */
+/* `userInfo` is nil or an object that Rust knows to be thread-safe, such as a string. */
 + (instancetype)errorWithDomain:(NSErrorDomain)domain code:(NSInteger)code userInfo:(id)userInfo;
 - (instancetype)initWithDomain:(NSErrorDomain)domain code:(NSInteger)code userInfo:(id)userInfo;
 

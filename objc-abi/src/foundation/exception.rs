@@ -11,7 +11,7 @@ use crate::{export_class, throw};
 
 constant! {
     NSGenericException = c"NSGenericException";
-    NSRangeException = c"NSRangeException";
+    pub(super) NSRangeException = c"NSRangeException";
     NSInvalidArgumentException = c"NSInvalidArgumentException";
     NSInternalInconsistencyException = c"NSInternalInconsistencyException";
 }
@@ -39,7 +39,14 @@ impl NSException {
         Self::of_class(Self::class(), Some(name.into()), reason.into())
     }
 
-    pub(super) fn of_class(class: &'static Class, name: Option<Id<NSString>>, reason: Id<NSString>) -> Id<Self> {
+    /// Code without ARC expects the pool to keep an exception after its handler.
+    pub(super) fn raise_new(class: &'static Class, name: Option<Id<NSString>>, reason: Id<NSString>) -> ! {
+        let exception = Self::of_class(class, name, reason);
+        Id::autorelease(exception.clone());
+        throw(&exception)
+    }
+
+    fn of_class(class: &'static Class, name: Option<Id<NSString>>, reason: Id<NSString>) -> Id<Self> {
         let exception: Id<Self> = msg_send![class, alloc];
         // SAFETY: there is no user info.
         unsafe { exception.init_with_name(name, Some(reason), std::ptr::null_mut()) }
@@ -110,7 +117,7 @@ impl NSException {
 }
 
 pub(super) fn throw_named(name: &'static Constant, reason: &str) -> ! {
-    throw(&NSException::of_class(NSException::class(), Some(name.get()), reason.into()))
+    NSException::raise_new(NSException::class(), Some(name.get()), reason.into())
 }
 
 pub(crate) fn throw_invalid_argument(reason: &str) -> ! {

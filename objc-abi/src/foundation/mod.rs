@@ -14,7 +14,7 @@ use objc_core::prelude::*;
 
 pub use exception::NSException;
 pub(crate) use exception::{throw_error, throw_invalid_argument};
-pub(crate) use object::adopt_if_built_in;
+pub(crate) use object::{adopt_if_built_in, root_protocol};
 
 use crate::export_class;
 

@@ -5,6 +5,8 @@ use std::ffi::c_void;
 use objc_core::NSMethodSignature;
 use objc_core::prelude::*;
 
+use crate::c::intern;
+use crate::reflection::{Kind, ProtocolContents, allocate_protocol, register_protocol};
 use crate::send::{find, forwarding_stub};
 
 fn imp(class: &'static Class, selector: Option<Sel>) -> *mut c_void {
@@ -48,6 +50,26 @@ impl NSProxy {
     fn count(&self) -> usize {
         self.retain_count().unwrap_or(usize::MAX)
     }
+}
+
+/// The `NSObject` protocol, for a program that asks for it by name and has no compiled code to bring it.
+pub(crate) fn root_protocol() -> Option<&'static Protocol> {
+    const REQUIRED: &str = "isEqual: hash description self class superclass isProxy isKindOfClass: isMemberOfClass: \
+        conformsToProtocol: respondsToSelector: performSelector: performSelector:withObject: \
+        performSelector:withObject:withObject: retain release autorelease retainCount";
+    let mut contents = ProtocolContents::default();
+    for (name, is_required) in REQUIRED.split(' ').map(|name| (name, true)).chain([("debugDescription", false)]) {
+        let method = NSObject::class().instance_method(Sel::register(name))?;
+        contents.add_method(
+            Kind { is_required, is_instance: true },
+            method.selector().into(),
+            intern(&method.type_encoding()).into(),
+        );
+    }
+    // SAFETY: it is new.
+    unsafe { register_protocol(allocate_protocol("NSObject"), contents) };
+    // Another thread may have come first.
+    Protocol::named("NSObject").ok()
 }
 
 /// A header's protocol exists only once compiled code that uses it is loaded.

@@ -6,10 +6,12 @@ use std::slice;
 use objc_core::__abi::{self, Flags};
 use objc_core::prelude::*;
 
+use super::exception::{NSRangeException, throw_named};
 use crate::c::{CSel, Object, Text, c_string, lend};
 use crate::export_class;
+use crate::failure::OrRaise;
 use crate::reflection::define;
-use crate::send::imp;
+use crate::send::{imp, substitute};
 
 /// A literal that is too long for a pointer, in the layout that clang gives it. Only clang and `constant!` make one.
 #[objc_class(superclass = NSString)]
@@ -133,7 +135,20 @@ extern "C-unwind" fn from_utf8(_: &Class, _: CSel, text: Text) -> Object {
     lend(NSString::from_str(text.to_str().ok()?))
 }
 
+/// `characterAtIndex:` as C expects it, with an exception in place of the panic.
+extern "C-unwind" fn character_at_index(this: &NSString, _: CSel, index: usize) -> u16 {
+    // A compiled subclass gets here only by asking its superclass, which has no characters.
+    let length = if __abi::has_flag(this.class(), Flags::COMPILED) { 0 } else { this.length() };
+    if index >= length {
+        throw_named(NSRangeException, &format!("index {index} is out of range for a string of length {length}"));
+    }
+    this.character_at_index(index)
+}
+
 pub(super) fn start() {
+    for class in [NSString::class(), NSConstantString::class(), Class::named("NSHeapString").or_raise()] {
+        substitute(class, sel!(characterAtIndex:), imp!(character_at_index, 3));
+    }
     // SAFETY: it has its encoding, and safe code has no method of this name.
     unsafe { define(NSString::class().isa(), sel!(stringWithUTF8String:), imp!(from_utf8, 3), c"@24@0:8r*16", true) };
     // SAFETY: every instance is a literal; and clang's short ones are instances of that class, which has no fields.

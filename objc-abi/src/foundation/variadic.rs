@@ -9,7 +9,6 @@ use super::NSException;
 use super::format::format;
 use crate::c::{Object, lend};
 use crate::reflection::define;
-use crate::throw;
 
 /// Where an argument is passed.
 #[derive(Clone, Copy, PartialEq)]
@@ -156,7 +155,7 @@ unsafe extern "C-unwind" fn make_string(_: &Class, arguments: &mut VaList) -> Ob
 unsafe extern "C-unwind" fn raise(class: &'static Class, arguments: &mut VaList) {
     // SAFETY: the sender answers for the arguments.
     let (name, reason) = unsafe { (arguments.next_object(), format(arguments.next_object(), arguments)) };
-    throw(&NSException::of_class(class, name.and_then(AnyObject::downcast_ref).map(NSString::retain), reason.into()))
+    NSException::raise_new(class, name.and_then(AnyObject::downcast_ref).map(NSString::retain), reason.into())
 }
 
 pub(super) fn start() {

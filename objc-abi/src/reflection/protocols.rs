@@ -91,7 +91,11 @@ fn copy_protocols(protocols: &[&'static Protocol], count: Count<'_>) -> *mut &'s
 
 #[unsafe(no_mangle)]
 extern "C" fn objc_getProtocol(name: Text) -> MaybeProtocol {
-    Protocol::named(&name.to_str()?).ok().map(for_c)
+    let name = name.to_str()?;
+    let found = Protocol::named(&name).ok();
+    #[cfg(feature = "foundation")]
+    let found = found.or_else(|| (name == "NSObject").then(crate::foundation::root_protocol)?);
+    found.map(for_c)
 }
 
 #[unsafe(no_mangle)]

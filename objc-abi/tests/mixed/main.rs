@@ -24,9 +24,11 @@ fn load() -> bool {
         let folder = format!("{}/mixed-{}", env!("CARGO_TARGET_TMPDIR"), process::id());
         fs::create_dir_all(&folder).unwrap();
         fs::write(format!("{folder}/rust.h"), HeaderFile::new().class(Dog::class()).generate().unwrap()).unwrap();
-        let (source, library) = (concat!(env!("CARGO_MANIFEST_DIR"), "/tests/mixed/shapes.m"), format!("{folder}/shapes.so"));
+        let (source, library) =
+            (concat!(env!("CARGO_MANIFEST_DIR"), "/tests/mixed/shapes.m"), format!("{folder}/shapes.so"));
         let options = ["-O2", "-fobjc-arc", "-fobjc-arc-exceptions", "-fexceptions", "-shared", "-fPIC", "-I", &folder];
-        clang::run(clang.command().args(options).args([source, "-o", &library])).unwrap_or_else(|error| panic!("{error}"));
+        clang::run(clang.command().args(options).args([source, "-o", &library]))
+            .unwrap_or_else(|error| panic!("{error}"));
         // SAFETY: the path is a C string, and the library is the one just built.
         let handle = unsafe { libc::dlopen(CString::new(library).unwrap().as_ptr(), libc::RTLD_NOW) };
         // SAFETY: `dlopen` has just failed, so there is a message.

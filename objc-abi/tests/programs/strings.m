@@ -35,6 +35,16 @@ static void strings(void) {
   check([@"tagged " stringByAppendingString:@"and not so tagged"], "tagged and not so tagged", 24);
   assert([@"abc" characterAtIndex:2] == 'c' && [global characterAtIndex:2] == 'l');
   assert([@"a 🦀" characterAtIndex:2] == 0xd83e);
+
+  NSString *kinds[] = {@"abc", global, [global stringByAppendingString:@"!"]};
+  for (int kind = 0; kind < 3; kind++) {
+    @try {
+      [kinds[kind] characterAtIndex:99];
+      assert(!"an index past the end was accepted");
+    } @catch (NSException *exception) {
+      assert(exception.name == NSRangeException);
+    }
+  }
 }
 
 static void numbers(void) {

@@ -151,6 +151,7 @@ unsafe impl Level for AnyObject {
     type Threading = Open;
     type IsaWord = ();
     type Reserved = ();
+    type Room = ();
     type Fields = ();
     const HAS_FOREIGN: bool = false;
     const STORAGE: Option<&'static StaticClass> = None;

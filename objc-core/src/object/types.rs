@@ -60,6 +60,8 @@ pub unsafe trait Level: Sized + 'static {
     type IsaWord;
     /// For a foreign class, the room that its subclasses leave for it; otherwise `()`.
     type Reserved;
+    /// The superclass's `Reserved`. A foreign class leaves none, since its real instances may be smaller.
+    type Room;
     type Fields;
     /// Whether this only declares a compiled class.
     const IS_FOREIGN: bool = false;

@@ -137,6 +137,7 @@ fn level(class: &Class, ivars: &Ident) -> TokenStream {
     };
     let isa_word = if class.fields.is_empty() { quote!(()) } else { quote!(::core::primitive::usize) };
     let is_foreign = class.foreign.is_some();
+    let room = if is_foreign { quote!(()) } else { quote!(<__Super as #private::Level>::Reserved) };
     let reserved = match &class.reserved {
         _ if !is_foreign => quote!(()),
         Some(bytes) => quote!(#private::Reserved<{ #bytes }>),
@@ -152,6 +153,7 @@ fn level(class: &Class, ivars: &Ident) -> TokenStream {
             type Threading = #threading;
             type IsaWord = #isa_word;
             type Reserved = #reserved;
+            type Room = #room;
             const IS_FOREIGN: ::core::primitive::bool = #is_foreign;
             type Fields = #ivars;
             const STORAGE: ::core::option::Option<&'static #private::StaticClass> = ::core::option::Option::Some(&__CLASS);
