@@ -1,8 +1,19 @@
-//! The one place that names the synchronisation primitives.
+//! The synchronisation primitives. `tests/models` compiles the concurrent modules against loom's in their place.
 
-pub(crate) use std::sync::MutexGuard;
 use std::sync::PoisonError;
-pub(crate) use std::sync::atomic::{AtomicBool, AtomicIsize, AtomicPtr, AtomicU32, AtomicUsize, Ordering, fence};
+pub(crate) use std::sync::atomic::{AtomicBool, AtomicIsize, AtomicPtr, AtomicU32, AtomicUsize, Ordering};
+pub(crate) use std::sync::{LazyLock, MutexGuard};
+pub(crate) use std::thread;
+
+/// An acquire fence for the last owner of a count. ThreadSanitizer sees no fences, so it gets a `load` of the count.
+#[inline(always)]
+pub(crate) fn acquire<T>(load: impl FnOnce(Ordering) -> T) {
+    if cfg!(thread_sanitizer) {
+        load(Ordering::Acquire);
+    } else {
+        std::sync::atomic::fence(Ordering::Acquire);
+    }
+}
 
 /// A mutex without poisoning: no user code runs under a runtime lock, so a panic cannot leave one half-updated.
 #[derive(Default)]

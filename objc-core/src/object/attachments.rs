@@ -13,7 +13,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::AnyObject;
 use super::count::Header;
-use crate::sync::{AtomicUsize, Defer, Mutex, Ordering, fence};
+use crate::sync::{AtomicUsize, Defer, Mutex, Ordering, acquire};
 
 /// At most one value of each type, in a list that only grows.
 #[derive(Default)]
@@ -75,7 +75,7 @@ impl Side {
         // SAFETY: the caller's count keeps the side until here, and the last one owns both allocations.
         unsafe {
             if this.as_ref().weak_count.fetch_sub(1, Ordering::Release) == 1 {
-                fence(Ordering::Acquire);
+                acquire(|ordering| this.as_ref().weak_count.load(ordering));
                 let side = Box::from_raw(this.as_ptr());
                 side.allocation.get().into_iter().for_each(|&(memory, layout)| alloc::dealloc(memory, layout));
             }

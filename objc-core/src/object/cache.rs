@@ -6,7 +6,7 @@
 
 use std::ptr::{self, NonNull};
 
-use crate::sync::{AtomicPtr, AtomicUsize, Ordering, rarely};
+use crate::sync::{AtomicPtr, AtomicUsize, LazyLock, Ordering, rarely};
 
 /// What was looked up (a selector or protocol), and in which way (a signature's address or a small constant).
 /// `variant` is never zero or [`RETIRED`].
@@ -18,6 +18,7 @@ pub(crate) struct CacheKey {
 
 /// What a slot holds: some data, and the code that a warm send calls. A reader may see one of them updated before
 /// the other.
+#[derive(Default)]
 #[repr(C)]
 pub(crate) struct Cached {
     data: AtomicPtr<()>,
@@ -49,6 +50,7 @@ impl Cached {
 const RETIRED: usize = usize::MAX;
 const FIRST_CAPACITY: usize = 4;
 
+#[derive(Default)]
 #[repr(C, align(32))]
 struct Slot {
     value: Cached,
@@ -58,14 +60,6 @@ struct Slot {
 }
 
 impl Slot {
-    const fn empty() -> Self {
-        Self {
-            subject: AtomicUsize::new(0),
-            variant: AtomicUsize::new(0),
-            value: Cached { data: AtomicPtr::new(ptr::null_mut()), code: AtomicPtr::new(ptr::null_mut()) },
-        }
-    }
-
     #[inline(always)]
     fn holds(&self, key: CacheKey) -> bool {
         // Acquire: pairs with the release in `place`, so the subject and value are there.
@@ -106,8 +100,8 @@ fn home_offset(key: CacheKey, mask: usize) -> usize {
 
 impl Cache {
     pub(super) fn empty() -> Self {
-        static EMPTY: Slot = Slot::empty();
-        Self { slots: AtomicPtr::new(ptr::from_ref(&EMPTY).cast_mut()), mask: AtomicUsize::new(0) }
+        static EMPTY: LazyLock<Slot> = LazyLock::new(Slot::default);
+        Self { slots: AtomicPtr::new(ptr::from_ref::<Slot>(&EMPTY).cast_mut()), mask: AtomicUsize::new(0) }
     }
 
     #[inline(always)]
@@ -156,7 +150,7 @@ impl Cache {
             capacity = (capacity * 2).max(FIRST_CAPACITY);
             let mask = (capacity - 1) * size_of::<Slot>();
             // The slots past the capacity take the probes that run off its end.
-            let table: Vec<_> = (0..capacity + capacity.ilog2() as usize).map(|_| Slot::empty()).collect();
+            let table: Vec<_> = (0..capacity + capacity.ilog2() as usize).map(|_| Slot::default()).collect();
             if old.iter().filter_map(Slot::entry).all(|(key, value)| place(&table, mask, key, value)) {
                 let table = &*table.leak();
                 storage.tables.push(table);

@@ -6,9 +6,10 @@ use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::OnceLock;
 use std::{fmt, iter, ptr};
 
+use super::flags::AtomicFlags;
 use super::{AnyObject, Cache, Constraint, Extends, Flags, Immortal, Object, ObjectType, Shape, StaticClass};
 use crate::above::Implementation;
-use crate::sync::{AtomicPtr, AtomicU32, AtomicUsize, Ordering};
+use crate::sync::{AtomicPtr, AtomicU32, Ordering};
 
 /// A class or a metaclass. It is an object too, and lives for the rest of the process.
 ///
@@ -20,7 +21,7 @@ pub struct Class {
     /// This and `depth` change only if C moves the class, while nothing else uses it.
     superclass: AtomicPtr<Class>,
     pub(crate) cache: Cache,
-    flags: AtomicUsize,
+    flags: AtomicFlags,
     /// The declared classes among this one's ancestors, root first, which makes a downcast one comparison.
     lineage: &'static [&'static StaticClass],
     shape: AtomicPtr<Shape>,
@@ -73,13 +74,13 @@ impl Blueprint {
 
         let inherited_lineage = self.superclass.map_or(&[][..], Class::lineage);
         let lineage = self.declared.map_or(inherited_lineage, |own| [inherited_lineage, &[own]].concat().leak());
-        let inherited_flags = self.superclass.map_or(0, |s| s.flags.load(Ordering::Relaxed) & Flags::INHERITED.0);
+        let inherited_flags = self.superclass.map_or(0, |s| s.flags().0 & Flags::INHERITED.0);
         let super_metaclass = self.superclass.map(|superclass| superclass.isa());
         let part = |isa: *const Class, superclass: *const Class, flags: Flags, lineage, depth, index| Class {
             isa: AtomicPtr::new(isa.cast_mut()),
             superclass: AtomicPtr::new(superclass.cast_mut()),
             cache: Cache::empty(),
-            flags: AtomicUsize::new(flags.0),
+            flags: AtomicFlags::new(flags),
             lineage,
             shape: AtomicPtr::new(ptr::from_ref(self.shape).cast_mut()),
             name: self.name,
@@ -232,8 +233,7 @@ impl Class {
 
     #[inline(always)]
     pub(super) fn flags(&self) -> Flags {
-        // Acquire: pairs with the release in `set`, so what `+initialize` did is seen.
-        Flags(self.flags.load(Ordering::Acquire))
+        self.flags.get()
     }
 
     /// Whether any of `flags` is set.
@@ -249,12 +249,11 @@ impl Class {
     }
 
     pub(crate) fn set(&self, flags: Flags) {
-        self.flags.fetch_or(flags.0, Ordering::Release);
+        self.flags.set(flags);
     }
 
     pub(crate) fn clear(&self, flags: Flags) {
-        // Relaxed: a cleared flag publishes nothing.
-        self.flags.fetch_and(!flags.0, Ordering::Relaxed);
+        self.flags.clear(flags);
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::{AnyObject, Flags, Side};
 use crate::above;
-use crate::sync::{AtomicIsize, AtomicPtr, Ordering, fence};
+use crate::sync::{AtomicIsize, AtomicPtr, Ordering, acquire};
 
 /// How the instances of a type are counted.
 #[derive(Clone, Copy)]
@@ -170,7 +170,7 @@ impl AnyObject {
         // Release, then acquire for the last: every owner's use of the object happens before its destruction.
         let was_last = count.fetch_sub(1, Ordering::Release) == 1;
         if was_last {
-            fence(Ordering::Acquire);
+            acquire(|ordering| count.load(ordering));
         }
         was_last
     }

@@ -2,6 +2,8 @@
 
 use std::ops::BitOr;
 
+use crate::sync::{AtomicUsize, Ordering};
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Flags(pub(super) usize);
 
@@ -77,5 +79,30 @@ impl BitOr for Flags {
     #[inline]
     fn bitor(self, other: Self) -> Self {
         Self(self.0 | other.0)
+    }
+}
+
+/// A class's word of flags.
+#[repr(transparent)]
+pub(super) struct AtomicFlags(AtomicUsize);
+
+impl AtomicFlags {
+    pub(super) fn new(flags: Flags) -> Self {
+        Self(AtomicUsize::new(flags.0))
+    }
+
+    #[inline(always)]
+    pub(super) fn get(&self) -> Flags {
+        // Acquire: pairs with the release in `set`, so what `+initialize` did is seen.
+        Flags(self.0.load(Ordering::Acquire))
+    }
+
+    pub(super) fn set(&self, flags: Flags) {
+        self.0.fetch_or(flags.0, Ordering::Release);
+    }
+
+    pub(super) fn clear(&self, flags: Flags) {
+        // Relaxed: a cleared flag publishes nothing.
+        self.0.fetch_and(!flags.0, Ordering::Relaxed);
     }
 }

@@ -3,10 +3,10 @@
 //! A `Once` will not do: an initialiser may message its own class, and two that wait for each other must fail.
 
 use std::fmt;
-use std::thread::{self, ThreadId};
 
 use crate::error::{Error, ErrorKind};
 use crate::object::Class;
+use crate::sync::thread::{self, ThreadId};
 use crate::sync::{Condvar, Mutex};
 
 #[derive(Clone, Copy, PartialEq)]

@@ -7,13 +7,15 @@ mod table;
 use std::ffi::{CStr, c_void};
 use std::fmt;
 use std::hash::{Hash, Hasher};
-use std::ptr::NonNull;
+use std::ptr::{self, NonNull};
 
 pub use family::Family;
 pub use site::Site;
 use table::Record;
 
-use crate::sync::Ordering;
+use crate::sync::{AtomicPtr, Ordering};
+
+static TABLE: [AtomicPtr<Record>; 4096] = [const { AtomicPtr::new(ptr::null_mut()) }; _];
 
 /// The name of a message, such as `moveTo:y:`. Equal names give equal selectors, which compare in one instruction.
 ///
@@ -34,7 +36,7 @@ unsafe impl Sync for Sel {}
 impl Sel {
     /// The selector with this name, which is kept for the life of the process. Any text is a name.
     pub fn register(name: &str) -> Self {
-        Self(table::intern(name).into())
+        Self(table::intern(&TABLE, name).into())
     }
 
     /// The name, colons included.

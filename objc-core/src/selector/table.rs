@@ -13,10 +13,7 @@ use rustc_hash::FxBuildHasher;
 use super::Family;
 use crate::sync::{AtomicBool, AtomicPtr, Ordering};
 
-const ROOT_LINKS: usize = 4096;
 const LINKS: usize = 4;
-
-static ROOT: [AtomicPtr<Record>; ROOT_LINKS] = [const { AtomicPtr::new(ptr::null_mut()) }; ROOT_LINKS];
 
 #[repr(C)]
 pub(super) struct Record {
@@ -40,9 +37,10 @@ impl Record {
     }
 }
 
-pub(super) fn intern(name: &str) -> &'static Record {
+/// The record for `name` in the trie under `root`, whose length is a power of two.
+pub(super) fn intern<const ROOT_LINKS: usize>(root: &[AtomicPtr<Record>; ROOT_LINKS], name: &str) -> &'static Record {
     let hash = FxBuildHasher.hash_one(name);
-    let mut link = &ROOT[hash as usize % ROOT_LINKS];
+    let mut link = &root[hash as usize % ROOT_LINKS];
     let mut path = hash.rotate_right(ROOT_LINKS.ilog2());
     loop {
         // Acquire: pairs with the release in `append`, so the record is seen whole.
