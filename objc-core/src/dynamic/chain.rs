@@ -11,7 +11,7 @@ use super::roster::{Place, Roster};
 use super::{SharedGuard, isa};
 use crate::dispatch::deliver;
 use crate::error::{Error, ErrorKind};
-use crate::method::{Frame, Implementation, Interceptor, MessageName, Signature};
+use crate::method::{Frame, Implementation, Interceptor, MessageName, Refusal, Signature};
 use crate::object::{AnyObject, Class, Flags};
 use crate::runtime::{self, Query};
 use crate::selector::Sel;
@@ -92,19 +92,44 @@ impl Interceptor for Junction {
     }
 }
 
-type Junctions = FxHashMap<(&'static Class, Sel), (&'static Junction, &'static Implementation)>;
+/// What a junction must be like, to stand in for a method.
+#[derive(Clone, Copy)]
+pub(super) struct Wrapped {
+    pub(super) signature: &'static Signature,
+    /// A method that is closed to safe code stays so behind its junction.
+    refusal: Option<&'static Refusal>,
+}
+
+impl Wrapped {
+    /// Asks the resolver if need be. The method may be unsafe, unless `must_be_safe`.
+    pub(super) fn of(class: &'static Class, selector: Sel, must_be_safe: bool) -> Result<Self, Error> {
+        runtime::require_unreserved(selector)?;
+        let method = class
+            .instance_method(selector)
+            .ok_or_else(|| class.no_such_method(selector, ErrorKind::NotFound, "there is no such method"))?;
+        let code = method.implementation();
+        if must_be_safe || !code.is_unsafe() {
+            code.require_safe()?;
+        }
+        let signature = runtime::lock().find_entry(class, selector).map_or(method.signature(), |(_, e)| e.signature);
+        Ok(Self { signature, refusal: code.refusal() })
+    }
+
+    pub(super) fn is_safe(self) -> bool {
+        self.refusal.is_none()
+    }
+}
+
+/// By class, selector and safety, which a declaration may bring later.
+type Junctions = FxHashMap<(&'static Class, Sel, bool), (&'static Junction, &'static Implementation)>;
 
 /// Kept for reuse, so that hooks which come and go leave nothing more behind.
 static JUNCTIONS: Mutex<Junctions> = Mutex::new(FxHashMap::with_hasher(FxBuildHasher));
 
-fn junction(
-    class: &'static Class,
-    selector: Sel,
-    signature: &'static Signature,
-) -> (&'static Junction, &'static Implementation) {
-    *JUNCTIONS.lock().entry((class, selector)).or_insert_with(|| {
+fn junction(class: &'static Class, selector: Sel, method: Wrapped) -> (&'static Junction, &'static Implementation) {
+    *JUNCTIONS.lock().entry((class, selector, method.is_safe())).or_insert_with(|| {
         let junction = &*Box::leak(Box::new(Junction { class, selector, chain: Mutex::new(Roster::new(true)) }));
-        (junction, Implementation::intercepting(signature, junction))
+        (junction, Implementation::intercepting(method.signature, method.refusal, junction))
     })
 }
 
@@ -114,12 +139,7 @@ fn switch(class: &'static Class, selector: Sel, entrance: &'static Implementatio
 
 /// The signature of a method that safe code may hook, asking the resolver if need be.
 pub(crate) fn hookable_signature(class: &'static Class, selector: Sel) -> Result<&'static Signature, Error> {
-    runtime::require_unreserved(selector)?;
-    let method = class
-        .instance_method(selector)
-        .ok_or_else(|| class.no_such_method(selector, ErrorKind::NotFound, "there is no such method"))?;
-    method.implementation().require_safe()?;
-    Ok(runtime::lock().find_entry(class, selector).map_or(method.signature(), |(_, entry)| entry.signature))
+    Wrapped::of(class, selector, true).map(|method| method.signature)
 }
 
 pub(super) fn cannot_hook(class: &'static Class, selector: Sel) -> impl Fn(Error) -> Error + Copy {
@@ -132,8 +152,8 @@ pub(crate) fn hook_class(
     selector: Sel,
     link: Arc<dyn Link + Send + Sync>,
 ) -> Result<SharedGuard, Error> {
-    let signature = class.require_not_generated().and_then(|()| hookable_signature(class, selector));
-    let (junction, entrance) = junction(class, selector, signature.map_err(cannot_hook(class, selector))?);
+    let method = class.require_not_generated().and_then(|()| Wrapped::of(class, selector, true));
+    let (junction, entrance) = junction(class, selector, method.map_err(cannot_hook(class, selector))?);
     let mut chain = junction.chain.lock();
     if chain.is_empty() {
         switch(class, selector, entrance, true);
@@ -151,8 +171,12 @@ pub(crate) fn hook_class(
 }
 
 /// Makes a generated class run each object's own chain for `selector`, from now on.
-pub(super) fn route_through_objects(generated: &'static Class, selector: Sel, signature: &'static Signature) {
-    if !runtime::lock().tables(generated).methods.contains_key(&selector) {
-        switch(generated, selector, junction(generated, selector, signature).1, true);
+pub(super) fn route_through_objects(generated: &'static Class, selector: Sel, method: Wrapped) {
+    let entrance = junction(generated, selector, method).1;
+    let mut runtime = runtime::lock();
+    if runtime.tables(generated).methods.get(&selector).and_then(|entry| entry.hooks) != Some(entrance) {
+        let signature = entrance.signature();
+        runtime
+            .edit(generated, selector, signature, |entry| (entry.hooks, entry.signature) = (Some(entrance), signature));
     }
 }

@@ -8,10 +8,9 @@ use std::sync::Arc;
 
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use super::chain::{cannot_hook, hookable_signature, route_through_objects};
+use super::chain::{Wrapped, cannot_hook, route_through_objects};
 use super::{Link, ObjectLock, Roster, Snapshot};
 use crate::error::{Error, ErrorKind};
-use crate::method::Signature;
 use crate::object::{AnyObject, Blueprint, Class, Flags};
 use crate::runtime::{self, ensure_initialized};
 use crate::selector::Sel;
@@ -28,7 +27,7 @@ impl Drop for ObjectHooks {
 }
 
 struct Chain {
-    signature: &'static Signature,
+    method: Wrapped,
     links: Roster<dyn Link>,
 }
 
@@ -38,7 +37,7 @@ pub(crate) struct Ticket(Sel, u64);
 
 #[inline]
 pub(super) fn chain_of(object: &AnyObject, selector: Sel) -> Option<Snapshot<dyn Link>> {
-    Some(object.existing_hooks()?.0.lock(object.is_thread_safe()).get(&selector)?.links.snapshot())
+    Some(object.existing_hooks()?.0.lock(object.crosses_threads()).get(&selector)?.links.snapshot())
 }
 
 /// The subclass that hooked instances of `class` move to, made on first use.
@@ -74,9 +73,9 @@ impl AnyObject {
         let hooks = unsafe { self.attachment::<ObjectHooks>() };
         let (mut isa, mut prepared) = (class, FxHashSet::default());
         loop {
-            let chains = hooks.0.lock(self.is_thread_safe());
+            let chains = hooks.0.lock(self.crosses_threads());
             let unprepared: Vec<_> =
-                chains.iter().filter(|(s, _)| !prepared.contains(*s)).map(|(s, c)| (*s, c.signature)).collect();
+                chains.iter().filter(|(s, _)| !prepared.contains(*s)).map(|(s, c)| (*s, c.method)).collect();
             if unprepared.is_empty() {
                 let previous = self.isa().without_generated();
                 // SAFETY: `isa` has the shape and threading of `class`, which were checked.
@@ -86,8 +85,9 @@ impl AnyObject {
             // Preparing may run a resolver or `+initialize`, so it is done unlocked.
             drop(chains);
             for (selector, hooked) in unprepared {
-                let signature;
-                (isa, signature) = prepare(class, selector).map_err(attempt)?;
+                let method;
+                (isa, method) = prepare(class, selector, hooked.is_safe()).map_err(attempt)?;
+                let (signature, hooked) = (method.signature, hooked.signature);
                 if !signature.can_replace(hooked, selector) {
                     let message = format!("`{selector}` is hooked as `{hooked}`, but is `{signature}` there");
                     return Err(attempt(Error::new(ErrorKind::TypeMismatch, message)));
@@ -119,19 +119,20 @@ impl AnyObject {
         Err(Error::new(ErrorKind::Unsupported, obstacle))
     }
 
-    /// Adds `link` around this object's method, as the outermost hook.
+    /// Adds `link` around this object's method, as the outermost hook. An unsafe method stays closed to safe code; it is
+    /// for the caller to refuse a hook on one.
     ///
     /// # Safety
     /// The object is confined, or the link is `Send + Sync`.
     pub(crate) unsafe fn add_link(&self, selector: Sel, link: Arc<dyn Link>) -> Result<Ticket, Error> {
         loop {
             let class = self.isa().without_generated();
-            let prepared = self.require_own_isa().and_then(|()| prepare(class, selector));
-            let (generated, signature) = prepared.map_err(cannot_hook(class, selector))?;
+            let prepared = self.require_own_isa().and_then(|()| prepare(class, selector, false));
+            let (generated, method) = prepared.map_err(cannot_hook(class, selector))?;
             // SAFETY: the caller's promise.
-            let mut chains = unsafe { self.attachment::<ObjectHooks>() }.0.lock(self.is_thread_safe());
+            let mut chains = unsafe { self.attachment::<ObjectHooks>() }.0.lock(self.crosses_threads());
             if self.isa().without_generated() == class {
-                let new = || Chain { signature, links: Roster::new(self.is_thread_safe()) };
+                let new = || Chain { method, links: Roster::new(self.crosses_threads()) };
                 let chain = chains.entry(selector).or_insert_with(new);
                 // SAFETY: a generated class has its superclass's shape and threading.
                 unsafe { self.store_isa(generated) };
@@ -143,7 +144,7 @@ impl AnyObject {
     /// Takes a hook off, and restores the isa after the last.
     pub(crate) fn remove_link(&self, Ticket(selector, ticket): Ticket) {
         let Some(hooks) = self.existing_hooks() else { return };
-        let mut chains = hooks.0.lock(self.is_thread_safe());
+        let mut chains = hooks.0.lock(self.crosses_threads());
         let link = chains.get_mut(&selector).and_then(|chain| chain.links.remove(ticket));
         if chains.get(&selector).is_some_and(|chain| chain.links.is_empty()) {
             chains.remove(&selector);
@@ -163,10 +164,10 @@ impl AnyObject {
     }
 }
 
-/// The generated subclass of `class`, ready to run objects' hooks for `selector`, and that method's signature.
-fn prepare(class: &'static Class, selector: Sel) -> Result<(&'static Class, &'static Signature), Error> {
-    let signature = hookable_signature(class, selector)?;
+/// The generated subclass of `class`, ready to run objects' hooks for `selector`, and what that method is like.
+fn prepare(class: &'static Class, selector: Sel, must_be_safe: bool) -> Result<(&'static Class, Wrapped), Error> {
+    let method = Wrapped::of(class, selector, must_be_safe)?;
     let generated = generated_subclass(class)?;
-    route_through_objects(generated, selector, signature);
-    Ok((generated, signature))
+    route_through_objects(generated, selector, method);
+    Ok((generated, method))
 }

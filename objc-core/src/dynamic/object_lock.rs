@@ -3,7 +3,16 @@
 use std::cell::{RefCell, RefMut};
 use std::ops::{Deref, DerefMut};
 
+use crate::object::{AnyObject, Flags};
 use crate::sync::{Mutex, MutexGuard};
+
+impl AnyObject {
+    /// Whether its locks are taken as shared. Objective-C may use a compiled object on any thread, although Rust may not.
+    #[inline(always)]
+    pub(crate) fn crosses_threads(&self) -> bool {
+        self.isa().has(Flags::THREAD_SAFE | Flags::HAS_COMPILED)
+    }
+}
 
 /// It is not `Sync`. Code that lets several threads reach one promises that they all lock it as shared.
 #[derive(Default)]

@@ -14,6 +14,12 @@ pub(crate) trait Frame {
     /// Checks the receiver and arguments against `method`, calls it, and keeps the result. A frame is called once.
     fn call(&mut self, method: &Implementation, receiver: &AnyObject, selector: Sel) -> Result<(), Error>;
 
+    /// Lets the frame call an unsafe method, if it is of a kind that can.
+    ///
+    /// # Safety
+    /// As for [`Call::new_unsafe`].
+    unsafe fn allow_unsafe(&mut self) {}
+
     /// A copy of each argument that can be copied, before the call.
     fn argument_values(&self) -> Vec<Option<Value>>;
 
@@ -72,6 +78,10 @@ impl<A: Arguments, R: Return> Frame for Call<A, R> {
         let result = unsafe { method.call_unchecked(receiver, selector, arguments) };
         self.result = Some(result.map_err(|unfit| unfit.into_error(signature, receiver, selector))?);
         Ok(())
+    }
+
+    unsafe fn allow_unsafe(&mut self) {
+        self.may_be_unsafe = true;
     }
 
     fn argument_values(&self) -> Vec<Option<Value>> {

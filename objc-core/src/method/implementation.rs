@@ -117,18 +117,24 @@ impl Implementation {
     }
 
     /// An implementation of any signature, which hands each call to `interceptor` as a frame.
-    pub(crate) fn intercepting(signature: &'static Signature, interceptor: &'static dyn Interceptor) -> &'static Self {
-        Self::leak_interceptor(signature, &const { AnyObject::CONSTRAINT }, interceptor)
+    /// With a refusal it is closed to safe code, and the frames are unsafe ones.
+    pub(crate) fn intercepting(
+        signature: &'static Signature,
+        refusal: Option<&'static Refusal>,
+        interceptor: &'static dyn Interceptor,
+    ) -> &'static Self {
+        Self::leak_interceptor(signature, &const { AnyObject::CONSTRAINT }, refusal, interceptor)
     }
 
     /// The same, taking the receivers and signature of `model`.
     pub(crate) fn intercepting_for(model: &Self, interceptor: &'static dyn Interceptor) -> &'static Self {
-        Self::leak_interceptor(model.signature, model.receiver, interceptor)
+        Self::leak_interceptor(model.signature, model.receiver, None, interceptor)
     }
 
     fn leak_interceptor(
         signature: &'static Signature,
         receiver: &'static Constraint,
+        refusal: Option<&'static Refusal>,
         interceptor: &'static dyn Interceptor,
     ) -> &'static Self {
         let (entry, cached_entry) = signature.intercept;
@@ -140,7 +146,7 @@ impl Implementation {
             signature,
             receiver,
             imp: None,
-            refusal: None,
+            refusal,
             compiled_types: None,
         }))
     }

@@ -7,6 +7,7 @@ use std::ptr;
 
 use rustc_hash::FxHashMap;
 
+use super::caller::{Caller, Notification};
 use super::change::{Change, ObservingOptions, Phase};
 use super::coding::cannot;
 use super::key::KeyPath;
@@ -106,6 +107,50 @@ impl Registrations {
     }
 }
 
+impl Caller {
+    /// `addObserver:forKeyPath:options:context:`.
+    pub fn add_observer(
+        self,
+        object: &AnyObject,
+        observer: &AnyObject,
+        path: &str,
+        options: ObservingOptions,
+        context: *mut c_void,
+    ) -> Result<(), Error> {
+        let path = KeyPath::<Value>::path_in(path, object)?;
+        if object.is_thread_safe() && !self.may_share(observer) {
+            let observer = observer.isa().describe_instance();
+            let message = format!("it is thread-safe, but the observer, {observer}, is confined to its thread");
+            return Err(cannot("observe", object, path)(Error::new(ErrorKind::ThreadConfined, message)));
+        }
+        let (address, context) = (observer.address(), context.expose_provenance());
+        let (observer, text) = (Weak::from(observer), NSString::from_str(path));
+        let notify = move |object: &AnyObject, change: &Change<Value>| {
+            let Some(observer) = observer.upgrade() else {
+                // Objective-C removes an observer in its `dealloc`, which may still be running.
+                if self.is_rust() {
+                    object.forget_observer(address, &text.to_string());
+                }
+                return;
+            };
+            let (change, context) = (NSKeyValueChange::of(change, options), ptr::with_exposed_provenance_mut(context));
+            let arguments: Notification<'_> = (&text, object, &change, context);
+            match self.compiled() {
+                Some(keys) => keys.notify(&observer, arguments),
+                None => observer.send(sel!(observeValueForKeyPath:ofObject:change:context:), arguments).or_raise(),
+            }
+        };
+        let register = |handle: Handle| {
+            // SAFETY: the observation of a thread-safe object can be ended on any thread.
+            let mut observers = unsafe { object.attachment::<Observers>() }.0.lock(object.crosses_threads());
+            observers.entry((address, path.into())).or_default().add(context, handle.into_guard());
+        };
+        // SAFETY: if the object is thread-safe, so is the string, and so is the observer unless Objective-C answers for
+        // it. All else is plain data.
+        unsafe { Observation::start(self, object, path, options, notify, register) }
+    }
+}
+
 impl AnyObject {
     /// Has `observer` sent `observeValueForKeyPath:ofObject:change:context:` for each change to a key or key path:
     /// `addObserver:forKeyPath:options:context:`. Neither object is retained, and either may die first.
@@ -119,27 +164,7 @@ impl AnyObject {
         options: ObservingOptions,
         context: *mut c_void,
     ) -> Result<(), Error> {
-        let path = KeyPath::<Value>::path_in(path, self)?;
-        if self.is_thread_safe() && !observer.is_thread_safe() {
-            let observer = observer.isa().describe_instance();
-            let message = format!("it is thread-safe, but the observer, {observer}, is confined to its thread");
-            return Err(cannot("observe", self, path)(Error::new(ErrorKind::ThreadConfined, message)));
-        }
-        let (address, context) = (observer.address(), context.expose_provenance());
-        let (observer, text) = (Weak::from(observer), NSString::from_str(path));
-        let notify = move |object: &AnyObject, change: &Change<Value>| {
-            let Some(observer) = observer.upgrade() else { return object.forget_observer(address, &text.to_string()) };
-            let (change, context) = (NSKeyValueChange::of(change, options), ptr::with_exposed_provenance_mut(context));
-            let arguments: (&NSString, _, &NSKeyValueChange, *mut c_void) = (&text, object, &change, context);
-            observer.send(sel!(observeValueForKeyPath:ofObject:change:context:), arguments).or_raise()
-        };
-        let register = |handle: Handle| {
-            // SAFETY: the observation of a thread-safe object can be ended on any thread.
-            let mut observers = unsafe { self.attachment::<Observers>() }.0.lock(self.is_thread_safe());
-            observers.entry((address, path.into())).or_default().add(context, handle.into_guard());
-        };
-        // SAFETY: if this object is thread-safe, so are the observer and the string, and all else is plain data.
-        unsafe { Observation::start(self, path, options, notify, register) }
+        Caller::RUST.add_observer(self, observer, path, options, context)
     }
 
     /// Ends the newest of the observer's registrations for `path`, or of those with `context` if one is given:
@@ -149,7 +174,7 @@ impl AnyObject {
     /// If there is no such registration.
     pub fn remove_observer(&self, observer: &AnyObject, path: &str, context: Option<*mut c_void>) -> Result<(), Error> {
         let guard = self.observers().and_then(|observers| {
-            let mut observers = observers.0.lock(self.is_thread_safe());
+            let mut observers = observers.0.lock(self.crosses_threads());
             let Entry::Occupied(mut own) = observers.entry((observer.address(), path.into())) else { return None };
             let guard = own.get_mut().remove(context.map(<*mut c_void>::addr));
             if own.get().by_age.is_empty() {
@@ -170,7 +195,7 @@ impl AnyObject {
 
     /// Ends the registrations of an observer that has died.
     fn forget_observer(&self, address: usize, path: &str) {
-        drop(self.observers().and_then(|all| all.0.lock(self.is_thread_safe()).remove(&(address, path.into()))));
+        drop(self.observers().and_then(|all| all.0.lock(self.crosses_threads()).remove(&(address, path.into()))));
     }
 
     fn observers(&self) -> Option<&Observers> {

@@ -3,10 +3,12 @@
 use std::cell::Cell;
 
 use super::accessor::Accessor;
+use super::caller::Caller;
 use super::key::KeyPath;
+use super::policy::notifies_automatically;
 use crate::error::{Error, ErrorKind};
 use crate::foundation::NSString;
-use crate::method::{Arguments, Encode, Return, Value};
+use crate::method::{Arguments, Encode, Return, TypeInfo, Value};
 use crate::object::{AnyObject, Class, Id, ObjectType};
 use crate::selector::Sel;
 use crate::sync::Defer;
@@ -39,7 +41,7 @@ impl AnyObject {
     /// not a `T`, or a getter is unsafe. The selectors tried for a key are interned for the life of the process.
     pub fn value_for_key<T: Encode + 'static>(&self, key: impl KeyPath<T>) -> Result<T, Error> {
         let path = key.path_in(self)?;
-        value_at(self, path).and_then(Value::into_rust).map_err(cannot("read", self, path))
+        Caller::RUST.value_for_path(self, path)
     }
 
     /// Sets the value for a key or key path, through the first of the methods `setKey:`, `_setKey:` and `setIsKey:`,
@@ -50,12 +52,30 @@ impl AnyObject {
     pub fn set_value_for_key<T: Encode + 'static>(&self, key: impl KeyPath<T>, value: T) -> Result<(), Error> {
         let (path, value) = (key.path_in(self)?, Value::new(value));
         let set = match path.rsplit_once('.') {
-            None => set_value(self, path, value),
-            Some((links, key)) => value_at(self, links)
+            None => set_value(Caller::RUST, self, path, value),
+            Some((links, key)) => value_at(Caller::RUST, self, links)
                 .and_then(|link| as_link(link, key))
-                .and_then(|object| object.map_or(Ok(()), |object| set_value(&object, key, value))),
+                .and_then(|object| object.map_or(Ok(()), |object| set_value(Caller::RUST, &object, key, value))),
         };
         set.map_err(cannot("set", self, path))
+    }
+}
+
+/// What `NSObject` does for the messages of key-value coding.
+impl Caller {
+    /// `valueForKey:`, where a dot is part of the key.
+    pub fn value_for_key(self, object: &AnyObject, key: &str) -> Result<Option<Id<AnyObject>>, Error> {
+        usual_value_of(self, object, key).and_then(Value::into_rust).map_err(cannot("read", object, key))
+    }
+
+    /// `valueForKeyPath:`.
+    pub fn value_for_path<T: Encode + 'static>(self, object: &AnyObject, path: &str) -> Result<T, Error> {
+        value_at(self, object, path).and_then(Value::into_rust).map_err(cannot("read", object, path))
+    }
+
+    /// `setValue:forKey:`.
+    pub fn set_value_for_key(self, object: &AnyObject, key: &str, value: Option<&AnyObject>) -> Result<(), Error> {
+        set_value(self, object, key, Value::new(value.map(AnyObject::retain))).map_err(cannot("set", object, key))
     }
 }
 
@@ -63,12 +83,12 @@ pub(super) fn cannot(verb: &str, object: &AnyObject, path: &str) -> impl Fn(Erro
     move |error| error.during(format_args!("cannot {verb} `{path}` of {}", object.isa().describe_instance()))
 }
 
-pub(super) fn value_at(root: &AnyObject, path: &str) -> Result<Value, Error> {
+pub(super) fn value_at(caller: Caller, root: &AnyObject, path: &str) -> Result<Value, Error> {
     let mut keys = path.split('.');
-    let mut value = value_of(root, keys.next().unwrap_or_default())?;
+    let mut value = value_of(caller, root, keys.next().unwrap_or_default())?;
     for key in keys {
         let Some(object) = as_link(value, key)? else { return Ok(Value::Nil) };
-        value = value_of(&object, key)?;
+        value = value_of(caller, &object, key)?;
     }
     Ok(value)
 }
@@ -80,34 +100,58 @@ pub(super) fn as_link(value: Value, next_key: &str) -> Result<Option<Id<AnyObjec
     value.convert().ok_or_else(|| Error::new(ErrorKind::TypeMismatch, message()))
 }
 
-pub(super) fn value_of(object: &AnyObject, key: &str) -> Result<Value, Error> {
-    if let Some(getter) = Accessor::getter(object, key)? {
+pub(super) fn value_of(caller: Caller, object: &AnyObject, key: &str) -> Result<Value, Error> {
+    // SAFETY: the types of that method.
+    let overridden = unsafe { caller.ask_override(object, sel!(valueForKey:), key) }?;
+    overridden.map_or_else(|| usual_value_of(caller, object, key), Ok)
+}
+
+fn usual_value_of(caller: Caller, object: &AnyObject, key: &str) -> Result<Value, Error> {
+    if let Some(getter) = Accessor::getter(caller, object, key)? {
         return getter.read(object);
+    }
+    if let Some(ivar) = caller.ivar(object, key)? {
+        return Ok(caller.boxed(ivar.read(), ivar.value_type()));
     }
     let answer: Option<Option<Id<AnyObject>>> = ask(object, sel!(valueForUndefinedKey:), (&*NSString::from_str(key),))?;
     answer.map(Value::new).ok_or_else(|| undefined_key(object, key))
 }
 
-pub(super) fn set_value(object: &AnyObject, key: &str, value: Value) -> Result<(), Error> {
-    let Some(setter) = Accessor::setters(object, key).next().transpose()? else {
-        return set_undefined_value(object, key, value);
+fn set_value(caller: Caller, object: &AnyObject, key: &str, value: Value) -> Result<(), Error> {
+    // `None` if the value is a nil that does not fit, and the object has dealt with that.
+    let fitted = |value, wanted: &TypeInfo| {
+        let is_nil = matches!(value, Value::Nil);
+        match wanted.hold(caller.cast(value, wanted)) {
+            Err(error) if is_nil => {
+                ask(object, sel!(setNilValueForKey:), (&*NSString::from_str(key),))?.map(|()| None).ok_or(error)
+            }
+            held => held.map(Some),
+        }
     };
-    let is_nil = matches!(value, Value::Nil);
-    match setter.value_type().hold(value) {
-        Ok(value) => setter.write(object, value),
-        Err(error) if is_nil => ask(object, sel!(setNilValueForKey:), (&*NSString::from_str(key),))?.ok_or(error),
-        Err(error) => Err(error),
+    if let Some(setter) = Accessor::setters(caller, object, key).next().transpose()? {
+        fitted(value, setter.value_type())?.map_or(Ok(()), |value| setter.write(object, value))
+    } else if let Some(ivar) = caller.ivar(object, key)? {
+        let Some(value) = fitted(value, ivar.value_type())?.and_then(|held| held.into_value()) else { return Ok(()) };
+        // There is no setter to notify, so this does, where one would.
+        if object.has_observers_of(key) && notifies_automatically(caller, object, key)? {
+            return object.change_value_for_key(key, || ivar.write(value));
+        }
+        ivar.write(value)
+    } else {
+        set_undefined_value(caller, object, key, value)
     }
 }
 
-fn set_undefined_value(object: &AnyObject, key: &str, value: Value) -> Result<(), Error> {
+fn set_undefined_value(caller: Caller, object: &AnyObject, key: &str, value: Value) -> Result<(), Error> {
     if let Some(value) = value.convert::<Option<Id<AnyObject>>>()
         && let Some(()) = ask(object, sel!(setValue:forUndefinedKey:), (value.as_deref(), &*NSString::from_str(key)))?
     {
         return Ok(());
     }
-    match Accessor::getter(object, key)? {
-        Some(_) => Err(Error::new(ErrorKind::Unsupported, format!("the key `{key}` is read-only"))),
+    // To Objective-C, a key that cannot be set is undefined.
+    let kind = if caller.is_rust() { ErrorKind::Unsupported } else { ErrorKind::NotFound };
+    match Accessor::getter(caller, object, key)? {
+        Some(_) => Err(Error::new(kind, format!("the key `{key}` is read-only"))),
         None => Err(undefined_key(object, key)),
     }
 }

@@ -119,7 +119,7 @@ impl<C: ObjectType, T> KeyPath<T> for Key<C, T> {
 }
 
 /// A key as it stands inside a selector: `age` in `setAge:`.
-pub(super) fn capitalized(key: &str) -> String {
+pub fn capitalized(key: &str) -> String {
     let mut characters = key.chars();
     characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).collect()
 }

@@ -4,6 +4,7 @@
 //! depend on. A change to one key is then a walk over that key's subscribers, with nothing to propagate.
 
 mod accessor;
+mod caller;
 mod change;
 mod classic;
 mod coding;
@@ -18,6 +19,8 @@ mod reader;
 mod root_methods;
 mod route;
 
+pub use caller::{Caller, CompiledKeys, KeyedIvar, Notification};
+pub use key::capitalized;
 pub(crate) use property::{Property, insert as insert_property};
 
 pub mod prelude {

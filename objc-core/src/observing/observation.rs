@@ -4,13 +4,14 @@
 
 use std::sync::{self, Arc};
 
+use super::caller::Caller;
 use super::change::{Change, ObservingOptions, Phase};
 use super::coding::cannot;
 use super::open_values::OpenValues;
 use super::reader::Reader;
 use super::route::Route;
 use crate::dynamic::Guard;
-use crate::error::{Error, ErrorKind, OrRaise};
+use crate::error::{Error, ErrorKind};
 use crate::method::{Return, Value};
 use crate::object::AnyObject;
 use crate::ownership::Weak;
@@ -50,8 +51,9 @@ impl Observation {
     /// Subscribes to the path, has `guard` made, and then sends the initial notification if that is wanted.
     ///
     /// # Safety
-    /// `root` is confined, or the callback is `Send + Sync`.
+    /// `root` is confined, or the callback is `Send + Sync`, or it is Objective-C that asks.
     pub(super) unsafe fn start<T: Return, G>(
+        caller: Caller,
         root: &AnyObject,
         path: &str,
         options: ObservingOptions,
@@ -59,13 +61,13 @@ impl Observation {
         guard: impl FnOnce(Handle) -> G,
     ) -> Result<G, Error> {
         let attempt = cannot("observe", root, path);
-        let reader = require_observable(root).and_then(|()| Reader::new(root, path)).map_err(&attempt)?;
-        let (is_shared, wants_prior) = (root.is_thread_safe(), options.contains(ObservingOptions::PRIOR));
+        let reader = require_observable(root).and_then(|()| Reader::new(caller, root, path)).map_err(&attempt)?;
+        let (is_shared, wants_prior) = (root.crosses_threads(), options.contains(ObservingOptions::PRIOR));
         let observation: Arc<Self> = Arc::new(Observation {
             root: Weak::from(root),
             root_address: root.address(),
             has_ended: AtomicBool::new(false),
-            route: Route::new(path, is_shared),
+            route: Route::new(caller, root, path),
             reporter: Typed { reader, open: OpenValues::new(is_shared), wants_prior, callback },
         });
         let handle = || Handle(Arc::downgrade(&observation));
@@ -186,7 +188,7 @@ impl<T: Return, F: Fn(&AnyObject, &Change<T>)> Reporter for Typed<T, F> {
 
     fn did(&self, root: Option<&AnyObject>, path: &str) {
         let (Some(old), Some(root)) = (self.open.close(), root) else { return };
-        let new = self.reader.read(root, path).or_raise();
+        let new = self.reader.read(root, path).unwrap_or_else(|error| self.reader.caller.raise(error));
         (self.callback)(root, &Change { old, new, phase: Phase::Changed });
     }
 

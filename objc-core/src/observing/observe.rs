@@ -1,5 +1,6 @@
 //! Observing with a closure.
 
+use super::caller::Caller;
 use super::change::{Change, ObservingOptions};
 use super::key::KeyPath;
 use super::observation::{Handle, Observation};
@@ -58,7 +59,9 @@ impl AnyObject {
         self.require_confined("observe")?;
         let path = key.path_in(self)?;
         // SAFETY: just checked.
-        unsafe { Observation::start(self, path, options, move |_, change| callback(change), Handle::into_guard) }
+        unsafe {
+            Observation::start(Caller::RUST, self, path, options, move |_, change| callback(change), Handle::into_guard)
+        }
     }
 }
 
@@ -94,7 +97,7 @@ pub trait ThreadSafeObserving: ObjectType + Sync {
             SharedGuard::new(move || handle.end())
         };
         // SAFETY: the callback is `Send + Sync`.
-        unsafe { Observation::start(object, path, options, move |_, change| callback(change), guard) }
+        unsafe { Observation::start(Caller::RUST, object, path, options, move |_, change| callback(change), guard) }
     }
 }
 

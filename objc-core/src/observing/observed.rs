@@ -7,6 +7,7 @@ use std::thread::ThreadId;
 use rustc_hash::FxHashMap;
 
 use super::accessor::Accessor;
+use super::caller::Caller;
 use super::observation::Observation;
 use super::open_values::this_thread;
 use super::policy::notifies_automatically;
@@ -34,6 +35,8 @@ struct ObservedKey {
     address: usize,
     key: Sel,
     is_shared: bool,
+    /// Why Rust may not subscribe, where Objective-C has had an unsafe setter wrapped.
+    refusal: Option<Error>,
     subscribers: ObjectLock<Roster<Observation>>,
 }
 
@@ -131,11 +134,17 @@ pub(super) struct Subscription {
 impl Subscription {
     /// # Safety
     /// The object is counted. If it is thread-safe, the observation can be used and dropped on any thread.
-    pub(super) unsafe fn new(object: &AnyObject, key: Sel, observation: Arc<Observation>) -> Result<Self, Error> {
+    pub(super) unsafe fn new(
+        caller: Caller,
+        object: &AnyObject,
+        key: Sel,
+        observation: Arc<Observation>,
+    ) -> Result<Self, Error> {
         // SAFETY: the caller's promise, and all else in it is locked and counted to suit the object.
-        let (observed, is_shared) = (unsafe { object.attachment::<Observed>() }, object.is_thread_safe());
-        let join = |(observed_key, _): &(Arc<ObservedKey>, _)| {
-            observed_key.subscribers.lock(is_shared).add(Arc::clone(&observation))
+        let (observed, is_shared) = (unsafe { object.attachment::<Observed>() }, object.crosses_threads());
+        let join = |(observed_key, _): &(Arc<ObservedKey>, _)| match &observed_key.refusal {
+            Some(refusal) if caller.is_rust() => Err(refusal.clone()),
+            _ => Ok(observed_key.subscribers.lock(is_shared).add(Arc::clone(&observation))),
         };
         let existing = observed.0.lock(is_shared).keys.get(&key).map(join);
         let ticket = match existing {
@@ -143,7 +152,7 @@ impl Subscription {
             None => {
                 // This sends messages, so it is done unlocked, and another subscriber may get there first.
                 // SAFETY: as above.
-                let new = unsafe { wrap_setters(object, key) }?;
+                let new = unsafe { wrap_setters(caller, object, key) }?;
                 let (ticket, spare) = match observed.0.lock(is_shared).keys.entry(key) {
                     Entry::Occupied(winner) => (join(winner.get()), new.1),
                     Entry::Vacant(free) => (join(free.insert(new)), Vec::new()),
@@ -151,28 +160,29 @@ impl Subscription {
                 spare.into_iter().for_each(|link| object.remove_link(link));
                 ticket
             }
-        };
+        }?;
         Ok(Self { object: Weak::from(object), key, ticket })
     }
 }
 
 /// # Safety
 /// As for [`Subscription::new`], for every observation that will subscribe.
-unsafe fn wrap_setters(object: &AnyObject, key: Sel) -> Result<(Arc<ObservedKey>, Vec<Ticket>), Error> {
-    let mut setters = Vec::new();
-    if notifies_automatically(object, key.name())? {
-        setters = Accessor::setters(object, key.name()).map(|setter| Ok(setter?.selector)).collect::<Result<_, _>>()?;
-        setters.sort_by_key(|selector| selector.identity());
-        setters.dedup();
+unsafe fn wrap_setters(caller: Caller, object: &AnyObject, key: Sel) -> Result<(Arc<ObservedKey>, Vec<Ticket>), Error> {
+    let mut setters: Vec<Accessor> = Vec::new();
+    if notifies_automatically(caller, object, key.name())? {
+        setters = Accessor::setters(caller, object, key.name()).collect::<Result<_, _>>()?;
+        setters.sort_by_key(|setter| setter.selector.identity());
+        setters.dedup_by_key(|setter| setter.selector);
     }
-    let is_shared = object.is_thread_safe();
+    let refusal = setters.iter().find_map(|setter| setter.require_safe(object).err());
+    let is_shared = object.crosses_threads();
     let subscribers = ObjectLock::new(Roster::new(is_shared));
     #[expect(clippy::arc_with_non_send_sync, reason = "it crosses threads when its object does")]
-    let observed_key = Arc::new(ObservedKey { address: object.address(), key, is_shared, subscribers });
+    let observed_key = Arc::new(ObservedKey { address: object.address(), key, is_shared, refusal, subscribers });
     let mut links = Vec::new();
     for setter in setters {
         // SAFETY: the caller's promise.
-        let link = unsafe { object.add_link(setter, observed_key.clone()) };
+        let link = unsafe { object.add_link(setter.selector, observed_key.clone()) };
         links.push(link.inspect_err(|_| links.iter().for_each(|link| object.remove_link(*link)))?);
     }
     Ok((observed_key, links))
@@ -182,9 +192,9 @@ impl Drop for Subscription {
     fn drop(&mut self) {
         let Some(object) = self.object.upgrade() else { return };
         let Some(observed) = object.observed() else { return };
-        let mut state = observed.0.lock(object.is_thread_safe());
+        let mut state = observed.0.lock(object.crosses_threads());
         let Entry::Occupied(entry) = state.keys.entry(self.key) else { return };
-        let mut subscribers = entry.get().0.subscribers.lock(object.is_thread_safe());
+        let mut subscribers = entry.get().0.subscribers.lock(object.crosses_threads());
         let (observation, was_last) = (subscribers.remove(self.ticket), subscribers.is_empty());
         drop(subscribers);
         let links = if was_last { entry.remove().1 } else { Vec::new() };
@@ -208,14 +218,14 @@ impl AnyObject {
     /// [`did_change_value_for_key`](Self::did_change_value_for_key), all its changes to the key count as this one.
     pub fn will_change_value_for_key(&self, key: &str) {
         let Some((open, observed)) = self.begin_change(key).zip(self.observed()) else { return };
-        let is_shared = self.is_thread_safe();
+        let is_shared = self.crosses_threads();
         observed.0.lock(is_shared).begun.entry((open.key, this_thread())).or_default().push(open);
     }
 
     /// The second half of [`change_value_for_key`](Self::change_value_for_key). Without the first it does nothing.
     pub fn did_change_value_for_key(&self, key: &str) {
         let Some(observed) = self.observed() else { return };
-        let is_shared = self.is_thread_safe();
+        let is_shared = self.crosses_threads();
         let slot = (Sel::register(key), this_thread());
         let open = match observed.0.lock(is_shared).begun.entry(slot) {
             Entry::Occupied(only) if only.get().len() == 1 => only.remove().pop(),
@@ -225,9 +235,14 @@ impl AnyObject {
         open.into_iter().for_each(|mut open| open.finish(self));
     }
 
+    pub(super) fn has_observers_of(&self, key: &str) -> bool {
+        let key = Sel::register(key);
+        self.observed().is_some_and(|observed| observed.0.lock(self.crosses_threads()).keys.contains_key(&key))
+    }
+
     fn begin_change(&self, key: &str) -> Option<OpenChange> {
         let (observed, key) = (self.observed()?, Sel::register(key));
-        let mut open = observed.0.lock(self.is_thread_safe()).keys.get(&key)?.0.change();
+        let mut open = observed.0.lock(self.crosses_threads()).keys.get(&key)?.0.change();
         open.begin(self);
         Some(open)
     }

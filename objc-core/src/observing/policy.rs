@@ -1,43 +1,60 @@
 //! What a class says about a key: whether its setters notify, and which other keys it depends on.
 
 use super::accessor::Accessor;
+use super::caller::Caller;
 use super::key::capitalized;
 use crate::error::Error;
-use crate::foundation::NSString;
+use crate::foundation::{NSObject, NSString};
 use crate::method::{MessageName, Return};
-use crate::object::{AnyObject, Class};
+use crate::object::{AnyObject, Class, ClassType};
 use crate::sel;
 use crate::selector::Sel;
 
-pub(super) fn notifies_automatically(object: &AnyObject, key: &str) -> Result<bool, Error> {
-    ask(object.class(), sel!(automaticallyNotifiesObserversForKey:), key, usually_notifies)
+pub(super) fn notifies_automatically(caller: Caller, object: &AnyObject, key: &str) -> Result<bool, Error> {
+    ask(caller, object.class(), sel!(automaticallyNotifiesObserversForKey:), key, Caller::usually_notifies)
 }
 
-pub(super) fn paths_affecting(object: &AnyObject, key: &str) -> Result<Vec<String>, Error> {
-    ask(object.class(), sel!(keyPathsForValuesAffectingValueForKey:), key, usual_paths_affecting)
+pub(super) fn paths_affecting(caller: Caller, object: &AnyObject, key: &str) -> Result<Vec<String>, Error> {
+    let (class, selector) = (object.class(), sel!(keyPathsForValuesAffectingValueForKey:));
+    // SAFETY: in Objective-C that method returns a set.
+    match unsafe { caller.ask_override(class, selector, key) }? {
+        Some(paths) => caller.convert(paths).map_err(|error| error.during(MessageName::of(class, selector))),
+        None => ask(caller, class, selector, key, Caller::usual_paths_affecting),
+    }
 }
 
-pub(super) fn usually_notifies(class: &Class, key: &str) -> Result<bool, Error> {
-    Ok(ask_by_name(class, "automaticallyNotifiesObserversOf", key)?.unwrap_or(true))
+/// What `NSObject` answers.
+impl Caller {
+    /// `automaticallyNotifiesObserversForKey:`.
+    pub fn usually_notifies(self, class: &Class, key: &str) -> Result<bool, Error> {
+        Ok(ask_by_name(self, class, "automaticallyNotifiesObserversOf", key)?.unwrap_or(true))
+    }
+
+    /// `keyPathsForValuesAffectingValueForKey:`.
+    pub fn usual_paths_affecting(self, class: &Class, key: &str) -> Result<Vec<String>, Error> {
+        Ok(ask_by_name(self, class, "keyPathsForValuesAffecting", key)?.unwrap_or_default())
+    }
 }
 
-pub(super) fn usual_paths_affecting(class: &Class, key: &str) -> Result<Vec<String>, Error> {
-    Ok(ask_by_name(class, "keyPathsForValuesAffecting", key)?.unwrap_or_default())
-}
-
-/// A class under another root gets the answer that `NSObject` would give.
+/// A class under another root gets the answer that `NSObject` would give. Objective-C is given that answer directly,
+/// since the method itself asks as Rust.
 fn ask<R: Return>(
+    caller: Caller,
     class: &Class,
     selector: Sel,
     key: &str,
-    usual: fn(&Class, &str) -> Result<R, Error>,
+    usual: fn(Caller, &Class, &str) -> Result<R, Error>,
 ) -> Result<R, Error> {
-    if class.responds_to(selector) { class.send(selector, (&*NSString::from_str(key),)) } else { usual(class, key) }
+    let method = class.isa().lookup(selector)?;
+    if method.is_none() || (!caller.is_rust() && method == NSObject::class().isa().lookup(selector)?) {
+        return usual(caller, class, key);
+    }
+    class.send(selector, (&*NSString::from_str(key),))
 }
 
 /// Asks the class method whose name ends in the key, if there is one.
-fn ask_by_name<R: Return>(class: &Class, prefix: &str, key: &str) -> Result<Option<R>, Error> {
+fn ask_by_name<R: Return>(caller: Caller, class: &Class, prefix: &str, key: &str) -> Result<Option<R>, Error> {
     let selector = Sel::register(&[prefix, &capitalized(key)].concat());
-    let answer = Accessor::getter_named(class, selector)?.map(|method| method.read(class)?.into_rust());
+    let answer = Accessor::getter_named(caller, class, selector)?.map(|method| caller.convert(method.read(class)?));
     answer.transpose().map_err(|error| error.during(MessageName::of(class, selector)))
 }

@@ -4,6 +4,7 @@ use std::iter;
 use std::marker::PhantomData;
 
 use super::accessor::{Accessor, TypedGetter};
+use super::caller::Caller;
 use super::coding::{as_link, cannot, value_at, value_of};
 use crate::error::{Error, ErrorKind};
 use crate::foundation::{NSNumber, NSString};
@@ -13,44 +14,47 @@ use crate::object::{AnyObject, Id, ObjectType};
 pub(super) struct Reader<T> {
     /// For a single key whose type is `T`.
     getter: Option<TypedGetter>,
+    pub(super) caller: Caller,
     value: PhantomData<fn() -> T>,
 }
 
 impl<T: Return> Reader<T> {
     /// Checks the path as far as its first nil link.
-    pub(super) fn new(root: &AnyObject, path: &str) -> Result<Self, Error> {
-        check_path(root, path, TypeInfo::of::<T>())?;
-        let getter = if path.contains('.') { None } else { Accessor::getter(root, path)? };
-        Ok(Self { getter: getter.and_then(|getter| getter.typed::<T>()), value: PhantomData })
+    pub(super) fn new(caller: Caller, root: &AnyObject, path: &str) -> Result<Self, Error> {
+        check_path(caller, root, path, TypeInfo::of::<T>())?;
+        let getter = if path.contains('.') { None } else { Accessor::getter(caller, root, path)? };
+        Ok(Self { getter: getter.and_then(|getter| getter.typed::<T>()), caller, value: PhantomData })
     }
 
     #[inline(always)]
     pub(super) fn read(&self, root: &AnyObject, path: &str) -> Result<T, Error> {
-        self.getter.as_ref().map_or_else(|| read_path(root, path), |getter| Ok(getter.read(root)))
+        self.getter.as_ref().map_or_else(|| read_path(self.caller, root, path), |getter| Ok(getter.read(root)))
     }
 }
 
 #[inline(never)]
-fn read_path<T: Return>(root: &AnyObject, path: &str) -> Result<T, Error> {
-    value_at(root, path).and_then(Value::into_rust).map_err(cannot("tell an observer about", root, path))
+fn read_path<T: Return>(caller: Caller, root: &AnyObject, path: &str) -> Result<T, Error> {
+    value_at(caller, root, path).and_then(Value::into_rust).map_err(cannot("tell an observer about", root, path))
 }
 
-fn check_path(root: &AnyObject, path: &str, wanted: &TypeInfo) -> Result<(), Error> {
+fn check_path(caller: Caller, root: &AnyObject, path: &str, wanted: &TypeInfo) -> Result<(), Error> {
     let (mut object, mut keys) = (root.retain(), path.split('.'));
     let mut key = keys.next().unwrap_or_default();
     for next_key in keys {
-        if let Some(getter) = Accessor::getter(&object, key)? {
+        if let Some(getter) = Accessor::getter(caller, &object, key)? {
             require_room_for_nil(key, getter.value_type(), wanted)?;
         }
-        let Some(next) = as_link(value_of(&object, key)?, next_key)? else { return wanted.hold(Value::Nil).map(drop) };
+        let Some(next) = as_link(value_of(caller, &object, key)?, next_key)? else {
+            return wanted.hold(Value::Nil).map(drop);
+        };
         (object, key) = (next, next_key);
     }
-    check_value(&object, key, wanted)
+    check_value(caller, &object, key, wanted)
 }
 
 /// Stricter than reading once, since every later value must fit too.
-fn check_value(object: &AnyObject, key: &str, wanted: &TypeInfo) -> Result<(), Error> {
-    if let Some(getter) = Accessor::getter(object, key)? {
+fn check_value(caller: Caller, object: &AnyObject, key: &str, wanted: &TypeInfo) -> Result<(), Error> {
+    if let Some(getter) = Accessor::getter(caller, object, key)? {
         let own = getter.value_type();
         if wanted.includes(own) || wanted.is::<Value>() || is_option_of(wanted, own) {
             return Ok(());
@@ -63,7 +67,7 @@ fn check_value(object: &AnyObject, key: &str, wanted: &TypeInfo) -> Result<(), E
         }
         require_room_for_nil(key, own, wanted)?;
     }
-    wanted.hold(value_of(object, key)?).map(drop)
+    wanted.hold(value_of(caller, object, key)?).map(drop)
 }
 
 /// Going by the names, which is enough for an early error: each value is checked again as it is read.

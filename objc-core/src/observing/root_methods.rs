@@ -2,13 +2,13 @@
 
 use std::ffi::c_void;
 
+use super::caller::Caller;
 use super::change::ObservingOptions;
 use super::classic::NSKeyValueChange;
-use super::coding::{cannot, decline, set_value, undefined_key, value_of};
-use super::policy::{usual_paths_affecting, usually_notifies};
+use super::coding::{decline, undefined_key};
 use crate::error::{Error, ErrorKind, OrRaise};
 use crate::foundation::{NSObject, NSString};
-use crate::method::{Value, fail_with};
+use crate::method::fail_with;
 use crate::object::{AnyObject, Class, Id, ObjectType};
 use crate::{objc_class, sel};
 
@@ -18,8 +18,7 @@ use crate::{objc_class, sel};
 impl NSObject {
     #[objc_method(valueForKey:)]
     fn send_value_for_key(&self, key: &NSString) -> Option<Id<AnyObject>> {
-        let read = |key: &str| value_of(self, key).and_then(Value::into_rust).map_err(cannot("read", self, key));
-        key.with_str(read).unwrap_or_else(fail_with)
+        key.with_str(|key| Caller::RUST.value_for_key(self, key)).unwrap_or_else(fail_with)
     }
 
     #[objc_method(valueForKeyPath:)]
@@ -29,8 +28,7 @@ impl NSObject {
 
     #[objc_method(setValue:forKey:)]
     fn send_set_value_for_key(&self, value: Option<&AnyObject>, key: &NSString) {
-        let value = Value::new(value.map(AnyObject::retain));
-        key.with_str(|key| set_value(self, key, value).map_err(cannot("set", self, key))).or_raise();
+        key.with_str(|key| Caller::RUST.set_value_for_key(self, key, value)).or_raise();
     }
 
     #[objc_method(setValue:forKeyPath:)]
@@ -121,7 +119,7 @@ impl NSObject {
     /// `automaticallyNotifiesObserversOf<Key>`, and without one says yes.
     #[objc_method]
     pub fn automatically_notifies_observers_for_key(#[objc_receiver] class: &'static Class, key: &NSString) -> bool {
-        key.with_str(|key| usually_notifies(class, key)).or_raise()
+        key.with_str(|key| Caller::RUST.usually_notifies(class, key)).or_raise()
     }
 
     /// The key paths whose changes are also changes of the key. This one asks the class method
@@ -131,6 +129,6 @@ impl NSObject {
         #[objc_receiver] class: &'static Class,
         key: &NSString,
     ) -> Vec<String> {
-        key.with_str(|key| usual_paths_affecting(class, key)).or_raise()
+        key.with_str(|key| Caller::RUST.usual_paths_affecting(class, key)).or_raise()
     }
 }

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::accessor::Accessor;
+use super::caller::Caller;
 use super::coding::{as_link, value_of};
 use super::key::KeyPath;
 use super::observation::Observation;
@@ -27,6 +28,9 @@ type Stop = (usize, Sel);
 
 pub(super) struct Route {
     path: Box<str>,
+    caller: Caller,
+    /// Whether the caller may use the root on several threads.
+    may_share_root: bool,
     is_shared: bool,
     /// Spares the lock for an observation that has never had a link.
     has_links: AtomicBool,
@@ -41,8 +45,15 @@ struct State {
 }
 
 impl Route {
-    pub(super) fn new(path: &str, is_shared: bool) -> Self {
-        Self { path: path.into(), is_shared, has_links: AtomicBool::new(false), state: ObjectLock::default() }
+    pub(super) fn new(caller: Caller, root: &AnyObject, path: &str) -> Self {
+        Self {
+            path: path.into(),
+            caller,
+            may_share_root: caller.may_share(root),
+            is_shared: root.crosses_threads(),
+            has_links: AtomicBool::new(false),
+            state: ObjectLock::default(),
+        }
     }
 
     #[inline(always)]
@@ -60,6 +71,12 @@ impl Route {
     #[inline(never)]
     fn is_link(&self, stop: Stop) -> bool {
         self.state.lock(self.is_shared).subscriptions.get(&stop).is_none_or(|(_, is_link)| *is_link)
+    }
+
+    /// Rust keeps a path to one threading. Objective-C answers for its own threads, but not for those on which Rust
+    /// changes a thread-safe object.
+    fn suits(&self, object: &AnyObject) -> bool {
+        object.is_thread_safe() == self.may_share_root || (self.may_share_root && !self.caller.is_rust())
     }
 
     pub(super) fn clear(&self) {
@@ -122,17 +139,18 @@ impl Walk<'_> {
     }
 
     fn follow(&mut self, mut object: Id<AnyObject>, path: &str, is_link: bool) -> Result<(), Error> {
+        let caller = self.observation.route.caller;
         let mut keys = KeyPath::<()>::path_in(path, &object)?.split('.');
         let mut key = keys.next().unwrap_or_default();
         for next_key in keys {
             // Subscribing comes before reading, so that another thread's change falls after one or before the other.
             self.visit(&object, key, true)?;
-            let Some(next) = as_link(value_of(&object, key)?, next_key)? else { return Ok(()) };
+            let Some(next) = as_link(value_of(caller, &object, key)?, next_key)? else { return Ok(()) };
             (object, key) = (next, next_key);
         }
         self.visit(&object, key, is_link)?;
-        let has_accessor = Accessor::getter(&object, key)?.is_some() || has_setter(&object, key);
-        if has_accessor { Ok(()) } else { value_of(&object, key).map(drop) }
+        let has_accessor = Accessor::getter(caller, &object, key)?.is_some() || has_setter(caller, &object, key);
+        if has_accessor { Ok(()) } else { value_of(caller, &object, key).map(drop) }
     }
 
     /// Visiting each stop once is what merges diamonds and cuts cycles.
@@ -149,15 +167,15 @@ impl Walk<'_> {
         self.visited.insert(stop, (object.clone(), is_link));
         let watched = self.watch(object, stop, is_link);
         self.note(watched);
-        let paths = paths_affecting(object, key)?;
+        let paths = paths_affecting(self.observation.route.caller, object, key)?;
         self.paths.extend(paths.into_iter().map(|path| (object.clone(), path.into(), is_link)));
         Ok(())
     }
 
     fn watch(&self, object: &AnyObject, stop: Stop, is_link: bool) -> Result<(), Error> {
         let (route, key) = (&self.observation.route, stop.1);
-        if object.retain_count().is_none() || object.is_thread_safe() != route.is_shared {
-            return if has_setter(object, key.name()) { Err(out_of_reach(object, key)) } else { Ok(()) };
+        if object.retain_count().is_none() || !route.suits(object) {
+            return if has_setter(route.caller, object, key.name()) { Err(out_of_reach(object, key)) } else { Ok(()) };
         }
         if is_link {
             // Relaxed: see `has_link`.
@@ -168,8 +186,9 @@ impl Walk<'_> {
             return Ok(());
         }
         // SAFETY: the object is counted and has the root's threading, for which `Observation::start` was promised a
-        // fit callback. So every object that the observation holds on to has that threading too.
-        let subscription = unsafe { Subscription::new(object, key, Arc::clone(self.observation)) }?;
+        // fit callback. So every object that the observation holds on to has that threading too, unless Objective-C
+        // answers for it.
+        let subscription = unsafe { Subscription::new(route.caller, object, key, Arc::clone(self.observation)) }?;
         let mut state = route.state.lock(route.is_shared);
         if !self.observation.has_ended()
             && let Entry::Vacant(free) = state.subscriptions.entry(stop)
@@ -180,8 +199,8 @@ impl Walk<'_> {
     }
 }
 
-fn has_setter(object: &AnyObject, key: &str) -> bool {
-    Accessor::setters(object, key).next().is_some()
+fn has_setter(caller: Caller, object: &AnyObject, key: &str) -> bool {
+    Accessor::setters(caller, object, key).next().is_some()
 }
 
 fn out_of_reach(object: &AnyObject, key: Sel) -> Error {
