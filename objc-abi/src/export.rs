@@ -19,10 +19,13 @@ macro_rules! export_class {
         $crate::export_class!(@symbols $class, $name);
     };
     (@symbols $class:ty, $name:expr) => {
+        $crate::export_class!(@symbols $class, $name, $name);
+    };
+    (@symbols $class:ty, $name:expr, $name_in_c:expr) => {
         const _: () = {
-            #[unsafe(export_name = ::core::concat!("._OBJC_CLASS_", $name))]
+            #[unsafe(export_name = ::core::concat!("._OBJC_CLASS_", $name_in_c))]
             static SYMBOL: $crate::__private::ClassSymbol = $crate::__private::ClassSymbol::vacant();
-            #[unsafe(export_name = ::core::concat!("._OBJC_REF_CLASS_", $name))]
+            #[unsafe(export_name = ::core::concat!("._OBJC_REF_CLASS_", $name_in_c))]
             static REFERENCE: &$crate::__private::ClassSymbol = &SYMBOL;
             static EXPORT: $crate::__private::ExportedClass = $crate::__private::ExportedClass::of::<$class>($name, &SYMBOL);
             $crate::__private::submit!($crate::__private::Declaration::Export(&EXPORT));

@@ -93,12 +93,22 @@ struct RustType {
     accessors: Option<[&'static Signature; 2]>,
 }
 
+/// The Rust type of a value that a key can get and set.
+#[cfg(feature = "foundation")]
+pub(crate) fn accessor_type(encoding: &Encoding) -> Option<&'static TypeInfo> {
+    let RustType { info, accessors } = rust_type(encoding);
+    accessors.map(|_| info)
+}
+
 fn rust_type(encoding: &Encoding) -> RustType {
     macro_rules! value {
         ($type:ty) => {
+            value!($type, $type)
+        };
+        ($type:ty, $parameter:ty) => {
             RustType {
                 info: type_info::<$type>(),
-                accessors: Some([Signature::of::<(), $type>(), Signature::of::<($type,), ()>()]),
+                accessors: Some([Signature::of::<(), $type>(), Signature::of::<($parameter,), ()>()]),
             }
         };
     }
@@ -115,7 +125,10 @@ fn rust_type(encoding: &Encoding) -> RustType {
         Encoding::UnsignedLongLong => value!(u64),
         Encoding::Float => value!(f32),
         Encoding::Double => value!(f64),
-        Encoding::Object { .. } | Encoding::Class | Encoding::Block(_) => value!(Option<Id<AnyObject>>),
+        // A setter borrows, since C may give it what cannot be retained: a block on the stack, or a dying object.
+        Encoding::Object { .. } | Encoding::Class | Encoding::Block(_) => {
+            value!(Option<Id<AnyObject>>, Option<&AnyObject>)
+        }
         Encoding::Void => other(type_info::<()>()),
         Encoding::Selector => other(type_info::<Option<Sel>>()),
         Encoding::Pointer(_) | Encoding::CString | Encoding::Atom => other(type_info::<*mut c_void>()),

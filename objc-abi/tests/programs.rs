@@ -76,6 +76,38 @@ fn each_header_stands_alone_in_each_language() {
     }
 }
 
+#[test]
+fn the_library_exports_what_the_headers_declare() {
+    let Some(clang) = Clang::find("the check of the exported symbols") else { return };
+    let mut headers = files("include/objc", "h");
+    if cfg!(feature = "foundation") {
+        headers.extend(files("include/Foundation", "h"));
+    }
+    let (mut includes, mut symbols) = (String::new(), String::new());
+    for header in headers {
+        includes += &format!("#include \"{}\"\n", header.display());
+        for symbol in fs::read_to_string(&header).unwrap().lines().filter_map(declared_symbol) {
+            symbols += &format!("&{symbol},\n");
+        }
+    }
+    assert!(symbols.contains("&objc_msgSend,") && symbols.contains("&_objc_lookup_class,"));
+
+    let source = scratch("exports.m");
+    fs::write(&source, format!("{includes}const void *symbols[] = {{\n{symbols}}};\nint main(void) {{}}\n")).unwrap();
+    run(clang.command().arg(source).args(link_shared()).arg("-o").arg(scratch("exports")))
+        .unwrap_or_else(|cause| panic!("{cause}"));
+}
+
+/// The function, function pointer or constant that a line of a header exports.
+fn declared_symbol(line: &str) -> Option<&str> {
+    let declaration = line.strip_prefix("OBJC_EXPORT ").or(line.strip_prefix("FOUNDATION_EXPORT "))?;
+    let (before, after) = declaration.split_once(['(', ';'])?;
+    match after.strip_prefix('*') {
+        Some(pointer) => pointer.split(')').next(),
+        None => before.rsplit([' ', '*']).next(),
+    }
+}
+
 /// One way of building one program.
 struct Build {
     source: PathBuf,

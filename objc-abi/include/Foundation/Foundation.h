@@ -26,6 +26,7 @@
 #include "NSNull.h"
 #include "NSObject.h"
 #include "NSProxy.h"
+#include "NSSet.h"
 #include "NSString.h"
 #include "NSValue.h"
 #endif

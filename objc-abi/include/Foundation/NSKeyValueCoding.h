@@ -1,4 +1,5 @@
-/* Reaching accessors and ivars by name. Scalars travel as NSNumber. */
+/* Reaching accessors and ivars by name. A value is an object, or a number that travels as NSNumber; a key of any
+ * other type throws NSInvalidArgumentException. */
 #ifndef OBJC_CORE_FOUNDATION_NSKEYVALUECODING_H
 #define OBJC_CORE_FOUNDATION_NSKEYVALUECODING_H
 

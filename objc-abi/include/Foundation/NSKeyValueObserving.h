@@ -4,6 +4,7 @@
 
 #include "NSDictionary.h"
 #include "NSKeyValueCoding.h"
+#include "NSSet.h"
 
 typedef NS_OPTIONS(NSUInteger, NSKeyValueObservingOptions) {
   NSKeyValueObservingOptionNew = 1,
@@ -38,7 +39,11 @@ FOUNDATION_EXPORT NSKeyValueChangeKey const NSKeyValueChangeNotificationIsPriorK
                         change:(NSDictionary<NSKeyValueChangeKey, id> *)change
                        context:(void *)context;
 
-/* A class that answers NO brackets its own changes with the two methods below. */
+/* The paths whose changes are also changes of the key. Unless overridden, it asks +keyPathsForValuesAffecting<Key>. */
++ (NSSet<NSString *> *)keyPathsForValuesAffectingValueForKey:(NSString *)key;
+
+/* Unless overridden, it asks +automaticallyNotifiesObserversOf<Key>. A class that answers NO brackets its own changes
+ * with the two methods below. */
 + (BOOL)automaticallyNotifiesObserversForKey:(NSString *)key;
 - (void)willChangeValueForKey:(NSString *)key;
 - (void)didChangeValueForKey:(NSString *)key;

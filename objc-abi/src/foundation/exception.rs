@@ -13,7 +13,7 @@ constant! {
     NSGenericException = c"NSGenericException";
     pub(super) NSRangeException = c"NSRangeException";
     NSInvalidArgumentException = c"NSInvalidArgumentException";
-    NSInternalInconsistencyException = c"NSInternalInconsistencyException";
+    pub(super) NSInternalInconsistencyException = c"NSInternalInconsistencyException";
 }
 
 /// What Foundation throws: a name, and a reason for people.

@@ -1,10 +1,16 @@
 //! A small Foundation: `objc-core`'s classes as Objective-C expects them, with `NSException`, `NSNull` and `NSLog`.
 
+mod change;
+mod coding;
 mod exception;
 mod format;
 mod invocation;
+mod keyed_ivars;
+mod keys;
 mod names;
 mod object;
+mod observing;
+mod set;
 mod string;
 mod values;
 mod variadic;
@@ -27,7 +33,11 @@ export_class!(NSProxy);
 export_class!(NSString);
 
 pub(crate) fn start() {
+    change::start();
+    coding::start();
     invocation::start();
+    observing::start();
+    set::start();
     string::start();
     variadic::start();
 }

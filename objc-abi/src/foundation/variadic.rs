@@ -1,8 +1,6 @@
 //! The methods that take a format and its arguments. Stable Rust cannot define a variadic function, so each starts in
 //! assembly, which makes the `va_list` that C would.
 
-use std::arch::naked_asm;
-
 use objc_core::prelude::*;
 
 use super::NSException;
@@ -72,7 +70,7 @@ impl VaList {
 
     /// # Safety
     /// The next argument is an object.
-    unsafe fn next_object(&mut self) -> Object {
+    pub(super) unsafe fn next_object(&mut self) -> Object {
         // SAFETY: the caller's promise.
         unsafe { *self.next(Kind::Word).cast() }
     }
@@ -84,7 +82,7 @@ macro_rules! variadic {
         #[unsafe(naked)]
         unsafe extern "C-unwind" fn $name() {
             #[cfg(target_arch = "x86_64")]
-            naked_asm!(
+            std::arch::naked_asm!(
                 ".cfi_startproc",
                 "sub rsp, 200",
                 ".cfi_adjust_cfa_offset 200",
@@ -109,7 +107,7 @@ macro_rules! variadic {
                 sym $body,
             );
             #[cfg(target_arch = "aarch64")]
-            naked_asm!(
+            std::arch::naked_asm!(
                 ".cfi_startproc",
                 "stp x29, x30, [sp, #-224]!",
                 ".cfi_def_cfa_offset 224",
@@ -143,6 +141,8 @@ macro_rules! variadic {
         }
     };
 }
+
+pub(super) use variadic;
 
 variadic!(string_with_format, make_string);
 variadic!(raise_with_format, raise);

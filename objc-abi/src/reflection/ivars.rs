@@ -50,6 +50,11 @@ impl IvarRecord {
         }))
     }
 
+    #[cfg(feature = "foundation")]
+    pub(crate) fn name(&self) -> &'static [u8] {
+        self.name.get().unwrap_or_default().to_bytes()
+    }
+
     pub(crate) fn offset(&self) -> isize {
         self.offset.get() as isize
     }

@@ -18,6 +18,8 @@ pub(crate) use classes::add_alias;
 #[cfg(feature = "foundation")]
 pub(crate) use classes::class_named;
 pub(crate) use instances::{alloc_init, create_instance, dispose};
+#[cfg(feature = "foundation")]
+pub(crate) use ivars::all_ivars;
 pub(crate) use ivars::{IvarRecord, set_ivars};
 pub(crate) use methods::{MethodRecord, define};
 pub(crate) use protocols::{Kind, ProtocolContents, allocate_protocol, register_protocol};

@@ -1,0 +1,85 @@
+//! The compiled ivars that Objective-C's keys reach where there is no accessor.
+
+use objc_core::__abi::{self, KeyedIvar, type_info};
+use objc_core::prelude::*;
+use objc_core::{Error, TypeInfo, Value};
+
+use super::keys::{Scalar, value_of};
+use crate::reflection::{IvarRecord, all_ivars};
+use crate::send::{self, send};
+use crate::types::accessor_type;
+
+/// `record` is one of the object's ivars, and has its bytes to itself.
+struct Ivar<'a> {
+    object: &'a AnyObject,
+    record: &'static IvarRecord,
+    /// `None` if it holds an object.
+    scalar: Option<Scalar>,
+}
+
+/// The first of `_key`, `_isKey`, `key` and `isKey`, if the class allows it.
+pub(super) fn find<'a>(object: &'a AnyObject, key: &str) -> Result<Option<Box<dyn KeyedIvar + 'a>>, Error> {
+    let ivars: Vec<_> = all_ivars(object.isa()).filter(|ivar| ivar.offset() != 0).collect();
+    let stem = __abi::capitalized(key);
+    let named = |parts: [&str; 2]| {
+        let name = parts.concat();
+        Some((*ivars.iter().find(|ivar| ivar.name() == name.as_bytes())?, name))
+    };
+    let found = [["_", key], ["_is", &stem], ["", key], ["is", &stem]].into_iter().find_map(named);
+    let Some((record, name)) = found.filter(|_| allows_ivars(object.class())) else { return Ok(None) };
+
+    let types = String::from_utf8_lossy(record.types());
+    let Some(value_type) = __abi::leading_type(&types).ok().and_then(|(encoding, _)| accessor_type(&encoding)) else {
+        let message =
+            format!("the ivar `{name}` has the type `{types}`, but a key only gets or sets an object or a number");
+        return Err(__abi::type_mismatch(message));
+    };
+    if is_bit_field(record, &ivars, object.isa()) {
+        return Err(__abi::type_mismatch(format!("the ivar `{name}` is a bit-field, which a key cannot reach")));
+    }
+    Ok(Some(Box::new(Ivar { object, record, scalar: Scalar::of(value_type) })))
+}
+
+fn allows_ivars(class: &'static Class) -> bool {
+    // SAFETY: the types of that method.
+    let ask = |_| -> u8 { unsafe { send!(class, "accessInstanceVariablesDirectly") } };
+    send::find(class.isa(), sel!(accessInstanceVariablesDirectly)).map(ask) != Some(0)
+}
+
+/// Clang records a bit-field as a whole value of its type, so only its place gives it away.
+fn is_bit_field(record: &IvarRecord, ivars: &[&IvarRecord], class: &Class) -> bool {
+    let (start, size) = (record.offset() as usize, record.size());
+    let starts_inside =
+        |other: &&&IvarRecord| other.size() != 0 && (start..start + size).contains(&(other.offset() as usize));
+    !start.is_multiple_of(size)
+        || start + size > class.instance_size()
+        || ivars.iter().filter(starts_inside).count() > 1
+}
+
+impl KeyedIvar for Ivar<'_> {
+    fn value_type(&self) -> &'static TypeInfo {
+        self.scalar.as_ref().map_or(type_info::<Option<Id<AnyObject>>>(), |scalar| scalar.info)
+    }
+
+    fn read(&self) -> Value {
+        // SAFETY: the object has this ivar, of this type.
+        autoreleasepool(|| unsafe {
+            match &self.scalar {
+                Some(scalar) => (scalar.load)(self.record.address(self.object)),
+                None => value_of(self.record.get(self.object)),
+            }
+        })
+    }
+
+    fn write(&self, value: Value) -> Result<(), Error> {
+        // SAFETY: the object has this ivar, of this type. An ivar that keeps an object retains it for itself.
+        unsafe {
+            match &self.scalar {
+                Some(scalar) => (scalar.store)(self.record.address(self.object), value),
+                None => value.into_rust().map(|value: Option<Id<AnyObject>>| {
+                    self.record.set(self.object, value.as_ref().map(|value| &*value.as_ptr()), true)
+                }),
+            }
+        }
+    }
+}

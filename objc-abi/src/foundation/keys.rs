@@ -1,0 +1,123 @@
+//! What Objective-C adds to `objc-core`'s keys: its own sends and exceptions, and C's conversions between numbers.
+
+use objc_core::__abi::{Caller, CompiledKeys, KeyedIvar, Notification, type_info};
+use objc_core::prelude::*;
+use objc_core::{Error, ErrorKind, Imp, TypeInfo, Value};
+
+use super::exception::{throw_error, throw_invalid_argument, throw_named};
+use super::keyed_ivars;
+use super::set::NSSet;
+use super::string::constant;
+use crate::c::{CSel, Object};
+use crate::send::{imp_for, send};
+
+constant! {
+    pub(super) NSUndefinedKeyException = c"NSUnknownKeyException";
+}
+
+// SAFETY: only the functions that C calls in place of Rust's methods use it.
+pub(super) const OBJECTIVE_C: Caller = unsafe { Caller::objective_c(&Keys) };
+
+struct Keys;
+
+impl CompiledKeys for Keys {
+    fn ivar<'a>(&self, object: &'a AnyObject, key: &str) -> Result<Option<Box<dyn KeyedIvar + 'a>>, Error> {
+        keyed_ivars::find(object, key)
+    }
+
+    fn cast(&self, value: Value, wanted: &TypeInfo) -> Value {
+        if let Some(scalar) = Scalar::of(wanted) {
+            return value.clone().into_rust().map_or(value, |number: Id<NSNumber>| (scalar.cast)(&number));
+        }
+        match value.as_object().map(AnyObject::downcast_ref::<NSSet>) {
+            _ if !wanted.is::<Vec<String>>() => value,
+            Some(Some(set)) => Value::List(set.members().map(Value::from).collect()),
+            None if value == Value::Nil => Value::List(Vec::new()),
+            _ => value,
+        }
+    }
+
+    /// `BOOL` is an `unsigned char`.
+    fn boxed(&self, value: Value, found: &TypeInfo) -> Value {
+        match value {
+            Value::Int(flag @ (0 | 1)) if found.is::<u8>() => Value::Bool(flag == 1),
+            other => other,
+        }
+    }
+
+    unsafe fn send_key(&self, receiver: &AnyObject, selector: Sel, key: &NSString) -> Value {
+        type Getter = unsafe extern "C-unwind" fn(&AnyObject, CSel, &NSString) -> Object;
+        // SAFETY: the caller's promise.
+        autoreleasepool(|| unsafe {
+            let getter = std::mem::transmute::<Imp, Getter>(imp_for(receiver, selector.into()));
+            value_of(getter(receiver, selector.into(), key))
+        })
+    }
+
+    fn notify(&self, observer: &AnyObject, (path, object, change, context): Notification<'_>) {
+        // SAFETY: the types of that method.
+        autoreleasepool(|| unsafe {
+            send!(observer, "observeValueForKeyPath:ofObject:change:context:", path, object, change, context)
+        })
+    }
+
+    fn throw(&self, error: Error) -> ! {
+        throw_key_error(error)
+    }
+}
+
+/// An object that is being deallocated reads as nil.
+pub(super) fn value_of(object: Option<&AnyObject>) -> Value {
+    Value::new(object.filter(|object| object.retain_count() != Some(0)).map(AnyObject::retain))
+}
+
+pub(super) fn throw_key_error(error: Error) -> ! {
+    match error.kind() {
+        ErrorKind::NotFound | ErrorKind::InvalidName => throw_named(NSUndefinedKeyException, &error.to_string()),
+        _ => throw_error(&error),
+    }
+}
+
+/// The key or key path that C passed.
+pub(super) fn key_text(key: Object) -> String {
+    match key.map(|key| key.downcast_ref::<NSString>().ok_or(key.class())) {
+        Some(Ok(key)) => key.to_string(),
+        Some(Err(class)) => throw_invalid_argument(&format!("a key must be a string, not an instance of {class}")),
+        None => throw_invalid_argument("a key must be a string, not nil"),
+    }
+}
+
+/// A type that travels as an `NSNumber`.
+pub(super) struct Scalar {
+    pub(super) info: &'static TypeInfo,
+    cast: fn(&NSNumber) -> Value,
+    /// These two take the address of a value of the type.
+    pub(super) load: unsafe fn(*const u8) -> Value,
+    pub(super) store: unsafe fn(*mut u8, Value) -> Result<(), Error>,
+}
+
+impl Scalar {
+    pub(super) fn of(wanted: &TypeInfo) -> Option<Self> {
+        macro_rules! scalars {
+            ($($as:ident: $($type:ty)*;)*) => {$($(
+                if wanted.is::<$type>() {
+                    return Some(Self {
+                        info: type_info::<$type>(),
+                        cast: |number| Value::from(number.$as() as $type),
+                        // SAFETY: the caller's promise.
+                        load: |place| unsafe { place.cast::<$type>().read() }.into(),
+                        // SAFETY: the caller's promise.
+                        store: |place, value| value.into_rust().map(|value| unsafe { place.cast::<$type>().write(value) }),
+                    });
+                }
+            )*)*};
+        }
+        scalars! {
+            as_bool: bool;
+            as_i64: i8 i16 i32 i64 isize u8 u16 u32;
+            as_u64: u64 usize;
+            as_f64: f32 f64;
+        }
+        None
+    }
+}
