@@ -7,7 +7,7 @@ use std::ptr::NonNull;
 use super::entry::body_of;
 use super::object_ref::ObjectWire;
 use super::passing::{Passing, Wire};
-use super::{Arguments, Encode, Imp, MessageName, Return, Signature};
+use super::{Arguments, Encode, Imp, Implementation, MessageName, Return, Signature, TypeInfo};
 use crate::above;
 use crate::encoding::{Encoding, MethodEncoding};
 use crate::error::{Error, ErrorKind, type_name};
@@ -23,9 +23,11 @@ pub(super) unsafe fn enter_compiled<A: Arguments, R: Return>(
 ) -> Wire<R> {
     let returns_object = <R as Encode>::Passing::OBJECT.is_some();
     let family = if returns_object { selector.family() } else { Family::None };
+    // SAFETY: the context is the implementation. Keys reach an undeclared one for Objective-C, by its rules.
+    let is_for_c = || unsafe { &*method.cast::<Implementation>() }.is_unsafe();
     // SAFETY: whoever installed the IMP vouched for its types and family. The result's wire is an object pointer,
     // whose class the sender checks, or an `R` once `import` accepts it.
-    above::autoreleasepool(|| unsafe {
+    let call = || unsafe {
         let (imp, receiver) = (mem::transmute::<*const (), Imp>(body_of(method)), receiver.as_ref());
         if family == Family::Init {
             receiver.retain().into_raw();
@@ -37,10 +39,15 @@ pub(super) unsafe fn enter_compiled<A: Arguments, R: Return>(
                 invalid_result(name, type_name::<R>);
             }
         } else if family == Family::None {
-            result.as_ptr().cast::<ObjectWire>().read().map(|object| Id::into_raw(object.as_ref().retain()));
+            let object = &mut *result.as_mut_ptr().cast::<ObjectWire>();
+            object.take_if(|object| is_for_c() && object.as_ref().is_dying());
+            object.map(|object| Id::into_raw(object.as_ref().retain()));
         }
         result.assume_init()
-    })
+    };
+    // A setter may autorelease the old value, so that its sender can go on using that.
+    let sets_object = TypeInfo::of::<R>().is::<()>() && matches!(A::TYPES, [only] if only.is_object());
+    if sets_object && is_for_c() { call() } else { above::autoreleasepool(call) }
 }
 
 #[cold]
