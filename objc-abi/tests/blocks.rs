@@ -1,4 +1,5 @@
 //! Blocks from Rust. Compiled blocks are tested by the programs in `programs/`.
+#![cfg(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")))]
 
 use std::cell::{Cell, RefCell};
 use std::ffi::{CStr, c_char, c_void};

@@ -1,4 +1,5 @@
 //! Throwing and catching in Rust. Compiled frames are tested by the programs in `programs/`.
+#![cfg(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")))]
 
 use std::cell::Cell;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};

@@ -3,7 +3,7 @@
 #include <objc/hooks.h>
 #include <unwind.h>
 
-#import <objc/NSObject.h>
+#import <Foundation/Foundation.h>
 
 enum { FOREIGN_CLASS = 42 };
 
@@ -101,9 +101,30 @@ static void a_hook_boxes_it(void) {
   assert_notes("finally box unboxed Box deleted");
 }
 
+// The runtime panics here, since Rust may not keep a block that is on the stack.
+static void panic(int captured) { [^{ return captured; } valueForKey:@"self"]; }
+
+static Class box_anything(int64_t exception_class) { return [Box class]; }
+
+static void a_panic_prints_its_message_and_aborts(void) {
+  _objc_class_for_boxing_foreign_exception = box_anything;
+  assert(strstr(stderr_of_abort(^{ panic(1); }), "cannot retain a block"));
+  const char *text = stderr_of_abort(^{
+    @try {
+      panic(2);
+    } @catch (id object) {
+      _exit(1);
+    } @finally {
+      fputs("finally ran\n", stderr);
+    }
+  });
+  assert(strstr(text, "cannot retain a block") && strstr(text, "finally ran\nobjc: nothing caught a panic"));
+}
+
 int main(void) {
   only_a_catch_all_catches();
   it_is_deleted_once_however_often_it_is_rethrown();
   assert(strstr(stderr_of_abort(^{ pass_through(); }), "nothing caught"));
   a_hook_boxes_it();
+  a_panic_prints_its_message_and_aborts();
 }

@@ -73,7 +73,8 @@ static inline const char *stderr_of_child(void (^body)(void), int *status) {
   FILE *capture = tmpfile();
   pid_t child = fork();
   if (child == 0) {
-    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    struct rlimit none = {0, 0};
+    setrlimit(RLIMIT_CORE, &none);
     dup2(fileno(capture), STDERR_FILENO);
     body();
     _exit(0);
