@@ -3,6 +3,7 @@
 #[path = "../clang/mod.rs"]
 mod clang;
 mod classes;
+mod observing;
 
 use std::cell::{Cell, RefCell};
 use std::ffi::CString;
@@ -16,7 +17,8 @@ use objc::{Block, NSException};
 use objc_core::prelude::*;
 use objc_core::{ErrorKind, HeaderFile};
 
-/// Compiles `shapes.m` against a header generated from the Rust classes, and loads it. Says whether there is a clang.
+/// Compiles the `.m` files against a header generated from the Rust classes, and loads them.
+/// Says whether there is a clang.
 fn load() -> bool {
     static IS_LOADED: OnceLock<bool> = OnceLock::new();
     *IS_LOADED.get_or_init(|| {
@@ -24,10 +26,10 @@ fn load() -> bool {
         let folder = format!("{}/mixed-{}", env!("CARGO_TARGET_TMPDIR"), process::id());
         fs::create_dir_all(&folder).unwrap();
         fs::write(format!("{folder}/rust.h"), HeaderFile::new().class(Dog::class()).generate().unwrap()).unwrap();
-        let (source, library) =
-            (concat!(env!("CARGO_MANIFEST_DIR"), "/tests/mixed/shapes.m"), format!("{folder}/shapes.so"));
+        let sources = ["shapes", "watching"].map(|name| format!("{}/tests/mixed/{name}.m", env!("CARGO_MANIFEST_DIR")));
+        let library = format!("{folder}/mixed.so");
         let options = ["-O2", "-fobjc-arc", "-fobjc-arc-exceptions", "-fexceptions", "-shared", "-fPIC", "-I", &folder];
-        clang::run(clang.command().args(options).args([source, "-o", &library]))
+        clang::run(clang.command().args(options).args(sources).args(["-o", &library]))
             .unwrap_or_else(|error| panic!("{error}"));
         // SAFETY: the path is a C string, and the library is the one just built.
         let handle = unsafe { libc::dlopen(CString::new(library).unwrap().as_ptr(), libc::RTLD_NOW) };
@@ -46,6 +48,8 @@ macro_rules! tests {
         }
     )*};
 }
+
+use tests;
 
 fn new(class: &str) -> Id<AnyObject> {
     msg_send![Class::named(class).unwrap(), new]

@@ -1,19 +1,15 @@
 //! Key-value coding and observing between the two languages. Objective-C alone is tested in `programs/`.
-#![cfg(all(feature = "foundation", target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")))]
-
-#[path = "../clang/mod.rs"]
-mod clang;
 
 use std::cell::{Cell, RefCell};
-use std::ffi::CString;
+use std::ptr;
 use std::rc::Rc;
-use std::sync::OnceLock;
 use std::sync::atomic::AtomicU32;
-use std::{fs, process, ptr};
 
 use objc::NSException;
 use objc_core::ErrorKind;
 use objc_core::prelude::*;
+
+use crate::{load, tests};
 
 #[objc_class(unsafe(foreign))]
 struct Gauge;
@@ -72,22 +68,6 @@ struct Meter {
     count: AtomicU32,
 }
 
-/// Compiles and loads `watching.m`. Says whether there is a clang.
-fn load() -> bool {
-    static IS_LOADED: OnceLock<bool> = OnceLock::new();
-    *IS_LOADED.get_or_init(|| {
-        let Some(clang) = clang::Clang::find("the tests of observing between the languages") else { return false };
-        let source = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/observing/watching.m");
-        let library = format!("{}/watching-{}.so", env!("CARGO_TARGET_TMPDIR"), process::id());
-        let options = ["-O2", "-fobjc-arc", "-fobjc-arc-exceptions", "-shared", "-fPIC", source, "-o", &library];
-        clang::run(clang.command().args(options)).unwrap_or_else(|error| panic!("{error}"));
-        // SAFETY: the path is a C string, and the library is the one just built.
-        assert!(!unsafe { libc::dlopen(CString::new(&*library).unwrap().as_ptr(), libc::RTLD_NOW) }.is_null());
-        fs::remove_file(library).unwrap();
-        true
-    })
-}
-
 fn watching(object: &AnyObject, paths: &[&str]) -> Id<Watcher> {
     let watcher = Watcher::new();
     paths.iter().for_each(|path| watcher.watch(object, &NSString::from_str(path)));
@@ -100,16 +80,7 @@ fn set_from_c(object: &AnyObject, path: &str, value: &AnyObject) -> Result<(), S
     set.map_err(|thrown| thrown.into_object().unwrap().downcast::<NSException>().unwrap().name().unwrap().to_string())
 }
 
-macro_rules! with_clang {
-    ($(fn $name:ident() $body:block)*) => {$(
-        #[test]
-        fn $name() {
-            if load() $body
-        }
-    )*};
-}
-
-with_clang! {
+tests! {
     fn objective_c_observes_and_sets_a_rust_class() {
         let tank = Tank::new();
         let watcher = watching(&tank, &["empty", "label"]);

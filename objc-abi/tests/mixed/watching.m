@@ -1,4 +1,4 @@
-// The compiled half of the tests in main.rs.
+// The compiled half of the tests in observing.rs.
 #import <Foundation/Foundation.h>
 
 @interface Gauge : NSObject {
