@@ -154,7 +154,7 @@ impl Class {
             return Ok(answer);
         }
         ensure_initialized(self)?;
-        let is_missing = runtime::lock().find(self, selector).is_none();
+        let is_missing = runtime::lock().find_or_recall(self, selector, Query::Answer).is_none();
         if is_missing && !above::resolve(self, selector)? {
             return Ok(None);
         }

@@ -25,7 +25,7 @@ fn initialize(class: &'static Class) -> Result<(), Error> {
         // A class whose initialiser panics counts as initialised.
         let _leave = Defer(|| gate::leave(|running| finish(class, running)));
         let selector = INITIALIZE.selector();
-        let method = lock().find(class.isa(), selector).filter(|_| !class.has(Flags::GENERATED));
+        let method = lock().find_early(class.isa(), selector).filter(|_| !class.has(Flags::GENERATED));
         method.map_or(Ok(()), |method| method.call(class, selector, ()))?;
     }
     Ok(())

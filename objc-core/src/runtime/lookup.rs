@@ -2,8 +2,8 @@
 
 use std::ptr;
 
-use super::Runtime;
 use super::compiled::{imp_from_code, imp_of};
+use super::{Entry, Runtime};
 use crate::above::Protocol;
 use crate::method::{Imp, Implementation, Signature};
 use crate::object::{CacheKey, Cached, Class, Contents, Flags};
@@ -91,6 +91,27 @@ impl Class {
 }
 
 impl Runtime {
+    /// Like `find`, but takes the word of an ancestor that has kept `query`, so that filling the caches down a deep
+    /// hierarchy does not walk to the top each time. Not for use during an edit, when caches lag behind.
+    pub(crate) fn find_or_recall(
+        &mut self,
+        class: &Class,
+        selector: Sel,
+        query: Query,
+    ) -> Option<&'static Implementation> {
+        class.ancestors().take_while(|_| selector.is_defined()).find_map(|above| {
+            self.tables(above).methods.get(&selector).map(Entry::answer).or_else(|| above.cached(selector, query))
+        })?
+    }
+
+    /// The same as `find`, for a class that cannot keep the answer yet. Its superclass keeps its own instead.
+    pub(super) fn find_early(&mut self, class: &Class, selector: Sel) -> Option<&'static Implementation> {
+        if let Some(superclass) = class.superclass() {
+            self.find_and_keep_hit(superclass, selector);
+        }
+        self.find_or_recall(class, selector, Query::Answer)
+    }
+
     /// Looks `selector` up for a sender, and keeps the answer if the sender can call it.
     pub(crate) fn find_for(
         &mut self,
@@ -98,7 +119,7 @@ impl Runtime {
         selector: Sel,
         sender: &'static Signature,
     ) -> Option<&'static Implementation> {
-        let method = self.find(class, selector)?;
+        let method = self.find_or_recall(class, selector, Query::Unchecked(sender))?;
         if method.refusal().is_none() && sender.can_call(method.signature()) {
             let is_proven = sender.needs_no_checks_for(method.signature());
             self.keep(
@@ -112,14 +133,15 @@ impl Runtime {
     }
 
     pub(crate) fn find_and_keep(&mut self, class: &'static Class, selector: Sel) -> Option<&'static Implementation> {
-        let answer = self.find(class, selector);
+        let answer = self.find_or_recall(class, selector, Query::Answer);
         self.keep(class, selector, Query::Answer, answer);
         answer
     }
 
     /// Whether there is a method. A miss is not kept, since the resolver has not been asked.
     pub(crate) fn find_and_keep_hit(&mut self, class: &'static Class, selector: Sel) -> bool {
-        self.find(class, selector).inspect(|method| self.keep(class, selector, Query::Answer, Some(method))).is_some()
+        let method = self.find_or_recall(class, selector, Query::Answer);
+        method.inspect(|method| self.keep(class, selector, Query::Answer, Some(method))).is_some()
     }
 
     pub(crate) fn own_body_and_keep(

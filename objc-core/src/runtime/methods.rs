@@ -23,7 +23,7 @@ pub(crate) struct Entry {
 }
 
 impl Entry {
-    fn answer(&self) -> Option<&'static Implementation> {
+    pub(super) fn answer(&self) -> Option<&'static Implementation> {
         self.hooks.or(self.body)
     }
 
