@@ -6,6 +6,7 @@ use std::mem::MaybeUninit;
 use objc_core::prelude::*;
 use objc_core::{__abi, Imp};
 
+use crate::arc::{release_in_header, retain_in_header};
 use crate::c::{CSel, Object};
 use crate::failure::raise;
 use crate::reflection::{create_instance, define, dispose};
@@ -18,8 +19,8 @@ type Word = MaybeUninit<usize>;
 pub(crate) fn complete() {
     let life: [(Sel, &CStr, Imp); 5] = [
         (sel!(_ARCCompliantRetainRelease), c"v16@0:8", imp!(nothing, 1)),
-        (sel!(retain), c"@16@0:8", imp!(retain, 1)),
-        (sel!(release), c"Vv16@0:8", imp!(release, 1)),
+        (sel!(retain), c"@16@0:8", imp!(retain_in_header, 1)),
+        (sel!(release), c"Vv16@0:8", imp!(release_in_header, 1)),
         (sel!(autorelease), c"@16@0:8", imp!(autorelease, 1)),
         (sel!(dealloc), c"v16@0:8", imp!(dealloc, 1)),
     ];
@@ -52,15 +53,6 @@ pub(crate) fn complete() {
 }
 
 extern "C-unwind" fn nothing(_: Object) {}
-
-extern "C-unwind" fn retain(this: Object) -> Object {
-    this.inspect(|this| __abi::retain_in_header(this))
-}
-
-unsafe extern "C-unwind" fn release(this: Object) {
-    // SAFETY: the sender owns a reference.
-    unsafe { crate::arc::release_in_header(this) }
-}
 
 unsafe extern "C-unwind" fn autorelease(this: Object) -> Object {
     // SAFETY: the sender gives up a reference.

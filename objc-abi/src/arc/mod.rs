@@ -9,7 +9,7 @@ mod weak;
 use std::ffi::{c_int, c_void};
 use std::sync::{Mutex, MutexGuard};
 
-use objc_core::__abi::{self, Flags};
+use objc_core::__abi::{self, Flags, Ordinary};
 use objc_core::{AnyObject, sel};
 
 pub(crate) use associated::remove_associations;
@@ -28,43 +28,54 @@ fn counts_by_message(object: &AnyObject) -> bool {
 
 #[inline(always)]
 pub(crate) fn retain(object: Option<&AnyObject>) -> Option<&AnyObject> {
-    #[cold]
-    fn by_message(object: &AnyObject) -> Object {
+    #[inline(never)]
+    fn otherwise(object: &AnyObject) -> Option<&AnyObject> {
         // SAFETY: the types of that method.
-        unsafe { send!(object, "retain") }
+        if counts_by_message(object) { unsafe { send!(object, "retain") } } else { Some(object) }
     }
-    if counts_by_message(object?) {
-        by_message(object?)
-    } else {
-        object.inspect(|object| __abi::retain_in_header(object))
-    }
+    let Some(ordinary) = Ordinary::new(object?) else { return otherwise(object?) };
+    ordinary.retain();
+    object
 }
 
 /// # Safety
 /// The caller owns a reference.
 #[inline(always)]
 pub(crate) unsafe fn release(object: Option<&AnyObject>) {
-    #[cold]
-    unsafe fn by_message(object: &AnyObject) {
-        // SAFETY: the types of that method, and the caller's promise.
-        unsafe { send!(object, "release") }
+    #[inline(never)]
+    unsafe fn otherwise(object: &AnyObject) {
+        if counts_by_message(object) {
+            // SAFETY: the types of that method, and the caller's promise.
+            unsafe { send!(object, "release") }
+        }
     }
+    let Some(object) = object else { return };
     // SAFETY: the caller's promise.
     unsafe {
-        match object {
-            Some(object) if counts_by_message(object) => by_message(object),
-            _ => release_in_header(object),
+        match Ordinary::new(object) {
+            Some(ordinary) if ordinary.release() => __abi::destroy(object),
+            Some(_) => {}
+            None => otherwise(object),
         }
     }
 }
 
+/// What a root class's `retain` does.
+#[unsafe(export_name = "objc_retain_fast_np")]
+pub(crate) extern "C-unwind" fn retain_in_header(object: Object) -> Object {
+    Ordinary::regardless(object?).into_iter().for_each(Ordinary::retain);
+    object
+}
+
+/// What a root class's `release` does.
+///
 /// # Safety
 /// The caller owns a reference that is counted in the header.
-#[inline(always)]
-pub(crate) unsafe fn release_in_header(object: Option<&AnyObject>) {
+#[unsafe(export_name = "objc_release_fast_np")]
+pub(crate) unsafe extern "C-unwind" fn release_in_header(object: Object) {
     // SAFETY: the caller's promise.
     unsafe {
-        if let Some(object) = object.filter(|object| __abi::release_in_header(object)) {
+        if let Some(object) = object.filter(|object| Ordinary::regardless(object).is_some_and(|own| own.release())) {
             __abi::destroy(object);
         }
     }
@@ -148,23 +159,15 @@ pub(crate) unsafe extern "C-unwind" fn store_strong(location: *mut Object, value
     value
 }
 
-#[unsafe(no_mangle)]
-extern "C" fn objc_retain_fast_np(object: Object) -> Object {
-    object.inspect(|object| __abi::retain_in_header(object))
-}
-
-#[unsafe(no_mangle)]
-unsafe extern "C-unwind" fn objc_release_fast_np(object: Object) {
-    // SAFETY: the caller owns a reference.
-    unsafe { release_in_header(object) }
-}
-
 /// Says whether that was the last reference, after which the caller sends `dealloc` itself.
 #[unsafe(no_mangle)]
 unsafe extern "C" fn objc_release_fast_no_destroy_np(object: Object) -> bool {
     // SAFETY: the caller owns a reference, and ends the object if that was the last.
     unsafe {
-        object.filter(|object| __abi::release_in_header(object)).map(|object| __abi::mark_dying(object)).is_some()
+        object
+            .filter(|object| Ordinary::regardless(object).is_some_and(|own| own.release()))
+            .map(|object| __abi::mark_dying(object))
+            .is_some()
     }
 }
 

@@ -4,7 +4,8 @@ use std::cell::UnsafeCell;
 use std::mem::ManuallyDrop;
 use std::ptr::NonNull;
 
-use objc_core::{__abi, AnyObject, Weak};
+use objc_core::__abi::{self, Ordinary};
+use objc_core::{AnyObject, Weak};
 
 use super::{Stripes, autorelease, counts_by_message};
 use crate::c::{Object, give, hook};
@@ -50,9 +51,20 @@ impl WeakSlot {
         value
     }
 
-    /// A reference that the caller owns, if the object lives. A dead one's memory is let go.
+    /// A reference that the caller owns, if the object lives.
     #[inline]
     fn load_retained(&self) -> Object {
+        let lock = LOCKS.lock(self);
+        // SAFETY: the lock is held, and the variable's reference keeps the memory.
+        let object = unsafe { (*self.0.get())?.as_ref() };
+        let is_retained = Ordinary::new(object).is_some_and(Ordinary::retain_if_alive);
+        drop(lock);
+        if is_retained { Some(object) } else { self.load_unusual() }
+    }
+
+    /// The same for an object that has died, has no count, or keeps its own. A dead one's memory is let go.
+    #[inline(never)]
+    fn load_unusual(&self) -> Object {
         // An object that counts for itself is retained outside the lock, since that runs its code.
         let loaded = self.with(|weak, object| match object.filter(|object| counts_by_message(object)) {
             Some(object) => Err((weak.clone(), object)),

@@ -3,7 +3,7 @@
 use std::ffi::{c_int, c_void};
 use std::ptr;
 
-use objc_core::__abi::{id_from_raw, id_into_raw, retain_in_header};
+use objc_core::__abi::{Ordinary, id_from_raw, id_into_raw};
 use objc_core::{AnyObject, Id, ObjectType};
 
 use super::literal::{GLOBAL, Literal, ON_HEAP, RawBlock, layout_of_copy};
@@ -34,7 +34,7 @@ pub(super) unsafe extern "C-unwind" fn _Block_copy(block: *const c_void) -> *mut
         None => ptr::null_mut(),
         // Like `objc_retain`, this tolerates a block that is being deallocated.
         Some(block) if block.has(ON_HEAP) => {
-            retain_in_header(block.object());
+            Ordinary::regardless(block.object()).into_iter().for_each(Ordinary::retain);
             block.as_ptr().cast()
         }
         Some(block) => id_into_raw(copy(block)).as_ptr().cast(),

@@ -4,7 +4,7 @@ use std::alloc::Layout;
 use std::ptr::NonNull;
 
 use crate::error::Error;
-use crate::object::{AnyObject, Class, Counting, Id, ObjectType, TAGGED_CLASSES};
+use crate::object::{AnyObject, Class, Counting, Flags, Id, ObjectType, TAGGED_CLASSES};
 use crate::sync::Ordering;
 
 /// The isa, unless this is a tagged pointer that no class has claimed.
@@ -29,27 +29,51 @@ pub fn id_into_raw<T: ObjectType + ?Sized>(object: Id<T>) -> NonNull<AnyObject> 
     object.into_raw()
 }
 
-/// Adds to the count in the header, if there is one. A dying object stays dying.
-#[inline(always)]
-pub fn retain_in_header(object: &AnyObject) {
-    // SAFETY: it has just been asked how it is counted.
-    object.header_counting().into_iter().for_each(|counting| _ = unsafe { object.add_to_count(counting) });
-}
+/// An object with a count in its header that is all there is to counting it: the usual case, told by one test.
+#[derive(Clone, Copy)]
+pub struct Ordinary<'a>(&'a AnyObject, Counting);
 
-/// Takes from the count in the header, if there is one, and says whether that was the last reference.
-///
-/// # Safety
-/// The caller owns a reference.
-#[inline(always)]
-pub unsafe fn release_in_header(object: &AnyObject) -> bool {
-    // SAFETY: the caller's promise; it has just been asked how it is counted.
-    object.header_counting().is_some_and(|counting: Counting| unsafe { object.decrement(counting) })
+impl<'a> Ordinary<'a> {
+    #[inline(always)]
+    pub fn new(object: &'a AnyObject) -> Option<Self> {
+        Some(Self(object, object.counting_unless(Flags::UNCOUNTED | Flags::COUNTS_BY_MESSAGE)?))
+    }
+
+    /// The object as its header counts it, whatever methods it has.
+    #[inline(always)]
+    pub fn regardless(object: &'a AnyObject) -> Option<Self> {
+        Some(Self(object, object.header_counting()?))
+    }
+
+    /// A dying object stays dying.
+    #[inline(always)]
+    pub fn retain(self) {
+        // SAFETY: it has been asked how it is counted.
+        unsafe { self.0.add_to_count(self.1) };
+    }
+
+    /// Retains the object unless it is dying or dead, in which case a weak reference must be keeping its memory.
+    #[inline(always)]
+    pub fn retain_if_alive(self) -> bool {
+        // SAFETY: it has been asked how it is counted.
+        unsafe { self.0.increment_if_alive(self.1) }
+    }
+
+    /// Says whether that was the last reference. The caller must then end the object.
+    ///
+    /// # Safety
+    /// The caller owns a reference.
+    #[inline(always)]
+    pub unsafe fn release(self) -> bool {
+        // SAFETY: the caller's promise; it has been asked how it is counted.
+        unsafe { self.0.is_only_reference() || self.0.decrement(self.1) }
+    }
 }
 
 /// Ends an object, starting with `dealloc` if it is compiled.
 ///
 /// # Safety
-/// [`release_in_header`] has just said that the last reference is gone.
+/// [`Ordinary::release`] has just said that the last reference is gone.
 #[inline(always)]
 pub unsafe fn destroy(object: &AnyObject) {
     // SAFETY: the caller's promise.

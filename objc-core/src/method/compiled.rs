@@ -15,6 +15,7 @@ use crate::object::{AnyObject, Id, ObjectType};
 use crate::selector::{Family, Sel};
 
 /// The entry of a compiled method, whose body is its IMP.
+#[inline(never)]
 pub(super) unsafe fn enter_compiled<A: Arguments, R: Return>(
     receiver: NonNull<AnyObject>,
     method: *const (),

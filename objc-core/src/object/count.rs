@@ -51,17 +51,21 @@ impl AnyObject {
     /// How the header is counted; `None` if there is none.
     #[inline(always)]
     pub(crate) fn header_counting(&self) -> Option<Counting> {
-        let class = self.stored_isa().filter(|class| !class.has(Flags::UNCOUNTED))?;
-        Some(if class.has(ATOMICALLY_COUNTED) { Counting::Atomic } else { Counting::Plain })
+        self.counting_unless(Flags::UNCOUNTED)
+    }
+
+    /// How the header is counted, unless the class has any of `flags`. Those must include `UNCOUNTED`.
+    #[inline(always)]
+    pub(crate) fn counting_unless(&self, flags: Flags) -> Option<Counting> {
+        let own = self.stored_isa()?.flags();
+        (!own.has(flags)).then_some(if own.has(ATOMICALLY_COUNTED) { Counting::Atomic } else { Counting::Plain })
     }
 
     /// Resolves `Unknown`; `None` unless the count in the header is all there is to it.
     #[inline(always)]
     fn counting(&self, known: Counting) -> Option<Counting> {
         let Counting::Unknown = known else { return Some(known) };
-        let flags = self.stored_isa()?.flags();
-        let counting = if flags.has(ATOMICALLY_COUNTED) { Counting::Atomic } else { Counting::Plain };
-        (!flags.has(Flags::UNCOUNTED | Flags::COUNTS_BY_MESSAGE)).then_some(counting)
+        self.counting_unless(Flags::UNCOUNTED | Flags::COUNTS_BY_MESSAGE)
     }
 
     /// Whether the class has any of `flags`. A tagged pointer's does not count.
@@ -96,6 +100,7 @@ impl AnyObject {
     }
 
     /// How many owners the object has, or `None` for a class, tagged pointer or static object, which never dies.
+    #[inline]
     pub fn retain_count(&self) -> Option<usize> {
         self.header().map(|header| header.count.load(Ordering::Relaxed).try_into().unwrap_or(0))
     }
@@ -173,6 +178,18 @@ impl AnyObject {
             acquire(|ordering| count.load(ordering));
         }
         was_last
+    }
+
+    /// Whether the caller's reference is the only one of any kind, so that nothing else can change the count.
+    ///
+    /// # Safety
+    /// The object is counted, and the caller owns a reference.
+    #[inline(always)]
+    pub(crate) unsafe fn is_only_reference(&self) -> bool {
+        // SAFETY: the caller's promise.
+        let header = unsafe { Header::of(self) };
+        // Acquire, the count first: pairs with the release in `decrement`, so a past owner's weak reference is seen.
+        header.count.load(Ordering::Acquire) == 1 && header.existing_side().is_none()
     }
 
     /// Takes a reference unless the object is dying or dead.

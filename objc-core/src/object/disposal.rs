@@ -19,14 +19,19 @@ impl AnyObject {
     pub(super) unsafe fn send_dealloc(&self, class: &'static Class) {
         // SAFETY: the caller's promise.
         unsafe {
-            self.mark_dying();
-            let _dealloc = Defer(|| {
-                if !above::send_reserved(self, crate::sel!("dealloc")) {
-                    self.dispose();
-                }
-            });
-            if !class.has(Flags::COMPILED) {
-                self.drop_down_to_compiled(class);
+            Header::of(self).mark_dying();
+            if class.has(Flags::COMPILED) { self.dealloc_or_dispose() } else { self.drop_down_to_compiled(class) }
+        }
+    }
+
+    /// # Safety
+    /// The object is dying, and its isa is a compiled class.
+    #[inline(always)]
+    unsafe fn dealloc_or_dispose(&self) {
+        // SAFETY: the caller's promise.
+        unsafe {
+            if !above::send_reserved(self, crate::sel!("dealloc")) {
+                self.dispose();
             }
         }
     }
@@ -40,6 +45,7 @@ impl AnyObject {
         self.pin_allocation();
         // SAFETY: the caller's promise. The guards run last to first, and leave a whole instance of `compiled`.
         unsafe {
+            let _dealloc = Defer(|| self.dealloc_or_dispose());
             let _isa = Defer(|| self.store_isa(compiled));
             let _declared = Defer(|| self.drop_declared(rust_levels()));
             let count = class.shape().ivars().count() - compiled.shape().ivars().count();
@@ -68,19 +74,38 @@ impl AnyObject {
     pub(crate) unsafe fn dispose(&self) {
         // SAFETY: the caller's promise, which rules out a tag.
         unsafe {
-            let class = self.untagged_isa();
-            let shape = class.shape();
+            let (class, shape) = (self.untagged_isa(), self.untagged_isa().shape());
+            if !(shape.is_only_compiled && class.has_only(Flags::HAS_COMPILED, Flags::FINALIZES)) {
+                return self.dispose_with_rust_levels(class);
+            }
+            self.destroy_as(class, shape.allocation, false, || self.destruct_ivars(class));
+        }
+    }
+
+    /// # Safety
+    /// As for `dispose`, and `class` is the isa.
+    #[inline(never)]
+    unsafe fn dispose_with_rust_levels(&self, class: &'static Class) {
+        let shape = class.shape();
+        // SAFETY: the caller's promise.
+        unsafe {
             if !class.has(Flags::HAS_COMPILED) {
                 return (shape.destroy)(self, class);
             }
             self.mark_dying();
-            let _rust_levels = Defer(|| {
-                let drop_declared = || (!shape.is_only_compiled).then(|| self.drop_declared(class.ancestors()));
-                self.destroy_as(class, shape.allocation, !shape.is_only_compiled, || _ = drop_declared());
-            });
-            if class.has(Flags::DESTRUCTS) {
-                above::destruct_ivars(self);
-            }
+            let _rust_levels =
+                Defer(|| self.destroy_as(class, shape.allocation, true, || self.drop_declared(class.ancestors())));
+            self.destruct_ivars(class);
+        }
+    }
+
+    /// # Safety
+    /// The object is being disposed of, and `class` is the isa.
+    #[inline(always)]
+    unsafe fn destruct_ivars(&self, class: &Class) {
+        if class.has(Flags::DESTRUCTS) {
+            // SAFETY: the caller's promise.
+            unsafe { above::destruct_ivars(self) }
         }
     }
 

@@ -77,6 +77,22 @@ impl Class {
     /// The same with `extra` zeroed bytes at the end.
     #[inline]
     pub(crate) fn instantiate_with_room(&self, extra: usize) -> Result<Id<AnyObject>, Error> {
+        let shape = self.shape();
+        let is_plain = self.has_only(Flags::INITIALIZED, Flags::CLOSED | Flags::CONSTRUCTS) && shape.is_only_compiled;
+        let Some(builder) = shape.default_builder.filter(|_| is_plain && extra == 0) else {
+            return self.instantiate_generally(extra);
+        };
+        // SAFETY: the declared part has no size and nothing to drop, so it can be built anywhere and needs no undoing.
+        // All else is compiled ivars.
+        unsafe {
+            (builder.0)(ptr::without_provenance_mut(shape.allocation.0.align()));
+            let memory = allocate(shape.allocation);
+            memory.write_bytes(0, shape.size());
+            Ok(Id::adopt(finish(memory, self.immortal())))
+        }
+    }
+
+    fn instantiate_generally(&self, extra: usize) -> Result<Id<AnyObject>, Error> {
         if !self.has_only(Flags::INITIALIZED, Flags::CLOSED) {
             self.prepare_for_instances()?;
         }

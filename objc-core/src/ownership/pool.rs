@@ -27,7 +27,6 @@ pub fn autoreleasepool<R>(body: impl FnOnce() -> R) -> R {
     body()
 }
 
-#[inline]
 pub fn pool_height() -> usize {
     PENDING.with(|pending| pending.borrow().len())
 }
@@ -44,7 +43,6 @@ pub fn take_newest(object: &AnyObject) -> Option<Id<AnyObject>> {
     PENDING.with(|pending| pending.borrow_mut().pop_if(|newest| newest.address() == object.address()))
 }
 
-#[inline]
 pub fn drain_to(height: usize) {
     if pool_height() > height {
         release_down_to(height);
@@ -63,10 +61,15 @@ fn release_down_to(height: usize) {
 
 #[inline]
 pub fn autorelease(object: Id<AnyObject>) {
-    if object.retain_count().is_some() {
-        // Once the thread is past its last drain the object leaks, since a C caller is about to use it.
-        _ = DRAIN_AT_EXIT.try_with(|_| ());
-        PENDING.with(|pending| pending.borrow_mut().push(object));
+    if object.header_counting().is_some() {
+        PENDING.with(|pending| {
+            let mut pending = pending.borrow_mut();
+            if pending.capacity() == 0 {
+                // Once the thread is past its last drain the object leaks, since a C caller is about to use it.
+                _ = DRAIN_AT_EXIT.try_with(|_| ());
+            }
+            pending.push(object);
+        });
     }
 }
 

@@ -123,15 +123,17 @@ impl Runtime {
 ///
 /// # Safety
 /// The message is sound to send now. The object may be gone afterwards.
-#[inline]
+#[inline(always)]
 pub(crate) unsafe fn send_reserved(object: &AnyObject, selector: Sel) -> bool {
     let class = object.isa();
-    let find = || {
+    #[cold]
+    fn find(class: &'static Class, selector: Sel) -> Option<Imp> {
         super::ensure_initialized(class).or_raise();
         lock().find_and_keep_imp(class, selector)
-    };
+    }
+    let imp = class.cached_imp(selector).or_else(|| find(class, selector));
     // SAFETY: the caller's promise.
-    class.cached_imp(selector).or_else(find).map(|imp| unsafe { object.call_plain_imp(imp, selector) }).is_some()
+    imp.map(|imp| unsafe { object.call_plain_imp(imp, selector) }).is_some()
 }
 
 /// Runs the `.cxx_construct` that each level has of its own, root first.

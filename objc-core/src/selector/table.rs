@@ -28,8 +28,10 @@ pub(super) struct Record {
 }
 
 impl Record {
+    #[inline]
     pub(super) fn name(&self) -> &str {
-        self.name.strip_suffix('\0').unwrap_or_default()
+        // SAFETY: the last byte is the NUL.
+        unsafe { self.name.get_unchecked(..self.name.len() - 1) }
     }
 
     pub(super) fn c_name(&self) -> &CStr {
@@ -60,7 +62,7 @@ pub(super) fn intern<const ROOT_LINKS: usize>(root: &[AtomicPtr<Record>; ROOT_LI
 fn append(link: &AtomicPtr<Record>, name: &str, hash: u32) -> &'static Record {
     let record = Box::into_raw(Box::new(Record {
         identity: AtomicPtr::default(),
-        name: [name, "\0"].concat().into(),
+        name: (String::with_capacity(name.len() + 1) + name + "\0").into(),
         hash,
         family: Family::of(name),
         defined: AtomicBool::new(false),
