@@ -4,6 +4,8 @@
 //! program itself, so that both languages share their classes: see [`export_class!`], [`Block`] and [`catch`]. The
 //! manual's page on Objective-C has the rest.
 #![cfg(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")))]
+// Some of the machinery serves only the Foundation.
+#![cfg_attr(not(feature = "foundation"), allow(dead_code))]
 
 mod arc;
 mod blocks;

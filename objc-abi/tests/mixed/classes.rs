@@ -112,6 +112,10 @@ impl Shape {
     #[objc_method]
     pub fn grow_from_c(&self);
     #[objc_method]
+    fn find_spare(&self, spare: *mut *mut AnyObject);
+    #[objc_method]
+    pub fn deallocations_while_spare_is_in_use(&self) -> i32;
+    #[objc_method]
     fn misdeclared(&self) -> f64;
     #[objc_method]
     fn promised_string(&self) -> Id<NSString>;

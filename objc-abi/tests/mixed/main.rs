@@ -127,6 +127,13 @@ tests! {
         assert_eq!((shape.scaled_area(), shape.isa()), (0.0, Shape::class()));
     }
 
+    fn a_hook_leaves_what_is_autoreleased_to_the_pool_of_a_compiled_sender() {
+        type Out = *mut *mut AnyObject;
+        let shape = Shape::new();
+        let _hook = shape.hook(sel!(findSpare:), |_: &Shape, original: &dyn Fn(Out), out: Out| original(out)).unwrap();
+        assert_eq!((shape.deallocations_while_spare_is_in_use(), Shape::deallocations()), (0, 1));
+    }
+
     fn compiled_code_messages_and_subclasses_a_rust_class() {
         assert_eq!(Script::hear(&Dog::new()).to_string(), "says woof");
         assert_eq!(Script::age(&Dog::new(), 3), 3);

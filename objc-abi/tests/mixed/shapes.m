@@ -47,6 +47,16 @@ static _Thread_local int deallocations;
 - (NSString *)description {
   return [NSString stringWithFormat:@"a shape called %@", _label];
 }
+- (void)findSpare:(Shape **)spare {
+  *spare = [Shape new];
+}
+- (int)deallocationsWhileSpareIsInUse {
+  @autoreleasepool {
+    Shape *__autoreleasing spare;
+    [self findSpare:&spare];
+    return deallocations;
+  }
+}
 - (int)secret {
   return 7;
 }

@@ -1,5 +1,6 @@
 //! Calling a compiled method from Rust, with the types of a Rust declaration.
 
+use std::cell::Cell;
 use std::ffi::c_void;
 use std::mem::{self, MaybeUninit};
 use std::ptr::NonNull;
@@ -13,6 +14,7 @@ use crate::encoding::{Encoding, MethodEncoding};
 use crate::error::{Error, ErrorKind, type_name};
 use crate::object::{AnyObject, Id, ObjectType};
 use crate::selector::{Family, Sel};
+use crate::sync::Defer;
 
 /// The entry of a compiled method, whose body is its IMP.
 #[inline(never)]
@@ -48,7 +50,19 @@ pub(super) unsafe fn enter_compiled<A: Arguments, R: Return>(
     };
     // A setter may autorelease the old value, so that its sender can go on using that.
     let sets_object = TypeInfo::of::<R>().is::<()>() && matches!(A::TYPES, [only] if only.is_object());
-    if sets_object && is_for_c() { call() } else { above::autoreleasepool(call) }
+    if IS_INSIDE_HOOK_FOR_C.get() || sets_object && is_for_c() { call() } else { above::autoreleasepool(call) }
+}
+
+thread_local! {
+    static IS_INSIDE_HOOK_FOR_C: Cell<bool> = const { Cell::new(false) };
+}
+
+/// Runs hooks that C has called. What the method under them autoreleases, such as an error for an out-parameter, must
+/// last as long as the caller's pool, so it gets none of its own.
+pub(super) fn in_pool_of_caller<R>(hooks: impl FnOnce() -> R) -> R {
+    let outer = IS_INSIDE_HOOK_FOR_C.replace(true);
+    let _restore = Defer(|| IS_INSIDE_HOOK_FOR_C.set(outer));
+    hooks()
 }
 
 #[cold]

@@ -5,6 +5,7 @@ use std::mem::{self, MaybeUninit};
 use std::ptr::NonNull;
 use std::sync::OnceLock;
 
+use super::compiled::in_pool_of_caller;
 use super::entry::enter;
 use super::frame::{Call, Frame, MessageName};
 use super::object_ref::{ObjectWire, take_failure};
@@ -149,7 +150,7 @@ impl CallFromC<'_> {
         unsafe {
             self.run(wires, |this: &AnyObject, arguments: A| {
                 let mut frame = Call::<A, R>::new_unsafe(arguments);
-                frame.call(method, this, self.selector).unwrap_or_else(|error| throw(error));
+                in_pool_of_caller(|| frame.call(method, this, self.selector)).unwrap_or_else(|error| throw(error));
                 frame.into_result()
             })
         }
