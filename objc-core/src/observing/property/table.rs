@@ -45,10 +45,13 @@ struct Table {
     /// The newest declaration read so far. `inventory` puts later ones in front of it.
     newest: Option<&'static PropertyDeclaration>,
     properties: FxHashMap<Owner, BTreeMap<&'static str, &'static Property>>,
+    /// Users may still hold these, so they stay, where a leak checker can tell them from a leak.
+    replaced: Vec<&'static Property>,
 }
 
 fn table() -> MutexGuard<'static, Table> {
-    static TABLE: Mutex<Table> = Mutex::new(Table { newest: None, properties: FxHashMap::with_hasher(FxBuildHasher) });
+    static TABLE: Mutex<Table> =
+        Mutex::new(Table { newest: None, properties: FxHashMap::with_hasher(FxBuildHasher), replaced: Vec::new() });
     let mut table = TABLE.lock();
     let (seen, mut declarations) = (table.newest, inventory::iter::<PropertyDeclaration>.into_iter().peekable());
     table.newest = declarations.peek().copied();
@@ -62,7 +65,7 @@ fn table() -> MutexGuard<'static, Table> {
 impl Table {
     fn insert(&mut self, owner: Owner, property: Property) -> &'static Property {
         let property = &*Box::leak(Box::new(property));
-        self.properties.entry(owner).or_default().insert(property.name(), property);
+        self.replaced.extend(self.properties.entry(owner).or_default().insert(property.name(), property));
         property
     }
 
