@@ -362,3 +362,33 @@ fn the_wrong_form_is_refused_with_the_right_one_named() {
     confined.add(1);
     assert!(!called.load(Ordering::Relaxed));
 }
+
+#[test]
+fn a_generated_class_keeps_a_method_only_while_some_object_has_it_hooked() {
+    #[objc_class]
+    #[derive(Default)]
+    struct Dial {
+        #[objc_property]
+        turns: std::cell::Cell<u8>,
+    }
+
+    let (observed, traced, (log, heard)) = (Dial::new(), Dial::new(), std::sync::mpsc::channel());
+    let observer = observed.observe(Dial::TURNS, move |change| log.send(change.new).unwrap()).unwrap();
+    let names = |class: &Class| Vec::from_iter(class.methods().iter().map(|method| method.selector().name()));
+    let (first, trace) = (observed.isa(), traced.trace(|_| {}).unwrap());
+    assert!(names(first).contains(&"turns"));
+    drop(trace);
+    assert_eq!(names(first), ["setTurns:"]);
+
+    traced.trace(|_| {}).unwrap().keep();
+    drop(traced);
+    assert_eq!(names(first), ["setTurns:"]);
+    observed.set_turns(1);
+
+    observed.set_class(ClassPair::allocate(Dial::class(), "OtherDial").unwrap().register().unwrap()).unwrap();
+    let second = observed.isa();
+    assert_eq!((names(first), names(second)), (vec![], vec!["setTurns:"]));
+    observed.set_turns(2);
+    drop(observer);
+    assert_eq!((names(second), Vec::from_iter(heard)), (vec![], vec![1, 2]));
+}

@@ -170,13 +170,36 @@ pub(crate) fn hook_class(
     }))
 }
 
-/// Makes a generated class run each object's own chain for `selector`, from now on.
-pub(super) fn route_through_objects(generated: &'static Class, selector: Sel, method: Wrapped) {
-    let entrance = junction(generated, selector, method).1;
-    let mut runtime = runtime::lock();
-    if runtime.tables(generated).methods.get(&selector).and_then(|entry| entry.hooks) != Some(entrance) {
-        let signature = entrance.signature();
-        runtime
-            .edit(generated, selector, signature, |entry| (entry.hooks, entry.signature) = (Some(entrance), signature));
+/// Makes a generated class run each object's own chain for a selector. After the last one is dropped, the method is
+/// simply inherited again.
+pub(super) struct Detour {
+    generated: &'static Class,
+    selector: Sel,
+}
+
+impl Detour {
+    pub(super) fn new(generated: &'static Class, selector: Sel, method: Wrapped) -> Self {
+        let entrance = junction(generated, selector, method).1;
+        let (mut runtime, signature) = (runtime::lock(), entrance.signature());
+        match runtime.tables(generated).methods.get_mut(&selector) {
+            Some(entry) if entry.hooks == Some(entrance) => entry.hooked_objects += 1,
+            _ => runtime.edit(generated, selector, signature, |entry| {
+                (entry.hooks, entry.signature) = (Some(entrance), signature);
+                entry.hooked_objects += 1;
+            }),
+        }
+        Self { generated, selector }
+    }
+}
+
+impl Drop for Detour {
+    fn drop(&mut self) {
+        let mut runtime = runtime::lock();
+        let entry = runtime.tables(self.generated).methods.get_mut(&self.selector).expect("a detour keeps its entry");
+        entry.hooked_objects -= 1;
+        if entry.hooked_objects == 0 {
+            let signature = entry.signature;
+            runtime.edit(self.generated, self.selector, signature, |entry| entry.hooks = None);
+        }
     }
 }

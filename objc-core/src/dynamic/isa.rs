@@ -3,12 +3,12 @@
 //! An object has a class, which `set_class` changes, and perhaps hooks of its own. While it has any, its isa is the
 //! subclass generated for that class, whose methods run them. Both change under the object's lock.
 
-use std::ptr;
 use std::sync::Arc;
+use std::{mem, ptr};
 
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::chain::{Wrapped, cannot_hook, route_through_objects};
+use super::chain::{Detour, Wrapped, cannot_hook};
 use super::{Link, ObjectLock, Roster, Snapshot};
 use crate::error::{Error, ErrorKind};
 use crate::object::{AnyObject, Blueprint, Class, Flags};
@@ -29,6 +29,8 @@ impl Drop for ObjectHooks {
 struct Chain {
     method: Wrapped,
     links: Roster<dyn Link>,
+    /// Dropping one takes the runtime lock, so it is done outside the object's.
+    detour: Option<Detour>,
 }
 
 /// Which hook to take off an object.
@@ -71,28 +73,31 @@ impl AnyObject {
         self.require_interchangeable(class).and_then(|()| ensure_initialized(class)).map_err(attempt)?;
         // SAFETY: nothing is put in.
         let hooks = unsafe { self.attachment::<ObjectHooks>() };
-        let (mut isa, mut prepared) = (class, FxHashSet::default());
+        let (mut isa, mut prepared) = (class, FxHashMap::default());
         loop {
-            let chains = hooks.0.lock(self.crosses_threads());
+            let mut chains = hooks.0.lock(self.crosses_threads());
             let unprepared: Vec<_> =
-                chains.iter().filter(|(s, _)| !prepared.contains(*s)).map(|(s, c)| (*s, c.method)).collect();
+                chains.iter().filter(|(s, _)| !prepared.contains_key(*s)).map(|(s, c)| (*s, c.method)).collect();
             if unprepared.is_empty() {
                 let previous = self.isa().without_generated();
                 // SAFETY: `isa` has the shape and threading of `class`, which were checked.
                 unsafe { self.store_isa(if chains.is_empty() { class } else { isa }) };
+                for (selector, chain) in chains.iter_mut() {
+                    prepared.entry(*selector).and_modify(|detour| mem::swap(&mut chain.detour, detour));
+                }
                 return Ok(previous);
             }
             // Preparing may run a resolver or `+initialize`, so it is done unlocked.
             drop(chains);
             for (selector, hooked) in unprepared {
-                let method;
-                (isa, method) = prepare(class, selector, hooked.is_safe()).map_err(attempt)?;
+                let (method, detour);
+                (isa, method, detour) = prepare(class, selector, hooked.is_safe()).map_err(attempt)?;
                 let (signature, hooked) = (method.signature, hooked.signature);
                 if !signature.can_replace(hooked, selector) {
                     let message = format!("`{selector}` is hooked as `{hooked}`, but is `{signature}` there");
                     return Err(attempt(Error::new(ErrorKind::TypeMismatch, message)));
                 }
-                prepared.insert(selector);
+                prepared.insert(selector, Some(detour));
             }
         }
     }
@@ -128,15 +133,17 @@ impl AnyObject {
         loop {
             let class = self.isa().without_generated();
             let prepared = self.require_own_isa().and_then(|()| prepare(class, selector, false));
-            let (generated, method) = prepared.map_err(cannot_hook(class, selector))?;
+            let (generated, method, detour) = prepared.map_err(cannot_hook(class, selector))?;
             // SAFETY: the caller's promise.
             let mut chains = unsafe { self.attachment::<ObjectHooks>() }.0.lock(self.crosses_threads());
             if self.isa().without_generated() == class {
-                let new = || Chain { method, links: Roster::new(self.crosses_threads()) };
+                let new = || Chain { method, links: Roster::new(self.crosses_threads()), detour: None };
                 let chain = chains.entry(selector).or_insert_with(new);
                 // SAFETY: a generated class has its superclass's shape and threading.
                 unsafe { self.store_isa(generated) };
-                return Ok(Ticket(selector, chain.links.add(link)));
+                let (ticket, earlier) = (chain.links.add(link), chain.detour.replace(detour));
+                drop((chains, earlier));
+                return Ok(Ticket(selector, ticket));
             }
         }
     }
@@ -146,14 +153,13 @@ impl AnyObject {
         let Some(hooks) = self.existing_hooks() else { return };
         let mut chains = hooks.0.lock(self.crosses_threads());
         let link = chains.get_mut(&selector).and_then(|chain| chain.links.remove(ticket));
-        if chains.get(&selector).is_some_and(|chain| chain.links.is_empty()) {
-            chains.remove(&selector);
-        }
+        let was_last = chains.get(&selector).is_some_and(|chain| chain.links.is_empty());
+        let ended = was_last.then(|| chains.remove(&selector));
         if chains.is_empty() {
             // SAFETY: a generated class has its superclass's shape and threading.
             unsafe { self.store_isa(self.isa().without_generated()) };
         }
-        drop(chains);
+        drop((chains, ended));
         drop(link);
     }
 
@@ -165,9 +171,12 @@ impl AnyObject {
 }
 
 /// The generated subclass of `class`, ready to run objects' hooks for `selector`, and what that method is like.
-fn prepare(class: &'static Class, selector: Sel, must_be_safe: bool) -> Result<(&'static Class, Wrapped), Error> {
+fn prepare(
+    class: &'static Class,
+    selector: Sel,
+    must_be_safe: bool,
+) -> Result<(&'static Class, Wrapped, Detour), Error> {
     let method = Wrapped::of(class, selector, must_be_safe)?;
     let generated = generated_subclass(class)?;
-    route_through_objects(generated, selector, method);
-    Ok((generated, method))
+    Ok((generated, method, Detour::new(generated, selector, method)))
 }

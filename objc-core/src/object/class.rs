@@ -221,7 +221,7 @@ impl Class {
     }
 
     #[inline(always)]
-    pub(super) fn lineage(&self) -> &'static [&'static StaticClass] {
+    pub(crate) fn lineage(&self) -> &'static [&'static StaticClass] {
         self.lineage
     }
 

@@ -4,7 +4,7 @@ use std::ffi::CStr;
 use std::sync::OnceLock;
 use std::{mem, ptr};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Runtime, lock};
 use crate::error::OrRaise;
@@ -105,8 +105,8 @@ impl Runtime {
     /// As for `set_superclass`.
     pub(crate) unsafe fn reparent(&mut self, class: &'static Class, superclass: &'static Class) {
         for (half, parent) in [(class, superclass), (class.isa(), superclass.isa())] {
-            let mut selectors = self.selectors(half);
-            half.superclass().into_iter().for_each(|old| self.tables(old).subclasses.retain(|below| *below != half));
+            let (mut selectors, old_parent) = (self.selectors(half), half.superclass());
+            old_parent.into_iter().for_each(|old| self.tables(old).subclasses.retain(|below| *below != half));
             self.tables(parent).subclasses.push(half);
             let moved = self.descendants(half);
             // SAFETY: the caller's promise.
@@ -114,6 +114,11 @@ impl Runtime {
             selectors.extend(self.selectors(parent));
             for (below, selector) in moved.iter().flat_map(|below| selectors.iter().map(move |s| (*below, *s))) {
                 self.republish(below, selector);
+            }
+            let overridden: FxHashSet<_> =
+                moved.iter().flat_map(|below| Vec::from_iter(self.tables(below).methods.keys().copied())).collect();
+            for selector in overridden {
+                old_parent.into_iter().chain([parent]).for_each(|above| self.recount(above, selector));
             }
         }
     }

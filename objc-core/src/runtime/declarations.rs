@@ -8,7 +8,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::foreign::declared_shape;
 use super::names::Named;
 use super::{Entry, Runtime, catch_up, lock};
-use crate::above::{NS_OBJECT, Protocol};
+use crate::above::Protocol;
 use crate::error::{Error, ErrorKind, OrRaise};
 use crate::method::{Implementation, MethodDeclaration, Role};
 use crate::object::{AnyObject, Blueprint, Class, ClassType, Flags, StaticClass, storage};
@@ -173,9 +173,6 @@ impl Runtime {
         let blocks = self.declarations.waiting.remove(&storage.address()).unwrap_or_default();
         let (own, categories): (Vec<_>, Vec<_>) = blocks.into_iter().partition(|block| block.category.is_none());
         self.attach(class, &own);
-        if ptr::eq(storage, NS_OBJECT) {
-            class.set(Flags::PLAIN_NEW);
-        }
         self.attach(class, &categories);
         // SAFETY: just built for it.
         unsafe { storage.publish(class) };

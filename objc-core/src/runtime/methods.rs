@@ -1,5 +1,7 @@
 //! Method tables, and keeping every cache and inline guard true to them.
 
+use std::ptr;
+
 use super::Runtime;
 use super::declarations::Source;
 use crate::above;
@@ -18,8 +20,10 @@ pub(crate) struct Entry {
     /// Runs this class's hooks, and then the body.
     pub(crate) hooks: Option<&'static Implementation>,
     pub(crate) source: Option<Source>,
-    /// A subclass has had an entry for the selector.
-    overridden: bool,
+    /// In a generated class, how many objects have hooks on the method.
+    pub(crate) hooked_objects: usize,
+    /// How many subclasses have an entry for the selector, with none between.
+    overriders: usize,
 }
 
 impl Entry {
@@ -31,12 +35,16 @@ impl Entry {
         self.body.filter(|body| matches!(body.refusal(), Some(Refusal::Conflict(_))))
     }
 
+    fn is_as_declared(&self) -> bool {
+        self.source.is_some_and(|source| self.answer() == Some(&source.method.implementation))
+    }
+
     /// Lets typed calls inline the declared body while it is what they would reach.
     pub(super) fn update_guard(&self, class: &'static Class) {
         let Some(Source { method, .. }) = self.source else { return };
-        let is_untouched = self.answer() == Some(&method.implementation) && class.has(Flags::INITIALIZED);
+        let is_untouched = self.is_as_declared() && class.has(Flags::INITIALIZED);
         // A root's methods are also sent to class objects, which must be initialised first.
-        method.set_direct(is_untouched.then_some(class), !self.overridden && class.superclass().is_some());
+        method.set_direct(is_untouched.then_some(class), self.overriders == 0 && class.superclass().is_some());
     }
 }
 
@@ -93,20 +101,64 @@ impl Runtime {
         change: impl FnOnce(&mut Entry),
     ) {
         let existing = self.tables(class).methods.remove(&selector);
-        if existing.is_none()
-            && let Some((owner, inherited)) = self.find_entry(class, selector)
-        {
-            self.store(owner, selector, Entry { overridden: true, ..inherited });
+        if existing.is_none() {
+            // First, so that no call inlines the inherited body once another has reached the new one.
+            self.recount_inherited(class, selector, |overriders| overriders + 1);
         }
-        let mut entry =
-            existing.unwrap_or(Entry { signature, body: None, hooks: None, source: None, overridden: false });
+        let new = Entry { signature, body: None, hooks: None, source: None, hooked_objects: 0, overriders: 0 };
+        let mut entry = existing.unwrap_or(new);
         change(&mut entry);
         selector.mark_defined();
 
         let answer = entry.answer().or_else(|| self.find(class, selector));
-        entry.overridden |= self.refresh(class, selector, answer, entry.body);
+        entry.overriders = self.refresh(class, selector, answer, entry.body);
+        // The overriders below count for this entry while there is one, and otherwise for the inherited one.
+        if existing.is_none() && entry.overriders > 0 {
+            self.recount_inherited(class, selector, |overriders| overriders - entry.overriders);
+        }
         if entry.answer().is_some() {
             self.store(class, selector, entry);
+        } else {
+            self.recount_inherited(class, selector, |overriders| overriders + entry.overriders - 1);
+        }
+        if selector.is_part_of_new() {
+            self.restore_plain_new(class.instance_class());
+        }
+    }
+
+    /// `class` has no entry of its own.
+    fn recount_inherited(&mut self, class: &Class, selector: Sel, count: impl FnOnce(usize) -> usize) {
+        if let Some((owner, inherited)) = self.find_entry(class, selector) {
+            self.store(owner, selector, Entry { overriders: count(inherited.overriders), ..inherited });
+        }
+    }
+
+    /// Counts afresh who overrides the method that `class` answers with, after it has gained or lost a subclass.
+    pub(super) fn recount(&mut self, class: &Class, selector: Sel) {
+        if let Some((owner, entry)) = self.find_entry(class, selector) {
+            self.edit(owner, selector, entry.signature, |_| {});
+        }
+    }
+
+    /// Sets the flag on `class` and below, wherever `new` is made of `NSObject`'s own methods alone.
+    fn restore_plain_new(&mut self, class: &'static Class) {
+        let (selectors, mut remaining) = (Sel::PARTS_OF_NEW.map(Sel::register), vec![class]);
+        while let Some(class) = remaining.pop() {
+            // Not `declared`, since a class gets its methods before it is published.
+            let is_ns_object = class.superclass().is_none()
+                && class.lineage().first().is_some_and(|root| ptr::eq(*root, above::NS_OBJECT));
+            let is_plain = |entry: &Entry| {
+                is_ns_object && entry.is_as_declared() && entry.source.is_some_and(|s| s.block.category.is_none())
+            };
+            let mut has_only_plain = |half| {
+                let methods = &self.tables(half).methods;
+                selectors.iter().filter_map(|selector| methods.get(selector)).all(is_plain)
+            };
+            let inherits_plain = class.superclass().map_or(is_ns_object, |above| above.has(Flags::PLAIN_NEW));
+            if inherits_plain && has_only_plain(class) && has_only_plain(class.isa()) {
+                class.set(Flags::PLAIN_NEW);
+                remaining.extend(self.tables(class).subclasses.iter().filter(|below| !below.is_metaclass()));
+            }
         }
     }
 
@@ -124,19 +176,19 @@ impl Runtime {
         self.tables(class).methods.insert(selector, entry);
     }
 
-    /// Updates the caches of `class` and of the subclasses that inherit from it. Says whether any overrides it.
+    /// Updates the caches of `class` and of the subclasses that inherit from it. Returns how many override it.
     fn refresh(
         &mut self,
         class: &'static Class,
         selector: Sel,
         answer: Option<&'static Implementation>,
         body: Option<&'static Implementation>,
-    ) -> bool {
-        let (mut next, mut remaining, mut overridden) = (Some(class), Vec::new(), false);
+    ) -> usize {
+        let (mut next, mut remaining, mut overriders) = (Some(class), Vec::new(), 0);
         let changes_new = selector.is_part_of_new();
         while let Some(current) = next {
             if self.tables(current).methods.contains_key(&selector) {
-                overridden = true;
+                overriders += 1;
             } else {
                 self.revise_cache(current, selector, answer, body.filter(|_| current == class));
                 if changes_new {
@@ -146,7 +198,7 @@ impl Runtime {
             }
             next = remaining.pop();
         }
-        overridden
+        overriders
     }
 
     /// Checks that safe code may make `method` the class's answer to `selector`. The receiver's type is the caller's

@@ -13,6 +13,8 @@ mod lookup;
 mod methods;
 mod names;
 mod pair;
+#[cfg(test)]
+mod shortcut_tests;
 
 use rustc_hash::FxHashMap;
 

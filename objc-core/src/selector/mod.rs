@@ -88,9 +88,11 @@ impl Sel {
         matches!(self.name(), "retain" | "release" | "autorelease" | "dealloc" | ".cxx_construct" | ".cxx_destruct")
     }
 
-    /// Whether this is one of the messages that `new` is made of.
+    /// The messages that `new` is made of.
+    pub(crate) const PARTS_OF_NEW: [&str; 4] = ["new", "alloc", "allocWithZone:", "init"];
+
     pub(crate) fn is_part_of_new(self) -> bool {
-        matches!(self.name(), "new" | "alloc" | "allocWithZone:" | "init")
+        Self::PARTS_OF_NEW.contains(&self.name())
     }
 
     /// Whether any class has had a method of this name; if not, no hierarchy needs searching.
