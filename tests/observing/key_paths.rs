@@ -102,6 +102,99 @@ fn an_unknown_key_behind_a_nil_link_is_reported_by_the_setter_that_reveals_it() 
 }
 
 #[test]
+fn behind_a_nil_link_its_class_refuses_an_unknown_key_or_a_wrong_type_at_once() {
+    let ada = person(1);
+    for path in ["friend.agee", "friend.friend.agee", "friend.agee.length"] {
+        let error = refusal::<Option<u32>>(&ada, path);
+        assert_eq!(error.kind(), ErrorKind::NotFound);
+        assert!(error.to_string().ends_with("did you mean `age`?"), "{error}");
+    }
+    assert_eq!(refusal::<Option<String>>(&ada, "friend.friend.age").kind(), ErrorKind::TypeMismatch);
+    assert!(!is_substituted(&ada));
+}
+
+#[test]
+fn behind_a_nil_link_a_key_may_be_a_subclasses_or_undefined() {
+    #[objc_class]
+    #[derive(Default)]
+    struct Desk {
+        #[objc_property]
+        user: RefCell<Option<Id<Person>>>,
+        #[objc_property]
+        drawer: RefCell<Option<Id<Drawer>>>,
+    }
+
+    #[objc_class(superclass = Person)]
+    #[derive(Default)]
+    struct Clerk {
+        #[objc_property]
+        wage: u32,
+    }
+
+    #[objc_class]
+    #[derive(Default)]
+    struct Drawer;
+
+    #[objc_class]
+    impl Drawer {
+        #[objc_method]
+        fn value_for_undefined_key(&self, _key: &NSString) -> Option<Id<AnyObject>> {
+            Some(NSNumber::from_i64(7).upcast())
+        }
+    }
+
+    let desk = Desk::new();
+    let (wages, pens) = (watch::<Option<u32>>(&desk, "user.wage"), watch::<Option<u32>>(&desk, "drawer.pens"));
+    desk.set_user(Some(Clerk::new().upcast()));
+    desk.set_drawer(Some(Drawer::new()));
+    assert_eq!([wages.0.take(), pens.0.take()], [[(None, Some(0))], [(None, Some(7))]]);
+}
+
+#[test]
+fn static_text_passes_through_keys_and_paths() {
+    #[objc_class]
+    #[derive(Default)]
+    struct Lamp {
+        #[objc_property]
+        make: &'static str,
+        #[objc_property]
+        twin: RefCell<Option<Id<Lamp>>>,
+    }
+
+    #[objc_class]
+    impl Lamp {
+        #[objc_property]
+        fn labels(&self) -> Vec<&'static str> {
+            vec![self.make]
+        }
+    }
+
+    let (lamp, twin) = (Lamp::new(), Id::new(LampIvars { make: "Lux", twin: RefCell::default() }));
+    assert_eq!(
+        (twin.value_for_key(Lamp::MAKE).unwrap(), twin.value_for_key(Lamp::LABELS).unwrap()),
+        ("Lux", vec!["Lux"])
+    );
+    assert_eq!(twin.value_for_key::<String>("make").unwrap(), "Lux");
+
+    let (log, _guard) = watch::<Option<&'static str>>(&lamp, "twin.make");
+    lamp.set_twin(Some(twin));
+    assert_eq!(log.take(), [(None, Some("Lux"))]);
+}
+
+#[test]
+fn a_typed_path_tells_a_nil_value_from_a_nil_link() {
+    let (ada, bob, path) = (person(1), person(2), Person::FRIEND.then(Person::FRIEND));
+    let read = || ada.value_for_key(&path).unwrap().map(|friend| friend.map(|friend| friend.age()));
+    assert_eq!(read(), None);
+    ada.set_friend(Some(bob));
+    assert_eq!(read(), Some(None));
+    ada.set_value_for_key(&path, Some(Some(person(3)))).unwrap();
+    assert_eq!(read(), Some(Some(3)));
+    ada.set_value_for_key(&path, Some(None)).unwrap();
+    assert_eq!(read(), Some(None));
+}
+
+#[test]
 fn a_path_of_many_thousand_links_takes_no_stack() {
     on_a_small_stack(|| {
         let people: Vec<_> = (0..=5_000).map(person).collect();

@@ -7,8 +7,9 @@ use std::marker::PhantomData;
 use std::rc::Rc;
 use std::sync::Arc;
 
+use super::held::{Held, take_result_as};
 use super::passing::Passing;
-use super::{ByValue, Encode, InC, Opaque, Place, Value};
+use super::{ByValue, Encode, InC, Opaque, Place, TypeInfo, Value};
 use crate::error::Error;
 
 // SAFETY: C has no such type.
@@ -65,6 +66,24 @@ unsafe impl<T: Encode> Encode for Option<T> {
         Self: 'static,
     {
         if let Value::Nil = value { Some(None) } else { value.convert().map(Some) }
+    }
+
+    unsafe fn from_result(result: &mut dyn Held) -> Option<Self>
+    where
+        Self: 'static,
+    {
+        // SAFETY: the caller's promise.
+        unsafe { take_result_as(result).or_else(|| T::from_result(result).map(Some)) }
+    }
+
+    fn into_value_for(self, wanted: &TypeInfo) -> Value
+    where
+        Self: 'static,
+    {
+        match self {
+            Some(inner) if !wanted.is::<Self>() => inner.into_value_for(wanted),
+            whole => whole.into_value(),
+        }
     }
 
     unsafe fn import(place: *mut Self) -> bool {

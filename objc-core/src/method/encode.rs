@@ -2,8 +2,9 @@
 
 use std::fmt;
 
+use super::held::{Held, take_result_as};
 use super::passing::{Passing, Returning, Unfit, Wire};
-use super::{Opaque, Value};
+use super::{Opaque, TypeInfo, Value};
 use crate::error::type_name;
 
 /// A type that can be an argument of a message.
@@ -66,6 +67,29 @@ pub unsafe trait Encode: Sized {
         Self: 'static,
     {
         None
+    }
+
+    /// A result that is a `Self`, or that `Some`s make one. Unlike a [`Value`], this keeps a `&'static str`, and
+    /// tells `Some(None)` from `None`.
+    ///
+    /// # Safety
+    /// `result` holds a [`Return`] type.
+    #[doc(hidden)]
+    unsafe fn from_result(result: &mut dyn Held) -> Option<Self>
+    where
+        Self: 'static,
+    {
+        // SAFETY: the caller's promise.
+        unsafe { take_result_as(result) }
+    }
+
+    /// The value without any `Some` that `wanted` has no room for.
+    #[doc(hidden)]
+    fn into_value_for(self, _wanted: &TypeInfo) -> Value
+    where
+        Self: 'static,
+    {
+        self.into_value()
     }
 
     /// Makes what C passed a valid, owned `Self`, or returns `false`.

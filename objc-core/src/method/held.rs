@@ -107,6 +107,13 @@ pub(super) unsafe fn lend_as<T: Encode>(held: &mut dyn Held) -> Option<T> {
 
 /// A held result as its Rust type. `&'static` data comes back only if it was never replaced by an owned value.
 pub(super) fn take_result<R: Return>(held: &mut dyn Held) -> Option<R> {
+    // SAFETY: `R` is such a type.
+    unsafe { take_result_as(held) }
+}
+
+/// # Safety
+/// `R`, or the type that is held, is a [`Return`] type. So neither is the borrow of a counted object.
+pub(super) unsafe fn take_result_as<R: Encode + 'static>(held: &mut dyn Held) -> Option<R> {
     // SAFETY: unless `R` would borrow from `held`, which is ruled out, nothing ties the two together.
     (!held.lends_from_itself()).then(|| unsafe { lend_as(held) }).flatten()
 }

@@ -63,13 +63,14 @@ impl Constraint {
         Self::new::<T>(Test::Protocol(test, protocol_name))
     }
 
-    /// The run-time name of the declared class that this asks for. Builds no class.
+    /// The declared class that this asks for. Builds no class.
+    pub(crate) fn class(&self) -> Option<&'static StaticClass> {
+        if let Test::Declared { class, .. } | Test::Foreign(class) = self.test { Some(class) } else { None }
+    }
+
+    /// That class's run-time name.
     pub(crate) fn class_name(&self) -> Option<&'static str> {
-        if let Test::Declared { class, .. } | Test::Foreign(class) = self.test {
-            Some(class.declaration.name)
-        } else {
-            None
-        }
+        self.class().map(|class| class.declaration.name)
     }
 
     /// The run-time name of the protocol that this asks for.

@@ -4,8 +4,8 @@ use super::caller::Caller;
 use super::key::capitalized;
 use crate::dispatch::{deliver, send_typed};
 use crate::error::{Error, ErrorKind};
-use crate::method::{Held, Implementation, MessageName, Return, TypeInfo, Value};
-use crate::object::AnyObject;
+use crate::method::{Encode, Held, Implementation, MessageName, Return, TypeInfo, Value};
+use crate::object::{AnyObject, Class};
 use crate::runtime::require_unreserved;
 use crate::selector::{Sel, Site};
 
@@ -19,17 +19,22 @@ pub(super) struct Accessor {
 impl Accessor {
     /// The first method that the naming rule offers, or else the one that a property of this name has chosen.
     pub(super) fn getter(caller: Caller, object: &AnyObject, key: &str) -> Result<Option<Self>, Error> {
+        Self::getter_in(caller, object.isa(), key)
+    }
+
+    /// The same for any instance of `class`.
+    pub(super) fn getter_in(caller: Caller, class: &'static Class, key: &str) -> Result<Option<Self>, Error> {
         let stem = capitalized(key);
         for parts in [["get", &stem], ["", key], ["is", &stem], ["_", key]] {
-            if let Some(getter) = Self::getter_named(caller, object, Sel::register(&parts.concat()))? {
+            if let Some(getter) = Self::find(caller, class, Sel::register(&parts.concat()), 0)? {
                 return Ok(Some(getter));
             }
         }
-        object.isa().property(key).map_or(Ok(None), |property| Self::getter_named(caller, object, property.getter()))
+        class.property(key).map_or(Ok(None), |property| Self::find(caller, class, property.getter(), 0))
     }
 
     pub(super) fn getter_named(caller: Caller, object: &AnyObject, selector: Sel) -> Result<Option<Self>, Error> {
-        Self::find(caller, object, selector, 0)
+        Self::find(caller, object.isa(), selector, 0)
     }
 
     /// Every method that sets the key, in the same order of preference.
@@ -37,30 +42,30 @@ impl Accessor {
         let stem = capitalized(key);
         let usual = ["set", "_set", "setIs"].into_iter().map(move |prefix| Sel::register(&format!("{prefix}{stem}:")));
         let chosen = std::iter::once_with(|| object.isa().property(key)?.setter()).flatten();
-        usual.chain(chosen).filter_map(move |selector| Self::find(caller, object, selector, 1).transpose())
+        usual.chain(chosen).filter_map(move |selector| Self::find(caller, object.isa(), selector, 1).transpose())
     }
 
     /// Fails if there is such an accessor, and the caller cannot use it.
-    fn find(caller: Caller, object: &AnyObject, selector: Sel, parameters: usize) -> Result<Option<Self>, Error> {
+    fn find(caller: Caller, class: &'static Class, selector: Sel, parameters: usize) -> Result<Option<Self>, Error> {
         require_unreserved(selector)?;
-        let Some(method) = object.isa().without_generated().lookup(selector)? else { return Ok(None) };
+        let Some(method) = class.without_generated().lookup(selector)? else { return Ok(None) };
         let (accessor, signature) = (Self { selector, method, caller }, method.signature());
         if signature.parameters().len() != parameters || (parameters == 0 && signature.result().is::<()>()) {
             return Ok(None);
         }
         if !caller.is_rust() && signature.is_only_data() {
-            let (name, types) = (MessageName::of(object, selector), signature.type_encoding());
+            let (name, types) = (MessageName(class, selector), signature.type_encoding());
             let message = format!("{name} has the types `{types}`, but a key only gets or sets an object or a number");
             return Err(Error::new(ErrorKind::Unsupported, message));
         }
         if caller.is_rust() || !method.is_unsafe() {
-            accessor.require_safe(object)?;
+            accessor.require_safe(class)?;
         }
         Ok(Some(accessor))
     }
 
-    pub(super) fn require_safe(&self, object: &AnyObject) -> Result<(), Error> {
-        self.method.require_safe().map_err(|error| error.during(MessageName::of(object, self.selector)))
+    pub(super) fn require_safe(&self, class: &'static Class) -> Result<(), Error> {
+        self.method.require_safe().map_err(|error| error.during(MessageName(class, self.selector)))
     }
 
     /// What a getter gives, or a setter takes.
@@ -70,8 +75,19 @@ impl Accessor {
     }
 
     pub(super) fn read(&self, object: &AnyObject) -> Result<Value, Error> {
-        let value = self.send(object, &mut [])?.into_value();
-        value.map(|value| self.caller.boxed(value, self.value_type())).ok_or_else(|| {
+        self.value_of(self.send(object, &mut [])?)
+    }
+
+    /// The value as it is, if it is a `T` or `Some` makes it one, and otherwise converted.
+    pub(super) fn read_as<T: Encode + 'static>(&self, object: &AnyObject) -> Result<T, Error> {
+        let mut result = self.send(object, &mut [])?;
+        // SAFETY: a method that Rust may call has a Rust signature, whose result this is.
+        let unchanged = self.caller.is_rust().then(|| unsafe { T::from_result(&mut *result) });
+        unchanged.flatten().map_or_else(|| self.value_of(result)?.into_rust(), Ok)
+    }
+
+    fn value_of(&self, result: Box<dyn Held>) -> Result<Value, Error> {
+        result.into_value().map(|value| self.caller.boxed(value, self.value_type())).ok_or_else(|| {
             Error::new(ErrorKind::NoValue, format!("the `{}` returned cannot be copied", self.value_type()))
         })
     }

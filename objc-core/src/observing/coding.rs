@@ -50,7 +50,8 @@ impl AnyObject {
     /// # Errors
     /// As for [`value_for_key`](Self::value_for_key); also if the key is read-only, or the value does not convert.
     pub fn set_value_for_key<T: Encode + 'static>(&self, key: impl KeyPath<T>, value: T) -> Result<(), Error> {
-        let (path, value) = (key.path_in(self)?, Value::new(value));
+        let path = key.path_in(self)?;
+        let value = Box::new(|wanted: &TypeInfo| value.into_value_for(wanted));
         let set = match path.rsplit_once('.') {
             None => set_value(Caller::RUST, self, path, value),
             Some((links, key)) => value_at(Caller::RUST, self, links)
@@ -70,12 +71,13 @@ impl Caller {
 
     /// `valueForKeyPath:`.
     pub fn value_for_path<T: Encode + 'static>(self, object: &AnyObject, path: &str) -> Result<T, Error> {
-        value_at(self, object, path).and_then(Value::into_rust).map_err(cannot("read", object, path))
+        read_at(self, object, path).map_err(cannot("read", object, path))
     }
 
     /// `setValue:forKey:`.
     pub fn set_value_for_key(self, object: &AnyObject, key: &str, value: Option<&AnyObject>) -> Result<(), Error> {
-        set_value(self, object, key, Value::new(value.map(AnyObject::retain))).map_err(cannot("set", object, key))
+        let value = Value::new(value.map(AnyObject::retain));
+        set_value(self, object, key, Box::new(|_| value)).map_err(cannot("set", object, key))
     }
 }
 
@@ -83,7 +85,22 @@ pub(super) fn cannot(verb: &str, object: &AnyObject, path: &str) -> impl Fn(Erro
     move |error| error.during(format_args!("cannot {verb} `{path}` of {}", object.isa().describe_instance()))
 }
 
-pub(super) fn value_at(caller: Caller, root: &AnyObject, path: &str) -> Result<Value, Error> {
+pub(super) fn read_at<T: Encode + 'static>(caller: Caller, root: &AnyObject, path: &str) -> Result<T, Error> {
+    let link;
+    let (object, key) = match path.rsplit_once('.') {
+        None => (root, path),
+        Some((links, key)) => {
+            link = as_link(value_at(caller, root, links)?, key)?;
+            let Some(object) = link.as_deref() else { return Value::Nil.into_rust() };
+            (object, key)
+        }
+    };
+    // For Objective-C, an override of `valueForKey:` comes before the getter.
+    let getter = if caller.is_rust() { Accessor::getter(caller, object, key)? } else { None };
+    getter.map_or_else(|| value_of(caller, object, key)?.into_rust(), |getter| getter.read_as(object))
+}
+
+fn value_at(caller: Caller, root: &AnyObject, path: &str) -> Result<Value, Error> {
     let mut keys = path.split('.');
     let mut value = value_of(caller, root, keys.next().unwrap_or_default())?;
     for key in keys {
@@ -114,12 +131,16 @@ fn usual_value_of(caller: Caller, object: &AnyObject, key: &str) -> Result<Value
         return Ok(caller.boxed(ivar.read(), ivar.value_type()));
     }
     let answer: Option<Option<Id<AnyObject>>> = ask(object, sel!(valueForUndefinedKey:), (&*NSString::from_str(key),))?;
-    answer.map(Value::new).ok_or_else(|| undefined_key(object, key))
+    answer.map(Value::new).ok_or_else(|| undefined_key(object.isa(), key))
 }
 
-fn set_value(caller: Caller, object: &AnyObject, key: &str, value: Value) -> Result<(), Error> {
+/// Gives a value once it is known which type will take it.
+type NewValue = Box<dyn FnOnce(&TypeInfo) -> Value>;
+
+fn set_value(caller: Caller, object: &AnyObject, key: &str, value: NewValue) -> Result<(), Error> {
     // `None` if the value is a nil that does not fit, and the object has dealt with that.
-    let fitted = |value, wanted: &TypeInfo| {
+    let fitted = |value: NewValue, wanted: &TypeInfo| {
+        let value = value(wanted);
         let is_nil = matches!(value, Value::Nil);
         match wanted.hold(caller.cast(value, wanted)) {
             Err(error) if is_nil => {
@@ -138,7 +159,7 @@ fn set_value(caller: Caller, object: &AnyObject, key: &str, value: Value) -> Res
         }
         ivar.write(value)
     } else {
-        set_undefined_value(caller, object, key, value)
+        set_undefined_value(caller, object, key, value(TypeInfo::of::<Value>()))
     }
 }
 
@@ -152,12 +173,12 @@ fn set_undefined_value(caller: Caller, object: &AnyObject, key: &str, value: Val
     let kind = if caller.is_rust() { ErrorKind::Unsupported } else { ErrorKind::NotFound };
     match Accessor::getter(caller, object, key)? {
         Some(_) => Err(Error::new(kind, format!("the key `{key}` is read-only"))),
-        None => Err(undefined_key(object, key)),
+        None => Err(undefined_key(object.isa(), key)),
     }
 }
 
-pub(super) fn undefined_key(object: &AnyObject, key: &str) -> Error {
-    let isa = object.isa().without_generated();
+pub(super) fn undefined_key(class: &'static Class, key: &str) -> Error {
+    let isa = class.without_generated();
     Error::new(ErrorKind::NotFound, format!("{isa} is not key value coding-compliant for the key `{key}`"))
         .suggesting(key, move || known_keys(isa))
 }

@@ -36,8 +36,9 @@ impl AnyObject {
     /// takes [`observe_shared`](ThreadSafeObserving::observe_shared), or the path leads to a settable key of one.
     ///
     /// # Panics
-    /// A path is checked as far as its first nil link. A setter that later makes it lead to an unknown key, or to a
-    /// value that is not a `T`, panics once the link is stored.
+    /// Behind a nil link, a path is checked by the class that the link's type names. Where that does not decide, as for
+    /// an `Id<AnyObject>` or a key that only a subclass has, a setter that later makes the path lead to an unknown key,
+    /// or to a value that is not a `T`, panics once the link is stored.
     pub fn observe<T: Return>(
         &self,
         key: impl KeyPath<T>,

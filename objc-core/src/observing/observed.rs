@@ -174,7 +174,7 @@ unsafe fn wrap_setters(caller: Caller, object: &AnyObject, key: Sel) -> Result<(
         setters.sort_by_key(|setter| setter.selector.identity());
         setters.dedup_by_key(|setter| setter.selector);
     }
-    let refusal = setters.iter().find_map(|setter| setter.require_safe(object).err());
+    let refusal = setters.iter().find_map(|setter| setter.require_safe(object.isa()).err());
     let is_shared = object.crosses_threads();
     let subscribers = ObjectLock::new(Roster::new(is_shared));
     #[expect(clippy::arc_with_non_send_sync, reason = "it crosses threads when its object does")]

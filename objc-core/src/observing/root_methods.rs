@@ -42,14 +42,14 @@ impl NSObject {
     /// With that error, if it is sent at any other time. So do the next two.
     #[objc_method]
     pub fn value_for_undefined_key(&self, key: &NSString) -> Option<Id<AnyObject>> {
-        decline(self, sel!(valueForUndefinedKey:), || key.with_str(|key| undefined_key(self, key)));
+        decline(self, sel!(valueForUndefinedKey:), || key.with_str(|key| undefined_key(self.isa(), key)));
         None
     }
 
     /// Given the value for a key that has no setter; the selector is `setValue:forUndefinedKey:`. This one declines.
     #[objc_method(setValue:forUndefinedKey:)]
     pub fn set_value_for_undefined_key(&self, _value: Option<&AnyObject>, key: &NSString) {
-        decline(self, sel!(setValue:forUndefinedKey:), || key.with_str(|key| undefined_key(self, key)));
+        decline(self, sel!(setValue:forUndefinedKey:), || key.with_str(|key| undefined_key(self.isa(), key)));
     }
 
     /// Told that nil was given for a key whose setter cannot take it. This one declines.

@@ -84,7 +84,7 @@ pub(crate) mod accessor {
             std::iter::once(Ok(Self { selector: Sel }))
         }
 
-        pub(crate) fn require_safe(&self, _: &AnyObject) -> Result<(), Error> {
+        pub(crate) fn require_safe(&self, _: &crate::object::Class) -> Result<(), Error> {
             Ok(())
         }
     }
