@@ -287,3 +287,26 @@ fn a_thread_safe_run_time_class_takes_shared_properties() {
     std::thread::scope(|scope| _ = scope.spawn(|| account.send::<_, ()>(sel!(setRate:), (0.5_f64,)).unwrap()));
     assert_eq!(account.send::<_, f64>(sel!(rate), ()).unwrap(), 0.5);
 }
+
+#[test]
+fn a_cells_placeholder_that_panics_when_dropped_loses_and_leaks_nothing() {
+    #[derive(objc_core::Encode, Clone, Default)]
+    struct Touchy(Option<std::rc::Rc<()>>);
+
+    impl Drop for Touchy {
+        fn drop(&mut self) {
+            assert!(self.0.is_some(), "a placeholder was dropped");
+        }
+    }
+
+    #[objc_class]
+    struct Holder {
+        #[objc_property]
+        held: Cell<Touchy>,
+    }
+
+    let count = std::rc::Rc::new(());
+    let holder = Id::new(HolderIvars { held: Cell::new(Touchy(Some(count.clone()))) });
+    assert_eq!(crate::support::panic_message(|| drop(holder.held())), "a placeholder was dropped");
+    assert_eq!(std::rc::Rc::strong_count(&count), 2);
+}

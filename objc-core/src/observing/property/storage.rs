@@ -43,17 +43,21 @@ impl<T> Store for Cell<T> {
 impl<T: Clone + Default> Load for Cell<T> {
     #[inline]
     fn load(&self) -> T {
-        Taken(self, self.take()).1.clone()
+        let taken = Taken(self, Some(self.take()));
+        let copy = taken.1.clone();
+        // This drops the placeholder. Were that to panic as the function returns, the copy would leak.
+        drop(taken);
+        copy.unwrap_or_default()
     }
 }
 
 /// Puts a value back in its cell, even if cloning it panics.
-struct Taken<'a, T: Default>(&'a Cell<T>, T);
+struct Taken<'a, T>(&'a Cell<T>, Option<T>);
 
-impl<T: Default> Drop for Taken<'_, T> {
+impl<T> Drop for Taken<'_, T> {
     #[inline]
     fn drop(&mut self) {
-        self.0.set(mem::take(&mut self.1));
+        self.1.take().into_iter().for_each(|value| self.0.set(value));
     }
 }
 
