@@ -25,8 +25,9 @@ pub(crate) fn complete() {
         (sel!(dealloc), c"v16@0:8", imp!(dealloc, 1)),
     ];
     for root in [NSObject::class(), NSProxy::class()] {
-        // SAFETY: each has its encoding, and safe code has no method of these names.
+        // SAFETY: the library has a header for each root, and each method has its encoding.
         unsafe {
+            __abi::set_flag(root, __abi::Flags::FIXED_HEADER, true);
             life.iter().for_each(|&(selector, types, imp)| _ = define(root, selector, imp, types, true));
             define(root.isa(), sel!(load), imp!(nothing, 1), c"v16@0:8", true);
         }
@@ -43,6 +44,7 @@ pub(crate) fn complete() {
     substitute(object.isa(), sel!(new), imp!(new, 1));
 
     // These send further messages, which Rust would refuse where the method is compiled.
+    substitute(object, sel!(debugDescription), imp!(describe, 1));
     substitute(object, sel!(copy), imp!(copy, 1));
     substitute(object, sel!(mutableCopy), imp!(mutable_copy, 1));
     for selector in
@@ -64,7 +66,7 @@ unsafe extern "C-unwind" fn dealloc(this: Object) {
     unsafe { dispose(this) }
 }
 
-extern "C-unwind" fn itself(this: Object) -> Object {
+pub(crate) extern "C-unwind" fn itself(this: Object) -> Object {
     this
 }
 
@@ -79,6 +81,11 @@ extern "C-unwind" fn alloc(class: &'static Class) -> Object {
 
 extern "C-unwind" fn new(class: &'static Class) -> Object {
     crate::reflection::alloc_init(Some(class))
+}
+
+extern "C-unwind" fn describe(this: &AnyObject) -> Object {
+    // SAFETY: the types of that method.
+    unsafe { send!(this, "description") }
 }
 
 extern "C-unwind" fn copy(this: &'static AnyObject) -> Object {

@@ -17,6 +17,7 @@
 
 #ifdef __OBJC__
 #include "NSDictionary.h"
+#include "NSEnumerator.h"
 #include "NSError.h"
 #include "NSException.h"
 #include "NSInvocation.h"

@@ -4,7 +4,7 @@
 
 #include "NSObject.h"
 
-@interface NSNull : NSObject
+@interface NSNull : NSObject <NSCopying>
 + (NSNull *)null;
 @end
 

@@ -3,10 +3,13 @@
 use std::sync::OnceLock;
 
 use objc_core::prelude::*;
-use objc_core::{Error, ErrorKind};
+use objc_core::{__abi, Error, ErrorKind};
 
 use super::string::{Constant, constant};
 use crate::arc::Strong;
+use crate::c::{Object, give};
+use crate::failure::abort;
+use crate::send::send;
 use crate::{export_class, throw};
 
 constant! {
@@ -47,9 +50,29 @@ impl NSException {
     }
 
     fn of_class(class: &'static Class, name: Option<Id<NSString>>, reason: Id<NSString>) -> Id<Self> {
-        let exception: Id<Self> = msg_send![class, alloc];
         // SAFETY: there is no user info.
-        unsafe { exception.init_with_name(name, Some(reason), std::ptr::null_mut()) }
+        let exception = unsafe { Self::build(class, name, Some(reason), std::ptr::null_mut()) };
+        exception.unwrap_or_else(|| abort(format_args!("the initialiser of {class} returned no exception")))
+    }
+
+    /// Sends the initialiser as C does, since a subclass's has no Rust declaration.
+    ///
+    /// # Safety
+    /// As for `initWithName:reason:userInfo:`.
+    unsafe fn build(
+        class: &'static Class,
+        name: Option<Id<NSString>>,
+        reason: Option<Id<NSString>>,
+        user_info: *mut AnyObject,
+    ) -> Option<Id<Self>> {
+        let allocated: Id<Self> = msg_send![class, alloc];
+        // SAFETY: the types of that method, which takes our reference and gives one back; and the caller's promise.
+        let exception = unsafe {
+            let result: Object =
+                send!(give(allocated), "initWithName:reason:userInfo:", name.as_deref(), reason.as_deref(), user_info);
+            __abi::id_from_raw::<AnyObject>(result?)
+        };
+        exception.downcast().ok()
     }
 
     /// # Safety
@@ -75,10 +98,9 @@ impl NSException {
         name: Option<Id<NSString>>,
         reason: Option<Id<NSString>>,
         user_info: *mut AnyObject,
-    ) -> Id<NSException> {
-        let exception: Id<Self> = msg_send![class, alloc];
+    ) -> Option<Id<NSException>> {
         // SAFETY: the sender's promise.
-        unsafe { exception.init_with_name(name, reason, user_info) }
+        unsafe { Self::build(class, name, reason, user_info) }
     }
 
     /// Which kind of exception this is, such as `NSInvalidArgumentException`.

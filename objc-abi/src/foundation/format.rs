@@ -4,11 +4,13 @@ use std::ffi::{CStr, c_char, c_int};
 use std::io::Write;
 use std::ptr;
 
-use objc_core::AnyObject;
+use objc_core::__abi;
+use objc_core::prelude::*;
 
 use super::throw_invalid_argument;
 use super::variadic::{Kind, VaList};
 use crate::c::{Object, c_string};
+use crate::send::send;
 
 unsafe extern "C" {
     fn vasprintf(out: *mut *mut c_char, format: *const c_char, arguments: *mut VaList) -> c_int;
@@ -32,6 +34,20 @@ pub(super) unsafe fn format(format: Option<&AnyObject>, arguments: &mut VaList) 
     out + rest
 }
 
+/// The object's `description`, which in Objective-C may be nil, or have no Rust declaration.
+fn describe(object: &AnyObject) -> Option<String> {
+    let method = object.isa().instance_method(sel!(description));
+    let is_compiled = method.is_some_and(|method| __abi::compiled_types(method.implementation()).is_some());
+    if !(is_compiled || object.is_kind_of(NSObject::class())) {
+        return Some(object.to_string());
+    }
+    // SAFETY: the types of that method, which only another root class could change.
+    let description: Object = unsafe { send!(object, "description") };
+    description.map(|text| {
+        text.downcast_ref::<NSString>().map_or_else(|| text.to_string(), |text| text.with_str(str::to_owned))
+    })
+}
+
 /// One conversion. `modifiers` starts with its `%`.
 ///
 /// # Safety
@@ -50,7 +66,7 @@ unsafe fn convert(modifiers: &str, conversion: char, arguments: &mut VaList) -> 
         modifiers.matches('*').for_each(|_| _ = arguments.next(Kind::Word));
         let value = arguments.next(kind);
         match conversion {
-            '@' => (*value.cast::<Object>()).map_or("(null)".into(), AnyObject::to_string),
+            '@' => (*value.cast::<Object>()).and_then(describe).unwrap_or_else(|| "(null)".into()),
             'C' => String::from_utf16_lossy(&[*value.cast::<u16>()]),
             _ => {
                 let mut text = ptr::null_mut();

@@ -12,7 +12,7 @@ use crate::c::{CSel, Object, Text, intern, lend};
 use crate::failure::OrRaise;
 use crate::machine::CallLayout;
 use crate::reflection::define;
-use crate::send::{Target, imp, invoke, keepable};
+use crate::send::{Target, imp, invoke, keepable, substitute};
 use crate::types::Types;
 
 fn layout(types: &Types) -> &CallLayout {
@@ -56,16 +56,19 @@ impl NSMethodSignature {
     }
 }
 
+fn zeroed(signature: &NSMethodSignature) -> Id<NSInvocation> {
+    let types = types_of(signature);
+    let zeros: Vec<_> = (2..types.argument_count()).map(|index| vec![0; layout(types).argument_size(index)]).collect();
+    let zeros: Vec<_> = zeros.iter().map(Vec::as_slice).collect();
+    // SAFETY: zero is a value of every C type.
+    unsafe { __abi::invocation_from_c(sel!("<null selector>"), types.data_signature, &zeros) }.or_raise()
+}
+
 #[objc_category(CBytes)]
 impl NSInvocation {
     #[objc_method]
     fn invocation_with_method_signature(signature: &NSMethodSignature) -> Id<NSInvocation> {
-        let types = types_of(signature);
-        let zeros: Vec<_> =
-            (2..types.argument_count()).map(|index| vec![0; layout(types).argument_size(index)]).collect();
-        let zeros: Vec<_> = zeros.iter().map(Vec::as_slice).collect();
-        // SAFETY: zero is a value of every C type.
-        unsafe { __abi::invocation_from_c(sel!("<null selector>"), types.data_signature, &zeros) }.or_raise()
+        zeroed(signature)
     }
 
     #[objc_method]
@@ -91,7 +94,7 @@ pub(super) fn start() {
         (sel!(invoke), c"v16@0:8", imp!(invoke_with_own_target, 1)),
         (sel!(invokeWithTarget:), c"v24@0:8@16", imp!(invoke_with_target, 3)),
     ];
-    // SAFETY: each has its encoding, and safe code has no method of these names.
+    // SAFETY: each has its encoding.
     unsafe {
         methods
             .into_iter()
@@ -104,6 +107,22 @@ pub(super) fn start() {
             true,
         );
     }
+    substitute(NSInvocation::class().isa(), sel!(invocationWithMethodSignature:), imp!(new_for_c, 3));
+    substitute(NSInvocation::class(), sel!(setSelector:), imp!(set_selector, 3));
+}
+
+extern "C-unwind" fn new_for_c(_: &Class, _: CSel, signature: Object) -> Object {
+    let signature = signature.and_then(AnyObject::downcast_ref);
+    let invocation =
+        zeroed(signature.unwrap_or_else(|| throw_invalid_argument("an invocation needs a method signature")));
+    // SAFETY: only C calls this.
+    unsafe { __abi::credit_to_c(&invocation) };
+    lend(invocation)
+}
+
+extern "C-unwind" fn set_selector(this: &NSInvocation, _: CSel, selector: CSel) {
+    // SAFETY: only C calls this.
+    unsafe { __abi::write_selector(this, selector.get().unwrap_or(sel!("<null selector>"))) }
 }
 
 extern "C-unwind" fn signature_with_types(_: &Class, _: CSel, types: Text) -> Object {
@@ -144,7 +163,7 @@ unsafe extern "C-unwind" fn set_argument(this: &NSInvocation, _: CSel, value: *c
     unsafe {
         match checked_index(types, index) {
             0 => Target::of(this).set(*value.cast::<Object>(), false),
-            1 => this.set_selector((*value.cast::<CSel>()).get().unwrap_or(sel!("<null selector>"))),
+            1 => set_selector(this, CSel::NULL, *value.cast()),
             index => {
                 let bytes = slice::from_raw_parts(value, layout(types).argument_size(index));
                 let bytes = keepable(this.signature().parameters()[index - 2], bytes);

@@ -76,7 +76,7 @@ pub(crate) fn root_protocol() -> Option<&'static Protocol> {
 pub(crate) fn adopt_if_built_in(protocol: &'static Protocol) {
     let classes = match protocol.name() {
         "NSObject" => vec![NSObject::class(), NSProxy::class()],
-        "NSCopying" => vec![NSError::class(), NSNumber::class(), NSString::class()],
+        "NSCopying" => vec![NSError::class(), super::values::NSNull::class(), NSNumber::class(), NSString::class()],
         _ => Vec::new(),
     };
     classes.into_iter().for_each(|class| _ = class.add_protocol(protocol));

@@ -75,6 +75,6 @@ unsafe extern "C-unwind" fn collect(_: &Class, arguments: &mut VaList) -> Object
 }
 
 pub(super) fn start() {
-    // SAFETY: it has this encoding, and safe code has no method of this name.
+    // SAFETY: it has this encoding.
     unsafe { define(NSSet::class().isa(), sel!(setWithObjects:), set_with_objects, c"@24@0:8@16", true) };
 }

@@ -4,12 +4,14 @@ use std::ffi::{CStr, CString, c_char, c_int};
 use std::slice;
 
 use objc_core::__abi::{self, Flags};
+use objc_core::Implementation;
 use objc_core::prelude::*;
 
 use super::exception::{NSRangeException, throw_named};
 use crate::c::{CSel, Object, Text, c_string, lend};
 use crate::export_class;
 use crate::failure::OrRaise;
+use crate::machine::trampoline;
 use crate::reflection::define;
 use crate::send::{imp, substitute};
 
@@ -136,20 +138,29 @@ extern "C-unwind" fn from_utf8(_: &Class, _: CSel, text: Text) -> Object {
 }
 
 /// `characterAtIndex:` as C expects it, with an exception in place of the panic.
-extern "C-unwind" fn character_at_index(this: &NSString, _: CSel, index: usize) -> u16 {
+extern "C-unwind" fn character_at_index(original: &Implementation, this: &NSString, index: usize) -> u16 {
     // A compiled subclass gets here only by asking its superclass, which has no characters.
     let length = if __abi::has_flag(this.class(), Flags::COMPILED) { 0 } else { this.length() };
     if index >= length {
         throw_named(NSRangeException, &format!("index {index} is out of range for a string of length {length}"));
     }
-    this.character_at_index(index)
+    original.call(this, sel!(characterAtIndex:), (index,)).or_raise()
 }
 
 pub(super) fn start() {
     for class in [NSString::class(), NSConstantString::class(), Class::named("NSHeapString").or_raise()] {
-        substitute(class, sel!(characterAtIndex:), imp!(character_at_index, 3));
+        // A message to reach the original would come back here through a swizzler.
+        let original = class.instance_method(sel!(characterAtIndex:)).expect("it is declared").implementation();
+        let entry = imp!(character_at_index, 3) as *const _;
+        substitute(
+            class,
+            sel!(characterAtIndex:),
+            trampoline(std::ptr::from_ref(original).cast_mut().cast(), entry, false),
+        );
     }
-    // SAFETY: it has its encoding, and safe code has no method of this name.
+    // This one retains nothing, so it works in a subclass's `dealloc`.
+    substitute(NSString::class(), sel!(description), imp!(crate::roots::itself, 1));
+    // SAFETY: it has its encoding.
     unsafe { define(NSString::class().isa(), sel!(stringWithUTF8String:), imp!(from_utf8, 3), c"@24@0:8r*16", true) };
     // SAFETY: every instance is a literal; and clang's short ones are instances of that class, which has no fields.
     unsafe {

@@ -1,6 +1,6 @@
 //! `NSNull`, and the constructors and accessors that C's literals and types need.
 
-use std::ffi::{c_char, c_long, c_ulong};
+use std::ffi::{c_char, c_long, c_ulong, c_void};
 use std::sync::OnceLock;
 
 use objc_core::prelude::*;
@@ -23,6 +23,11 @@ impl NSNull {
     #[objc_method]
     fn description(&self) -> Id<NSString> {
         "<null>".into()
+    }
+
+    #[objc_method]
+    fn copy_with_zone(&self, _zone: *mut c_void) -> Id<NSNull> {
+        self.retain()
     }
 }
 

@@ -159,7 +159,7 @@ unsafe extern "C-unwind" fn raise(class: &'static Class, arguments: &mut VaList)
 }
 
 pub(super) fn start() {
-    // SAFETY: each has its encoding, and safe code has no method of these names.
+    // SAFETY: each has its encoding.
     unsafe {
         define(NSString::class().isa(), sel!(stringWithFormat:), string_with_format, c"@24@0:8@16", true);
         define(NSException::class().isa(), sel!(raise:format:), raise_with_format, c"v32@0:8@16@24", true);

@@ -91,8 +91,9 @@ unsafe fn attach(
     }
     // SAFETY: the caller's promise. The compiler has checked the class against the protocols that it adopts.
     unsafe {
-        ProtocolList::items(adopted).iter().for_each(|protocol| _ = class.add_protocol(protocols::load(protocol)));
-        __abi::declare_protocol_methods(class);
+        let named: Vec<_> = ProtocolList::items(adopted).iter().map(|protocol| protocols::load(protocol)).collect();
+        named.iter().for_each(|protocol| _ = class.add_protocol(protocol));
+        __abi::declare_protocol_methods(class, &named);
     }
     load
 }

@@ -62,7 +62,7 @@ impl MethodRecord {
     /// `imp` has the method's types.
     unsafe fn set_imp(&self, imp: Imp) -> Option<Imp> {
         // SAFETY: the caller's promise.
-        unsafe { define(self.class, self.selector, imp, self.types.text, true) }
+        unsafe { install(self.class, swizzle(self.selector, imp, self.types), true) }
     }
 }
 
@@ -76,8 +76,7 @@ fn types_of(method: Method) -> &'static Types {
 }
 
 fn imp_of(method: &'static Implementation, selector: Sel) -> Imp {
-    let compiled = method.imp().filter(|_| __abi::compiled_types(method).is_some());
-    compiled.unwrap_or_else(|| imp_for_rust_method(method, selector))
+    __abi::compiled_imp(method, selector).unwrap_or_else(|| imp_for_rust_method(method, selector))
 }
 
 /// Gives the class its own method, unless it has one and `replaces` is false. Returns the IMP that it had.
@@ -91,8 +90,20 @@ pub(crate) unsafe fn define(
     types: &CStr,
     replaces: bool,
 ) -> Option<Imp> {
-    let types = Types::of(types);
-    let method = CompiledMethod { selector, imp, types: types.text, signature: types.method_signature };
+    // SAFETY: the caller's promise.
+    unsafe {
+        install(class, CompiledMethod { is_swizzle: false, ..swizzle(selector, imp, Types::of(types)) }, replaces)
+    }
+}
+
+fn swizzle(selector: Sel, imp: Imp, types: &'static Types) -> CompiledMethod {
+    CompiledMethod { selector, imp, types: types.text, signature: types.method_signature, is_swizzle: true }
+}
+
+/// # Safety
+/// As for [`define`].
+unsafe fn install(class: &'static Class, method: CompiledMethod, replaces: bool) -> Option<Imp> {
+    let selector = method.selector;
     // SAFETY: the caller's promise.
     let old = unsafe { __abi::define_compiled(class, &method, replaces) }.or_raise();
     if old.is_none() {
@@ -146,9 +157,9 @@ unsafe extern "C-unwind" fn class_replaceMethod(
     types: Text,
 ) -> Option<Imp> {
     let (class, selector) = (class?, selector.get()?);
-    let types = __abi::own_method(class, selector).map_or(types.get().unwrap_or_default(), |own| types_of(own).text);
+    let types = __abi::own_method(class, selector).map_or_else(|| Types::of(types.get().unwrap_or_default()), types_of);
     // SAFETY: the caller answers for the function.
-    unsafe { define(class, selector, imp?, types, true) }
+    unsafe { install(class, swizzle(selector, imp?, types), true) }
 }
 
 #[unsafe(no_mangle)]

@@ -67,6 +67,7 @@ unsafe fn forward(types: &Types, layout: &CallLayout, arguments: &[*const u8], r
             .collect();
         let bytes: Vec<_> = bytes.iter().map(Vec::as_slice).collect();
         let invocation = __abi::invocation_from_c(selector, signature, &bytes).or_raise();
+        __abi::credit_to_c(&invocation);
         Target::of(&invocation).set(Some(receiver), false);
         let () = send!(receiver, "forwardInvocation:", invocation.as_ptr());
 
@@ -97,12 +98,18 @@ pub(crate) unsafe fn keepable(of: &TypeInfo, bytes: &[u8]) -> Vec<u8> {
     object.map_or(0, |object| object.as_ptr().expose_provenance()).to_ne_bytes().into()
 }
 
-/// Sends the invocation as C would, and keeps the result.
+/// Sends the invocation as C would or, if safe code has had a hand in it, as Rust would. Keeps the result.
 ///
 /// # Safety
-/// The target's method has the invocation's types.
+/// If C is the invocation's author, the target's method has its types.
 #[cfg(feature = "foundation")]
 pub(crate) unsafe fn invoke(invocation: &NSInvocation, target: Object) {
+    match (__abi::author(invocation), target) {
+        (__abi::Author::Rust, Some(target)) => return invocation.invoke(target).or_raise(),
+        // The invocation keeps an error for its sender.
+        (__abi::Author::RustSender, Some(target)) => return drop(invocation.invoke(target)),
+        _ => {}
+    }
     let (signature, selector) = (invocation.signature(), invocation.selector());
     let types = Types::of_signature(signature);
     let layout = types.layout().unwrap_or_else(|cause| crate::foundation::throw_invalid_argument(&cause));

@@ -3,7 +3,7 @@
 use std::ptr;
 use std::sync::Mutex;
 
-use objc_core::__abi::{self, BoundMethod};
+use objc_core::__abi::{self, BoundMethod, Family};
 use objc_core::{AnyObject, Class, Imp, Implementation, Sel};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
@@ -37,8 +37,11 @@ pub(crate) fn substitute(class: &'static Class, selector: Sel, imp: Imp) {
 
 pub(crate) fn imp_for_rust_method(method: &'static Implementation, selector: Sel) -> Imp {
     *lock(&IMPS).entry((ptr::from_ref(method).addr(), selector)).or_insert_with(|| {
-        let imp = method.imp().unwrap_or_else(|| bind(method, selector));
         let signature = method.signature();
+        // A thunk goes by `_cmd`, but a swizzler calls it under another name, and still expects to own the result.
+        let gives_result = signature.result().is_object() && __abi::family(selector) == Family::Owning;
+        let is_bound = (gives_result || __abi::compiled_types(method).is_some()) && signature.is_callable_from_c();
+        let imp = method.imp().filter(|_| !is_bound).unwrap_or_else(|| bind(method, selector));
         let takes_pointer = matches!(signature.parameters(), [only] if only.is_object() || only.is::<Sel>());
         if !(takes_pointer && signature.result().is::<bool>() && FALSE_OF_NIL.contains(&selector.name())) {
             return imp;
@@ -48,7 +51,7 @@ pub(crate) fn imp_for_rust_method(method: &'static Implementation, selector: Sel
     })
 }
 
-/// An IMP for a closure with captures, or a chain of hooks.
+/// An IMP that knows its method and selector, as a closure with captures or a chain of hooks needs.
 fn bind(method: &'static Implementation, selector: Sel) -> Imp {
     let bound = Box::into_raw(Box::new(BoundMethod { method, selector }));
     match __abi::bound_entry(method) {

@@ -4,6 +4,7 @@
 mod clang;
 mod classes;
 mod observing;
+mod safety;
 
 use std::cell::{Cell, RefCell};
 use std::ffi::CString;
@@ -25,8 +26,13 @@ fn load() -> bool {
         let Some(clang) = clang::Clang::find("the tests that mix Rust and Objective-C") else { return false };
         let folder = format!("{}/mixed-{}", env!("CARGO_TARGET_TMPDIR"), process::id());
         fs::create_dir_all(&folder).unwrap();
-        fs::write(format!("{folder}/rust.h"), HeaderFile::new().class(Dog::class()).generate().unwrap()).unwrap();
-        let sources = ["shapes", "watching"].map(|name| format!("{}/tests/mixed/{name}.m", env!("CARGO_MANIFEST_DIR")));
+        fs::write(
+            format!("{folder}/rust.h"),
+            HeaderFile::new().class(Dog::class()).class(safety::Nest::class()).generate().unwrap(),
+        )
+        .unwrap();
+        let sources = ["shapes", "trusting", "watching"]
+            .map(|name| format!("{}/tests/mixed/{name}.m", env!("CARGO_MANIFEST_DIR")));
         let library = format!("{folder}/mixed.so");
         let options = ["-O2", "-fobjc-arc", "-fobjc-arc-exceptions", "-fexceptions", "-shared", "-fPIC", "-I", &folder];
         clang::run(clang.command().args(options).args(sources).args(["-o", &library]))

@@ -4,9 +4,9 @@ use std::ffi::{CStr, c_void};
 
 use crate::dispatch::Method;
 use crate::error::Error;
-use crate::method::{Imp, Implementation, Signature};
+use crate::method::{Imp, Implementation};
 use crate::object::{AnyObject, Class, Flags};
-use crate::runtime::{self, catch_up};
+use crate::runtime::{self, CompiledMethod, catch_up};
 use crate::selector::{Family, Sel};
 
 /// The selector that a `SEL` stands for.
@@ -55,19 +55,15 @@ pub fn compiled_types(method: &Implementation) -> Option<&'static CStr> {
     method.compiled_types()
 }
 
+/// A compiled method's function, if C may call that as it is for `selector`.
+pub fn compiled_imp(method: &Implementation, selector: Sel) -> Option<Imp> {
+    method.compiled_imp(selector)
+}
+
 /// A function that takes a [`BoundMethod`](super::BoundMethod), the receiver and then the arguments, if C has the
 /// method's types.
 pub fn bound_entry(method: &Implementation) -> Option<*const c_void> {
     method.signature().bound_entry()
-}
-
-/// A C function, as a method.
-pub struct CompiledMethod {
-    pub selector: Sel,
-    pub imp: Imp,
-    pub types: &'static CStr,
-    /// What `types` amounts to in Rust. It stands only if no Rust declaration covers the method.
-    pub signature: &'static Signature,
 }
 
 /// Gives the class its own method, unless it has one and `replaces` is false. Returns the one that it had.
@@ -81,12 +77,12 @@ pub unsafe fn define_compiled(
     replaces: bool,
 ) -> Result<Option<&'static Implementation>, Error> {
     catch_up()?;
-    let CompiledMethod { selector, imp, types, signature } = *method;
+    let selector = method.selector;
     let mut runtime = runtime::lock();
     let old = runtime.own_body(class, selector);
     if old.is_none() || replaces {
         // SAFETY: the caller's promise.
-        unsafe { runtime.install_compiled(class, selector, imp, types, signature) };
+        unsafe { runtime.install_compiled(class, method) };
         let flag = match selector.name() {
             ".cxx_construct" => Flags::CONSTRUCTS,
             ".cxx_destruct" => Flags::DESTRUCTS,

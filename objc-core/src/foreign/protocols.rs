@@ -4,7 +4,7 @@ use std::panic::Location;
 
 use crate::dynamic::{Protocol, with_adopted};
 use crate::method::{RequirementInfo, Signature};
-use crate::object::Class;
+use crate::object::{Class, Flags};
 use crate::runtime;
 use crate::selector::Sel;
 
@@ -14,13 +14,20 @@ pub fn allocate_protocol(name: &'static str) -> *mut Protocol {
     Box::into_raw(Box::new(unsafe { Protocol::new(name, &[], &[], Location::caller()) }))
 }
 
-/// Lets Rust send a compiled class the methods of the Rust protocols that it or a superclass adopts.
+/// Lets Rust send a compiled class the methods of the Rust protocols that its code adopts: those `named`, and its
+/// superclasses'. One that safe code has added behind a header's back does not count.
 ///
 /// # Safety
 /// Those methods are as safe to send as the protocols say.
-pub unsafe fn declare_protocol_methods(class: &'static Class) {
+pub unsafe fn declare_protocol_methods(class: &'static Class, named: &[&'static Protocol]) {
     let mut runtime = runtime::lock();
-    let adopted: Vec<_> = class.ancestors().flat_map(|level| runtime.tables(level).protocols.clone()).collect();
+    runtime.tables(class).compiled_protocols.extend(named);
+    let known_to_c = |level: &'static Class| {
+        let tables = runtime.tables(level);
+        if level.has(Flags::FIXED_HEADER | Flags::COMPILED) { &tables.compiled_protocols } else { &tables.protocols }
+            .clone()
+    };
+    let adopted: Vec<_> = class.ancestors().flat_map(known_to_c).collect();
     for method in with_adopted(adopted).flat_map(Protocol::methods).filter(|m| !m.signature().is_only_data()) {
         let half = if method.is_class_method() { class.isa() } else { class };
         // SAFETY: the caller's promise.

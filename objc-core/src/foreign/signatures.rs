@@ -4,9 +4,10 @@ use crate::encoding::{self, Encoding};
 use crate::error::{Error, ErrorKind};
 use crate::foundation::NSInvocation;
 use crate::method::{Encode, Held, Signature, TypeInfo};
-use crate::object::Id;
+use crate::object::{AnyObject, Id};
 use crate::selector::Sel;
 
+pub use crate::foundation::Author;
 pub use crate::method::CValue;
 
 /// The first type in `text`, and how many bytes it takes.
@@ -31,7 +32,11 @@ pub fn signature_of_data(
 /// `bytes` hold a value of the C type that `of` stands for.
 unsafe fn hold(of: &TypeInfo, bytes: &[u8]) -> Result<Box<dyn Held>, Error> {
     // SAFETY: the caller's promise.
-    unsafe { of.hold_from_c(bytes) }
+    let object = of.is_object().then(|| unsafe { bytes.as_ptr().cast::<Option<&AnyObject>>().read_unaligned() });
+    // An object in its `dealloc` cannot be retained, so it is kept as an address that only C can read.
+    let holder = if object.flatten().is_some_and(AnyObject::is_dying) { type_info::<CValue>() } else { of };
+    // SAFETY: the caller's promise.
+    unsafe { holder.hold_from_c(bytes) }
         .ok_or_else(|| Error::new(ErrorKind::TypeMismatch, format!("the value from C is not a valid `{of}`")))
 }
 
@@ -50,6 +55,22 @@ pub unsafe fn invocation_from_c(
     // SAFETY: the caller's promise.
     let held = signature.parameters().iter().zip(arguments).map(|(of, bytes)| unsafe { hold(of, bytes) });
     Ok(NSInvocation::holding(selector, signature, held.collect::<Result<_, _>>()?))
+}
+
+pub fn author(invocation: &NSInvocation) -> Author {
+    invocation.author().get()
+}
+
+/// # Safety
+/// Objective-C has just made the invocation.
+pub unsafe fn credit_to_c(invocation: &NSInvocation) {
+    invocation.author().set(Author::C);
+}
+
+/// # Safety
+/// Objective-C asks for the change.
+pub unsafe fn write_selector(invocation: &NSInvocation, selector: Sel) {
+    invocation.replace_selector(selector);
 }
 
 /// Copies an argument out. What it points at lasts as long as the invocation keeps it, or the innermost pool.

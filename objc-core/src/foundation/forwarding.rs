@@ -4,12 +4,12 @@ use std::cell::Cell;
 
 use super::{NSInvocation, NSMethodSignature};
 use crate::error::{Error, ErrorKind};
-use crate::method::{Arguments, Frame, MessageName, Return, Signature};
+use crate::method::{Arguments, Call, Frame, Implementation, MessageName, Return, Signature};
 use crate::object::{AnyObject, Id};
 use crate::runtime::require_unreserved;
-use crate::sel;
 use crate::selector::Sel;
 use crate::sync::Defer;
+use crate::{autoreleasepool, sel};
 
 /// How many forwarding targets one message may pass through.
 pub const MOST_TARGETS: usize = 10_000;
@@ -33,7 +33,14 @@ pub(crate) fn forward(frame: &mut dyn Frame, receiver: &AnyObject, selector: Sel
         return frame.call(method, target, selector);
     }
     let handler = |invocation: &NSInvocation| {
-        ask(target, selector, sel!(forwardInvocation:), (invocation,))?.unwrap_or_else(|| invocation.decline());
+        match target.isa().lookup(sel!(forwardInvocation:))? {
+            Some(method) if method.compiled_types().is_some() && method.is_unsafe() => {
+                hand_to_compiled(method, target, invocation)?;
+            }
+            _ => {
+                ask(target, selector, sel!(forwardInvocation:), (invocation,))?.unwrap_or_else(|| invocation.decline())
+            }
+        }
         Ok(())
     };
     match NSInvocation::handle(frame, selector, handler) {
@@ -42,6 +49,32 @@ pub(crate) fn forward(frame: &mut dyn Frame, receiver: &AnyObject, selector: Sel
         Err(error) if error.kind() == ErrorKind::NoValue => Err(error.during(MessageName::of(target, selector))),
         Err(error) => Err(error),
     }
+}
+
+/// A compiled `forwardInvocation:` reads and writes bytes, trusting them to have the types that it has announced.
+fn hand_to_compiled(handler: &Implementation, target: &AnyObject, invocation: &NSInvocation) -> Result<(), Error> {
+    let (selector, sent) = (invocation.selector(), invocation.signature());
+    let Some(announced) = announced_signature(target, selector)? else {
+        invocation.decline();
+        return Ok(());
+    };
+    let (name, types) = (MessageName::of(target, selector), announced.type_encoding());
+    if !(sent.can_call(announced) || sent.agrees_in_c_with(&types)) {
+        let message = format!("{name}: the receiver forwards it as `{types}`, but it was sent as `{sent}`");
+        return Err(Error::new(ErrorKind::TypeMismatch, message));
+    }
+    if sent.takes_raw_pointer() {
+        let message = format!("{name}: a compiled `forwardInvocation:` would trust the raw data in `{sent}`");
+        return Err(Error::new(ErrorKind::UnsafeMethod, message));
+    }
+    // SAFETY: the invocation has the handler's own types, and is checked again if the handler sends it.
+    let mut frame = unsafe { Call::<_, ()>::new_unsafe((invocation,)) };
+    nested(target, selector, || autoreleasepool(|| frame.call(handler, target, sel!(forwardInvocation:))))
+}
+
+fn announced_signature(target: &AnyObject, selector: Sel) -> Result<Option<&'static Signature>, Error> {
+    let answer = ask(target, selector, sel!(methodSignatureForSelector:), (selector,))?.flatten();
+    Ok(answer.map(|types: Id<NSMethodSignature>| types.signature()))
 }
 
 /// Follows forwarding targets to the first that has the method or names no other; `None` if there are none.
@@ -68,12 +101,16 @@ fn forwarding_loop(receiver: &AnyObject, selector: Sel) -> Error {
 /// Sends one of the steps for the message `missed`, unless the object's root class lacks it.
 fn ask<A: Arguments, R: Return>(object: &AnyObject, missed: Sel, step: Sel, arguments: A) -> Result<Option<R>, Error> {
     let Some(method) = object.isa().lookup(step)? else { return Ok(None) };
+    nested(object, missed, || method.call(object, step, arguments)).map(Some)
+}
+
+fn nested<R>(object: &AnyObject, missed: Sel, handler: impl FnOnce() -> Result<R, Error>) -> Result<R, Error> {
     let depth = NESTED_HANDLERS.get();
     if depth >= MOST_NESTED_HANDLERS {
         NESTED_HANDLERS.set(MOST_NESTED_HANDLERS + 1);
         return Err(forwarding_loop(object, missed));
     }
-    at_depth(depth + 1, || method.call(object, step, arguments)).map(Some)
+    at_depth(depth + 1, handler)
 }
 
 fn at_depth<R>(depth: u32, body: impl FnOnce() -> R) -> R {
@@ -105,10 +142,7 @@ pub(super) fn signature_for(receiver: &AnyObject, selector: Sel) -> Result<&'sta
     let target = target.as_deref().unwrap_or(receiver);
     match target.isa().lookup(selector)? {
         Some(method) => Ok(method.signature()),
-        None => ask(target, selector, sel!(methodSignatureForSelector:), (selector,))?
-            .flatten()
-            .map(|types: Id<NSMethodSignature>| types.signature())
-            .ok_or_else(|| report_unrecognized(target, selector)),
+        None => announced_signature(target, selector)?.ok_or_else(|| report_unrecognized(target, selector)),
     }
 }
 

@@ -26,6 +26,17 @@ pub struct NSInvocation {
     /// Borrowed for the whole of a send, during which the method may hold references into it.
     arguments: RefCell<Vec<Box<dyn Held>>>,
     outcome: RefCell<Outcome>,
+    author: Cell<Author>,
+}
+
+/// Who chose an invocation's selector and arguments.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Author {
+    /// Objective-C alone, which answers for sending it unchecked.
+    C,
+    Rust,
+    /// A send from Rust, which is waiting for the outcome.
+    RustSender,
 }
 
 const OTHER_VALUES: &str = "which passes only as its own type, and not if it cannot be copied";
@@ -73,7 +84,18 @@ impl NSInvocation {
             signature,
             arguments: arguments.into(),
             outcome: RefCell::default(),
+            author: Author::Rust.into(),
         })
+    }
+
+    pub(crate) fn author(&self) -> &Cell<Author> {
+        &self.author
+    }
+
+    fn note_change(&self) {
+        if self.author.get() == Author::C {
+            self.author.set(Author::Rust);
+        }
     }
 
     /// The selector that will be sent.
@@ -82,9 +104,14 @@ impl NSInvocation {
         self.selector.get()
     }
 
+    pub(crate) fn replace_selector(&self, selector: Sel) {
+        self.selector.set(selector);
+    }
+
     /// Changes the selector. Its method must have the same types.
     #[objc_method]
     pub fn set_selector(&self, selector: Sel) {
+        self.note_change();
         self.selector.set(selector);
     }
 
@@ -118,7 +145,9 @@ impl NSInvocation {
     /// If there is no such argument, the value does not convert to its type, or the invocation is being sent.
     pub fn set_argument(&self, index: usize, value: impl Into<Value>) -> Result<(), Error> {
         drop(self.held_argument(index)?);
-        self.replace_argument(index, hold_argument(self.signature, index, value.into())?)
+        let new = hold_argument(self.signature, index, value.into())?;
+        self.note_change();
+        self.replace_argument(index, new)
     }
 
     pub(crate) fn replace_argument(&self, index: usize, new: Box<dyn Held>) -> Result<(), Error> {
@@ -213,6 +242,8 @@ impl NSInvocation {
         handler: impl FnOnce(&Self) -> Result<(), Error>,
     ) -> Result<bool, Error> {
         let invocation = Self::holding(selector, frame.signature(), Vec::new());
+        invocation.author.set(Author::RustSender);
+        let _returned = Defer(|| invocation.author.set(Author::Rust));
         // No send of it is in progress when these run: any began, and so ended, inside the handler.
         let end_borrows =
             |keep_copy| invocation.arguments.borrow_mut().iter_mut().for_each(|held| held.end_borrow(keep_copy));

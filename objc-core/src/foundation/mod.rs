@@ -14,7 +14,7 @@ mod string;
 pub use error::{NSError, NSErrorIvars};
 pub use forwarding::MOST_TARGETS;
 pub(crate) use forwarding::{forward, unrecognized};
-pub use invocation::NSInvocation;
+pub use invocation::{Author, NSInvocation};
 pub(crate) use invoke::bridge;
 pub use method_signature::NSMethodSignature;
 pub use number::NSNumber;

@@ -65,6 +65,10 @@ unsafe fn write<T: Encode>(held: &mut dyn Held, out: *mut u8) -> bool {
 }
 
 impl TypeInfo {
+    pub(super) fn is_plain(&self) -> bool {
+        self.is::<CValue>() || self.in_c.is_some_and(|c| c.is_plain)
+    }
+
     /// # Safety
     /// `bytes` hold a value of the C type, and what it points at outlasts the result.
     pub(crate) unsafe fn hold_from_c(&self, bytes: &[u8]) -> Option<Box<dyn Held>> {
@@ -91,8 +95,7 @@ impl TypeInfo {
     /// `held`, which is a `from`, as this type. Plain data of one size, such as `BOOL` and `bool` or a struct that the
     /// caller has matched by encoding, moves as bytes; anything else as a [`Value`].
     fn convert(&self, held: &mut dyn Held, from: &Self) -> Result<Box<dyn Held>, Error> {
-        let is_plain = |of: &Self| of.is::<CValue>() || of.in_c.is_some_and(|c| c.is_plain);
-        if !(is_plain(self) && is_plain(from)) {
+        if !(self.is_plain() && from.is_plain()) {
             let gone = || Error::new(ErrorKind::NoValue, format!("the `{from}` cannot be copied"));
             return self.hold(held.value().ok_or_else(gone)?);
         }

@@ -25,9 +25,11 @@ pub(super) unsafe fn enter_compiled<A: Arguments, R: Return>(
     wires: A::Wires,
 ) -> Wire<R> {
     let returns_object = <R as Encode>::Passing::OBJECT.is_some();
-    let family = if returns_object { selector.family() } else { Family::None };
-    // SAFETY: the context is the implementation. Keys reach an undeclared one for Objective-C, by its rules.
-    let is_for_c = || unsafe { &*method.cast::<Implementation>() }.is_unsafe();
+    // SAFETY: the context is the implementation.
+    let implementation = unsafe { &*method.cast::<Implementation>() };
+    let family = if returns_object { implementation.family } else { Family::None };
+    // Keys reach an undeclared method for Objective-C, by its rules.
+    let is_for_c = || implementation.is_unsafe();
     // SAFETY: whoever installed the IMP vouched for its types and family. The result's wire is an object pointer,
     // whose class the sender checks, or an `R` once `import` accepts it.
     let call = || unsafe {
@@ -97,6 +99,11 @@ impl AnyObject {
 }
 
 impl Signature {
+    /// Whether an argument is or holds a pointer that safe code can make from any number.
+    pub(crate) fn takes_raw_pointer(&self) -> bool {
+        self.parameters().iter().any(|of| of.is_plain() && of.type_encoding().contains(['^', '*', '@', '#']))
+    }
+
     /// Whether a C function with the encoding `types` takes and returns these types.
     pub(crate) fn agrees_in_c_with(&self, types: &str) -> bool {
         let (Ok(own), Ok(other)) = (self.type_encoding().parse::<MethodEncoding>(), types.parse::<MethodEncoding>())

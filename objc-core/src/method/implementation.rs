@@ -10,7 +10,7 @@ use super::frame::{Call, Frame};
 use super::{Arguments, ObjectRef, Return, Signature, Unfit};
 use crate::error::{Error, ErrorKind};
 use crate::object::{AnyObject, Cached, Class, Constraint, Contents, ObjectType};
-use crate::selector::Sel;
+use crate::selector::{Family, Sel};
 use crate::sync::Mutex;
 
 /// A method's C function. Cast it to the type that the encoding describes: receiver, selector, then the arguments.
@@ -31,6 +31,8 @@ pub struct Implementation {
     refusal: Option<&'static Refusal>,
     /// The encoding of a compiled method.
     compiled_types: Option<&'static CStr>,
+    /// The family that a compiled method was written for, and keeps under any selector.
+    pub(super) family: Family,
 }
 
 // SAFETY: the body of every implementation that outlives one call is `Send + Sync`.
@@ -99,6 +101,7 @@ impl Implementation {
             imp,
             refusal: None,
             compiled_types: None,
+            family: Family::None,
         }
     }
 
@@ -148,15 +151,18 @@ impl Implementation {
             imp: None,
             refusal,
             compiled_types: None,
+            family: Family::None,
         }))
     }
 
     /// A C function as an implementation.
     ///
     /// # Safety
-    /// `imp` has the types of `signature`, and is safe to call on these receivers unless there is a refusal.
+    /// `imp` has the types of `signature` and the family of `selector`, and is safe to call on these receivers unless
+    /// there is a refusal.
     pub(crate) unsafe fn compiled(
         imp: Imp,
+        selector: Sel,
         types: &'static CStr,
         signature: &'static Signature,
         receiver: &'static Constraint,
@@ -164,7 +170,13 @@ impl Implementation {
     ) -> Self {
         let (entry, cached_entry) = signature.compiled;
         let (body, imp, compiled_types) = (imp as *const (), Some(imp), Some(types));
-        Self { entry, cached_entry, body, signature, receiver, imp, refusal, compiled_types }
+        Self { entry, cached_entry, body, signature, receiver, imp, refusal, compiled_types, family: selector.family() }
+    }
+
+    /// A compiled method's function, unless a C sender of `selector` would be wrong about who owns the result.
+    pub(crate) fn compiled_imp(&self, selector: Sel) -> Option<Imp> {
+        let owns_alike = self.family == selector.family() || !self.signature.result().is_object();
+        self.imp.filter(|_| self.compiled_types.is_some() && owns_alike)
     }
 
     pub(crate) fn compiled_types(&self) -> Option<&'static CStr> {

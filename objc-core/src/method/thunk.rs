@@ -13,7 +13,7 @@ use super::passing::{At, Passing, Wire};
 use super::{Arguments, Encode, Imp, Implementation, MethodBody, ObjectRef, Return, Signature, for_each_arity};
 use crate::above;
 use crate::error::{Error, ErrorKind, type_name};
-use crate::object::{AnyObject, Id, ObjectType};
+use crate::object::{AnyObject, Flags, Id, ObjectType};
 use crate::selector::{Family, Sel};
 
 /// A function that takes its receiver and arguments for any lifetime, and so can keep no borrow. As a trait of its own,
@@ -44,7 +44,9 @@ macro_rules! method_body {
                         let call = CallFromC::new::<This>(receiver, selector);
                         // An `F` has been made, and this is an IMP only if it has no size.
                         let body = NonNull::<F>::dangling().as_ref();
-                        call.run(($(call.import::<$A>($value, $index),)*), |this, arguments| body.call(this, arguments))
+                        call.run(($(call.import::<$A>($value, $index),)*), |this, arguments| {
+                            call.keep_compiled_ivars(body.call(this, arguments))
+                        })
                     }
                 }
 
@@ -178,6 +180,21 @@ impl CallFromC<'_> {
             }
             result
         }
+    }
+
+    /// A compiled `init` goes on to write its ivars into whatever its superclass's returns.
+    #[inline]
+    fn keep_compiled_ivars<R: Return>(&self, result: R) -> R {
+        if let Some(object) = <R as Encode>::Passing::object(&result)
+            && self.selector.family() == Family::Init
+            && object.address() != self.receiver.address()
+            && let Some(compiled) = self.receiver.isa().ancestors().find(|level| level.has(Flags::COMPILED))
+            && !object.is_kind_of(compiled)
+        {
+            let message = format!("it returned an instance of {}, which lacks the ivars of {compiled}", object.class());
+            throw(Error::new(ErrorKind::TypeMismatch, message).during(MessageName::of(self.receiver, self.selector)));
+        }
+        result
     }
 
     #[cold]

@@ -46,6 +46,8 @@ impl Flags {
     pub const TRIVIAL_ALLOC: Self = Self(1 << 19);
     /// A compiled class says that `init` need not be sent.
     pub const TRIVIAL_INIT: Self = Self(1 << 20);
+    /// Objective-C knows this Rust class from a header that ships with the library, and so none of its categories.
+    pub const FIXED_HEADER: Self = Self(1 << 21);
 
     /// Classes that take no new instance, subclass or `set_class`.
     pub(crate) const CLOSED: Self =

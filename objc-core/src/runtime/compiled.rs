@@ -24,8 +24,19 @@ pub fn set_imp_maker(maker: ImpMaker) {
 pub(super) fn imp_of(method: &'static Implementation, selector: Sel) -> Option<Imp> {
     IMP_MAKER
         .get()
-        .filter(|_| method.compiled_types().is_none())
+        .filter(|_| method.compiled_imp(selector).is_none())
         .map_or(method.imp(), |make| Some(make(method, selector)))
+}
+
+/// A C function, as a method.
+pub struct CompiledMethod {
+    pub selector: Sel,
+    pub imp: Imp,
+    pub types: &'static CStr,
+    /// What `types` amounts to in Rust. It stands only if no Rust declaration covers the method.
+    pub signature: &'static Signature,
+    /// C has found the method that this replaces, so the name is no coincidence.
+    pub is_swizzle: bool,
 }
 
 /// The compiled methods that one class has had, kept so that swizzling back and forth takes no more memory.
@@ -46,25 +57,50 @@ fn signature_for_runtime(class: &Class, selector: Sel) -> Option<&'static Signat
     }
 }
 
+/// Whether a compiled method of this name would follow its argument to whichever method or ivar that names.
+fn acts_on_argument(selector: Sel) -> bool {
+    let keyword = selector.name().split(':').next();
+    keyword == Some("performSelector")
+        || matches!(selector.name(), "forwardInvocation:" | "valueForKey:" | "valueForKeyPath:")
+        || matches!(selector.name(), "setValue:forKey:" | "setValue:forKeyPath:")
+        || selector.name() == "addObserver:forKeyPath:options:context:"
+}
+
+/// Whether safe code could give a method a pointer to follow. A zone or a context is only passed along.
+fn takes_pointer(selector: Sel, signature: &Signature) -> bool {
+    let is_token = matches!(selector.name(), "allocWithZone:" | "copyWithZone:" | "mutableCopyWithZone:")
+        || selector.name() == "observeValueForKeyPath:ofObject:change:context:";
+    !is_token && signature.takes_raw_pointer()
+}
+
 impl Runtime {
-    /// Makes `imp` the class's own body. In place of a safe method with the same C types it takes that one's Rust
-    /// types; otherwise it has `signature`, and safe code is refused.
+    /// Whether compiled code that defines `method` can be taken to keep the promises of the safe one in its place. Safe
+    /// code can add a method of any name, so having the name is not enough: a header must have shown it.
+    fn is_meant_as_override(&mut self, class: &Class, method: &CompiledMethod, of: &Signature) -> bool {
+        let selector = method.selector;
+        let is_harmless = || !acts_on_argument(selector) && !takes_pointer(selector, of);
+        class.ancestors().any(|level| {
+            self.tables(level).methods.get(&selector).is_some_and(|entry| {
+                let shows_categories = !level.instance_class().has(Flags::FIXED_HEADER | Flags::COMPILED);
+                let is_shown = entry.is_own || (entry.source.is_some() && shows_categories);
+                entry.is_vouched || ((is_shown || method.is_swizzle) && is_harmless())
+            })
+        })
+    }
+
+    /// Makes the function the class's own body. As an override of a safe method with the same C types it takes that
+    /// one's Rust types; otherwise it has its own signature, and safe code is refused.
     ///
     /// # Safety
     /// As for `define_compiled`.
-    pub(crate) unsafe fn install_compiled(
-        &mut self,
-        class: &'static Class,
-        selector: Sel,
-        imp: Imp,
-        types: &'static CStr,
-        signature: &'static Signature,
-    ) {
+    pub(crate) unsafe fn install_compiled(&mut self, class: &'static Class, method: &CompiledMethod) {
+        let CompiledMethod { selector, imp, types, signature, .. } = *method;
         let replaced = self.find_method(class, selector).map(|method| method.implementation());
         let agrees = |method: &Implementation| {
             method.compiled_types() == Some(types) || method.signature().agrees_in_c_with(&types.to_string_lossy())
         };
         let inherited = replaced.filter(|method| method.refusal().is_none() && agrees(method));
+        let inherited = inherited.filter(|safe| self.is_meant_as_override(class, method, safe.signature()));
         let declared = signature_for_runtime(class, selector).or(inherited.map(Implementation::signature));
         // SAFETY: the caller's promise.
         unsafe { self.install_imp(class, selector, imp, types, declared.ok_or(signature)) };
@@ -90,15 +126,24 @@ impl Runtime {
         }
         let is_same = |known: &&Implementation| {
             let is_as_safe = known.refusal().map(mem::discriminant) == refusal.map(mem::discriminant);
-            is_as_safe && ptr::eq(known.signature(), signature) && known.compiled_types() == Some(types)
+            is_as_safe
+                && known.compiled_imp(selector).is_some()
+                && ptr::eq(known.signature(), signature)
+                && known.compiled_types() == Some(types)
         };
         let known = compiled.replaced.get(&(imp as usize)).and_then(|known| known.iter().copied().find(is_same));
         let receiver = *compiled.receiver.get_or_insert_with(|| Box::leak(Box::new(Constraint::below(class))));
         // SAFETY: the caller's promise.
-        let new =
-            || &*Box::leak(Box::new(unsafe { Implementation::compiled(imp, types, signature, receiver, refusal) }));
+        let new = || {
+            &*Box::leak(Box::new(unsafe {
+                Implementation::compiled(imp, selector, types, signature, receiver, refusal)
+            }))
+        };
         let body = known.unwrap_or_else(new);
-        self.edit(class, selector, signature, |entry| (entry.body, entry.signature) = (Some(body), signature));
+        self.edit(class, selector, signature, |entry| {
+            (entry.body, entry.signature) = (Some(body), signature);
+            entry.is_vouched |= refusal.is_none();
+        });
     }
 
     /// # Safety

@@ -239,6 +239,7 @@ impl Runtime {
     /// rest of the class works and a block that arrives late is treated like any other.
     fn attach_method(&mut self, class: &'static Class, source: Source) {
         let selector = source.method.selector();
+        let is_own = source.block.category.is_none() && source.block.protocol.is_none();
         let rival = self.tables(class).methods.get(&selector).and_then(|entry| entry.source);
         let (source, hidden) = match rival {
             Some(rival) if rival.order() > source.order() => (rival, Some(source)),
@@ -252,6 +253,7 @@ impl Runtime {
         };
         self.edit(class, selector, declared.signature(), |entry| {
             (entry.source, entry.body, entry.signature) = (Some(source), Some(body), declared.signature());
+            entry.is_own |= is_own;
         });
         hidden.into_iter().for_each(|hidden| hidden.method.set_direct(None, false));
     }

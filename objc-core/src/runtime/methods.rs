@@ -20,6 +20,10 @@ pub(crate) struct Entry {
     /// Runs this class's hooks, and then the body.
     pub(crate) hooks: Option<&'static Implementation>,
     pub(crate) source: Option<Source>,
+    /// The class itself has declared the method, whatever has replaced that since.
+    pub(super) is_own: bool,
+    /// A compiled method here has had Rust types, which hold for its overrides too.
+    pub(super) is_vouched: bool,
     /// In a generated class, how many objects have hooks on the method.
     pub(crate) hooked_objects: usize,
     /// How many subclasses have an entry for the selector, with none between.
@@ -105,7 +109,16 @@ impl Runtime {
             // First, so that no call inlines the inherited body once another has reached the new one.
             self.recount_inherited(class, selector, |overriders| overriders + 1);
         }
-        let new = Entry { signature, body: None, hooks: None, source: None, hooked_objects: 0, overriders: 0 };
+        let new = Entry {
+            signature,
+            body: None,
+            hooks: None,
+            source: None,
+            is_own: false,
+            is_vouched: false,
+            hooked_objects: 0,
+            overriders: 0,
+        };
         let mut entry = existing.unwrap_or(new);
         change(&mut entry);
         selector.mark_defined();

@@ -18,7 +18,7 @@ mod shortcut_tests;
 
 use rustc_hash::FxHashMap;
 
-pub use compiled::set_imp_maker;
+pub use compiled::{CompiledMethod, set_imp_maker};
 pub(crate) use compiled::{construct_ivars, destruct_ivars, send_reserved};
 pub use declarations::{Declaration, Export, MethodBlock};
 pub(crate) use declarations::{realize, run_finalizer};
@@ -64,6 +64,8 @@ pub(crate) struct Tables {
     pub(crate) subclasses: Vec<&'static Class>,
     pub(crate) protocols: Vec<&'static Protocol>,
     cache: CacheStorage,
+    /// Those of the protocols that compiled code has named for the class.
+    pub(crate) compiled_protocols: Vec<&'static Protocol>,
     compiled: compiled::CompiledMethods,
 }
 
