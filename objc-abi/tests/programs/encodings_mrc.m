@@ -7,7 +7,7 @@
   assert(objc_sizeof_type(@encode(type)) == sizeof(type) && objc_alignof_type(@encode(type)) == _Alignof(type))
 
 typedef struct {
-  char letter;
+  signed char letter;
   double real;
   short shorts[3];
 } Record;
