@@ -134,12 +134,8 @@ impl Runtime {
         let known = compiled.replaced.get(&(imp as usize)).and_then(|known| known.iter().copied().find(is_same));
         let receiver = *compiled.receiver.get_or_insert_with(|| Box::leak(Box::new(Constraint::below(class))));
         // SAFETY: the caller's promise.
-        let new = || {
-            &*Box::leak(Box::new(unsafe {
-                Implementation::compiled(imp, selector, types, signature, receiver, refusal)
-            }))
-        };
-        let body = known.unwrap_or_else(new);
+        let new = || unsafe { Implementation::compiled(imp, selector, types, signature, receiver, refusal) };
+        let body = known.unwrap_or_else(|| Box::leak(Box::new(new())));
         self.edit(class, selector, signature, |entry| {
             (entry.body, entry.signature) = (Some(body), signature);
             entry.is_vouched |= refusal.is_none();
