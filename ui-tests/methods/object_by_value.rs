@@ -7,7 +7,7 @@ struct Dog;
 impl Dog {
     #[objc_method]
     fn puppy(&self) -> Self { //~
-        todo!()
+        unreachable!()
     }
 
     #[objc_method]

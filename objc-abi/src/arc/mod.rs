@@ -7,16 +7,17 @@ mod returns;
 mod weak;
 
 use std::ffi::{c_int, c_void};
-use std::sync::{Mutex, MutexGuard};
 
 use objc_core::__abi::{self, Flags, Ordinary};
 use objc_core::{AnyObject, sel};
+use spin::mutex::SpinMutex;
+use spin::relax::Yield;
 
 pub(crate) use associated::remove_associations;
 pub(crate) use pools::autorelease;
 pub(crate) use weak::WeakSlot;
 
-use crate::c::{Object, lock};
+use crate::c::Object;
 use crate::send::{class_of, find, send};
 
 /// Whether the object overrides `retain`, `release` or `autorelease`, and so must be sent them.
@@ -118,15 +119,16 @@ impl Drop for Strong {
     }
 }
 
-/// Locks that many addresses share, for weak references and atomic properties.
+/// Locks that many addresses share, for weak references and atomic properties. They are held for a few
+/// instructions, so they spin, which takes one atomic operation where a `Mutex` takes two.
 struct Stripes([Stripe; 64]);
 
 #[repr(align(64))]
-struct Stripe(Mutex<()>);
+struct Stripe(SpinMutex<(), Yield>);
 
 impl Stripes {
     const fn new() -> Self {
-        Self([const { Stripe(Mutex::new(())) }; _])
+        Self([const { Stripe(SpinMutex::new(())) }; _])
     }
 
     #[inline]
@@ -135,8 +137,8 @@ impl Stripes {
     }
 
     #[inline]
-    fn lock<T>(&self, address: *const T) -> MutexGuard<'_, ()> {
-        lock(&self.0[self.index(address)].0)
+    fn lock<T>(&self, address: *const T) -> impl Drop {
+        self.0[self.index(address)].0.lock()
     }
 }
 

@@ -39,7 +39,7 @@ extern "C-unwind" fn objc_alloc(class: MaybeClass) -> Object {
     alloc(class?)
 }
 
-#[inline]
+#[inline(always)]
 fn alloc(class: &'static Class) -> Object {
     __abi::initialize(class).or_raise();
     // SAFETY: the types of that method.

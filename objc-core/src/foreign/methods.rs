@@ -6,7 +6,7 @@ use crate::dispatch::Method;
 use crate::error::Error;
 use crate::method::{Imp, Implementation};
 use crate::object::{AnyObject, Class, Flags};
-use crate::runtime::{self, CompiledMethod, catch_up};
+use crate::runtime::{self, CompiledMethod, Query, catch_up, ensure_initialized};
 use crate::selector::{Family, Sel};
 
 /// The selector that a `SEL` stands for.
@@ -42,7 +42,14 @@ pub fn cached_imp(class: &Class, selector: Sel) -> Option<Imp> {
 
 /// Initialises the class, asks its resolver if need be, and caches the IMP that a message runs.
 pub fn find_imp(class: &'static Class, selector: Sel) -> Result<Option<Imp>, Error> {
-    Ok(class.lookup(selector)?.and_then(|_| runtime::lock().find_and_keep_imp(class, selector)))
+    catch_up()?;
+    ensure_initialized(class)?;
+    let find = || runtime::lock().find_and_keep_imp(class, selector);
+    // A hit keeps only the IMP, so that the cache stays small.
+    match (class.cached(selector, Query::Answer) != Some(None)).then(find).flatten() {
+        Some(imp) => Ok(Some(imp)),
+        None => Ok(class.lookup(selector)?.and_then(|_| find())),
+    }
 }
 
 /// The method that the class itself has. No resolver is asked.

@@ -22,8 +22,9 @@ pub(crate) enum Query {
     Checked(&'static Signature),
 }
 
-const ANSWER: usize = 1;
-const OWN_BODY: usize = 2;
+// The higher digit gives each a first slot of its own among a selector's entries.
+const ANSWER: usize = 0x41;
+const OWN_BODY: usize = 0x62;
 const CONFORMS: usize = 3;
 /// The variant of the entries whose code is an IMP, which `objc_msgSend` probes for.
 pub const IMP_VARIANT: usize = 4;
