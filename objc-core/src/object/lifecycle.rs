@@ -87,11 +87,7 @@ impl Class {
         unsafe {
             (builder.0)(ptr::without_provenance_mut(shape.allocation.0.align()));
             let memory = allocate(shape.allocation);
-            match shape.size().div_ceil(size_of::<usize>()) {
-                // Volatile, so that a few stores do not become a call of `memset`.
-                words @ ..=8 => (1..words).for_each(|word| memory.cast::<usize>().add(word).write_volatile(0)),
-                _ => memory.write_bytes(0, shape.size()),
-            }
+            memory.write_bytes(0, shape.size());
             Ok(Id::adopt(finish(memory, self.immortal())))
         }
     }
