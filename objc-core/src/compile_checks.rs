@@ -23,6 +23,17 @@ impl<T: ?Sized> Then<T> for Outcome<true> {
     type Type = T;
 }
 
+/// `T`, provided that `Other` names a type. The compiler does not compare an `impl` for an unknown type with others.
+pub type Provided<Other, T> = <Other as Ignored<T>>::Type;
+
+pub trait Ignored<T> {
+    type Type;
+}
+
+impl<Other: ?Sized, T> Ignored<T> for Other {
+    type Type = T;
+}
+
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a class",
     label = "expected a class",
@@ -72,7 +83,8 @@ pub trait IsFieldOf<Class> {}
 #[diagnostic::do_not_recommend]
 impl<Field, Class: Level<Threading: Holds<Field>>> IsFieldOf<Class> for Field {}
 
-pub const fn check_field<Field: IsFieldOf<Class>, Class>() {}
+/// It takes the real field, since the tokens that name its type may mean another when they are emitted again.
+pub fn check_field<Field: IsFieldOf<Class>, Class>(_: &Field, _: &Class) {}
 
 #[diagnostic::on_unimplemented(
     message = "a `thread_safe` class cannot inherit from `{Self}`, which is confined to one thread",

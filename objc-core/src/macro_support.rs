@@ -9,7 +9,8 @@ pub use objc_core_macros::{selector, send};
 
 pub use crate::__submit as submit;
 pub use crate::compile_checks::{
-    After, check_argument, check_class, check_field, check_protocol, check_result, check_thread_safe_superclass,
+    After, Provided, check_argument, check_class, check_field, check_protocol, check_result,
+    check_thread_safe_superclass,
 };
 pub use crate::dispatch::{
     Dynamic, ErasedView, Initializer, Known, Panic, Receiver, SuperOf, Target, Typed, check_requirement,
@@ -47,10 +48,12 @@ macro_rules! __submit {
                 value: &{ $value },
                 next: ::core::cell::UnsafeCell::new(::core::option::Option::None),
             };
+            // Unsafe to call, since `$value` can name it.
             #[used]
             #[unsafe(link_section = ".init_array.00200")]
-            static __CONSTRUCTOR: extern "C" fn() = {
-                extern "C" fn submit() {
+            static __CONSTRUCTOR: unsafe extern "C" fn() = {
+                #[unsafe(link_section = ".text.startup")]
+                unsafe extern "C" fn submit() {
                     // SAFETY: the node holds this value, and is submitted once.
                     unsafe { $crate::__private::inventory::ErasedNode::submit(__NODE.value, &__NODE) }
                 }
@@ -63,6 +66,27 @@ macro_rules! __submit {
 #[track_caller]
 pub const fn here() -> &'static Location<'static> {
     Location::caller()
+}
+
+/// What `#[derive(Encode)]` needs of one field. Its type is that of the real field, since the tokens that name it may
+/// mean another when they are emitted again.
+pub struct EncodedField<F> {
+    pub in_c: InC,
+    pub write_encoding: fn(&mut String, Place),
+    pub zero: fn() -> Option<F>,
+    pub import: unsafe fn(*mut F) -> bool,
+    pub export: unsafe fn(*mut F),
+}
+
+#[inline(always)]
+pub const fn encoded_field<Struct, F: Encode>(_: fn(&Struct) -> &F) -> EncodedField<F> {
+    EncodedField {
+        in_c: F::IN_C,
+        write_encoding: F::write_encoding,
+        zero: F::zero,
+        import: F::import,
+        export: F::export,
+    }
 }
 
 /// Asks whether a concrete type has a trait. Each inherent item exists if it does, and hides the one in [`Lacks`].

@@ -13,6 +13,17 @@ pub fn take(attributes: &mut Vec<Attribute>, name: &str) -> Vec<Attribute> {
     attributes.extract_if(.., |attribute| is_named(&attribute.meta, name)).collect()
 }
 
+/// The same, from inside `cfg_attr` too, whatever its condition.
+pub fn take_unconditionally(attributes: &mut Vec<Attribute>, name: &str) -> Vec<Attribute> {
+    fn unwrap(attribute: Attribute) -> Vec<Attribute> {
+        let Some((_, inner)) = conditional(&attribute.meta) else { return vec![attribute] };
+        inner.into_iter().flat_map(|meta| unwrap(Attribute { meta, ..attribute.clone() })).collect()
+    }
+    let taken = select(attributes, &[name], true);
+    *attributes = select(attributes, &[name], false);
+    taken.into_iter().flat_map(unwrap).collect()
+}
+
 /// The condition and attributes of a `cfg_attr`.
 fn conditional(meta: &Meta) -> Option<(proc_macro2::TokenStream, Vec<Meta>)> {
     let list = meta.require_list().ok().filter(|list| list.path.is_ident("cfg_attr"))?;

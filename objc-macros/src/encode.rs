@@ -1,14 +1,14 @@
 //! `#[derive(Encode)]`.
 
 use proc_macro2::TokenStream;
-use quote::{quote, quote_spanned};
+use quote::quote;
 use syn::ext::IdentExt;
 use syn::punctuated::Punctuated;
 use syn::spanned::Spanned;
 use syn::{Data, DataEnum, DeriveInput, Fields, Ident, Meta, Token, parse_quote};
 
 use crate::attributes::is_named;
-use crate::tokens::{private, runtime};
+use crate::tokens::{located_at, private, runtime};
 
 const INTEGERS: [&str; 12] = ["i8", "i16", "i32", "i64", "i128", "isize", "u8", "u16", "u32", "u64", "u128", "usize"];
 
@@ -79,16 +79,18 @@ fn reprs(item: &DeriveInput) -> syn::Result<Vec<Ident>> {
 
 /// A C struct called `name`, or without a name a transparent one, which C sees as its field.
 fn struct_items(fields: &Fields, name: Option<&Ident>) -> TokenStream {
-    let (runtime, private) = (runtime(), private());
+    let private = private();
     let members: Vec<_> = fields.members().collect();
-    let types: Vec<_> =
-        fields.iter().map(|field| &field.ty).map(|ty| quote_spanned!(ty.span()=> <#ty as #runtime::Encode>)).collect();
+    let fields = fields.iter().zip(&members).map(|(field, member)| {
+        located_at(field.ty.span(), quote!(#private::encoded_field(|__this: &Self| &__this.#member)))
+    });
+    let fields: Vec<_> = fields.collect();
     let (in_c, write) = match name.map(|name| name.unraw().to_string()) {
         Some(name) => (
-            quote!(#private::InC::PLAIN #(.with_field(#types::IN_C))*),
-            quote!(#private::write_struct_encoding(__out, __place, #name, &[#(#types::write_encoding),*])),
+            quote!(#private::InC::PLAIN #(.with_field(#fields.in_c))*),
+            quote!(#private::write_struct_encoding(__out, __place, #name, &[#(#fields.write_encoding),*])),
         ),
-        None => (quote!(#(#types::IN_C)*), quote!(#(#types::write_encoding(__out, __place))*)),
+        None => (quote!(#(#fields.in_c)*), quote!(#((#fields.write_encoding)(__out, __place))*)),
     };
     quote! {
         const IN_C: #private::InC = #in_c;
@@ -98,17 +100,17 @@ fn struct_items(fields: &Fields, name: Option<&Ident>) -> TokenStream {
         }
 
         fn zero() -> ::core::option::Option<Self> {
-            ::core::option::Option::Some(Self { #(#members: #types::zero()?,)* })
+            ::core::option::Option::Some(Self { #(#members: (#fields.zero)()?,)* })
         }
 
         #[allow(unused_unsafe)]
         unsafe fn import(__place: *mut Self) -> ::core::primitive::bool {
-            unsafe { true #(&& #types::import(&raw mut (*__place).#members))* }
+            unsafe { true #(&& (#fields.import)(&raw mut (*__place).#members))* }
         }
 
         #[allow(unused_unsafe)]
         unsafe fn export(__place: *mut Self) {
-            unsafe { #(#types::export(&raw mut (*__place).#members);)* }
+            unsafe { #((#fields.export)(&raw mut (*__place).#members);)* }
         }
     }
 }

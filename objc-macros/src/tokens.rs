@@ -48,6 +48,17 @@ pub fn located_at(span: Span, tokens: impl ToTokens) -> TokenStream {
     tokens.into_token_stream().into_iter().map(relocate).collect()
 }
 
+/// Makes an error about `expression` cover the user's tokens. Its first and last token must not be local variables.
+pub fn covering(user_tokens: impl ToTokens, expression: TokenStream) -> TokenStream {
+    let user_tokens: Vec<_> = user_tokens.into_token_stream().into_iter().collect();
+    let mut tokens: Vec<_> = expression.into_iter().collect();
+    if let ([first, .., last], Some(start), Some(end)) = (&mut tokens[..], user_tokens.first(), user_tokens.last()) {
+        first.set_span(start.span());
+        last.set_span(end.span());
+    }
+    tokens.into_iter().collect()
+}
+
 /// Looks through the invisible groups that `macro_rules!` puts around a `$type`, and through parentheses.
 pub fn peel(ty: &Type) -> &Type {
     match ty {

@@ -1,6 +1,6 @@
 use objc_core::prelude::*;
 
-#[objc_class(superclass = Aminal)] //~~
+#[objc_class(superclass = Aminal)] //~
 struct Dog;
 
 fn main() {}

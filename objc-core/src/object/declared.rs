@@ -51,11 +51,12 @@ impl<T: Level> Inherited<T> {
         Self { storage: UnsafeCell::new(MaybeUninit::new(Overlay { superclass })), marker: PhantomData }
     }
 
-    /// The object as its superclass.
+    /// The object as its superclass. This borrows all of it: the result can be downcast, and so must not outlive a
+    /// change to a field through the `&mut T` that `Drop` gets.
     #[inline(always)]
-    pub fn get(&self) -> &T::Super {
-        // SAFETY: `new` wrote it, and it is dropped only after the level that holds this.
-        unsafe { &*self.storage.get().cast() }
+    pub fn superclass_of(object: &T) -> &T::Super {
+        // SAFETY: a level starts with its superclass, which `new` wrote and which is dropped only after that level.
+        unsafe { &*ptr::from_ref(object).cast() }
     }
 }
 

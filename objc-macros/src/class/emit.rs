@@ -4,11 +4,11 @@ use proc_macro2::{Span, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
-use syn::{Field, Ident};
+use syn::{Field, Ident, Type};
 
 use super::model::{Class, Parent};
 use crate::attributes::{cfgs, select};
-use crate::tokens::{after, located_at, private, private_at, replace_self, runtime};
+use crate::tokens::{after, covering, private, private_at, replace_self, runtime};
 
 /// The name is advice, since it is only ever seen in the error for a struct literal or for a derive that stands above
 /// the attribute.
@@ -22,13 +22,17 @@ pub fn class(class: &Class) -> TokenStream {
     let ivars = format_ident!("{}Ivars", ident.unraw(), span = ident.span());
     let (ivars_struct, level, registration) = (ivars_struct(class, &ivars), level(class, &ivars), registration(class));
     let (superclass, checks) = (superclass(class), checks(class));
-    let checked_superclass = match &class.parent {
-        Parent::Named(superclass) => after(quote!(#private::check_class::<#superclass>();), superclass),
-        _ => superclass.clone(),
+    let (checked_superclass, itself) = match &class.parent {
+        Parent::Named(superclass) => {
+            let named = alias("__Named", superclass);
+            (after(quote!(#private::check_class::<#named>();), &named), quote!(#private::Provided<#named, #ident>))
+        }
+        _ => (quote!(__Named), quote!(#ident)),
     };
     let foreign = class.foreign.map(|foreign| [foreign.as_unsafe_code(attributes), foreign_default(class, &ivars)]);
     let foreign = foreign.into_iter().flatten();
     let debug = class.derives_debug.then(|| debug(class));
+    // Whatever is unsafe goes by the alias, since the user's tokens may mean another type each time they are emitted.
     quote! {
         #(#attributes)*
         #[repr(C)]
@@ -41,6 +45,7 @@ pub fn class(class: &Class) -> TokenStream {
 
         #[allow(deprecated)]
         const _: () = {
+            type __Named = #superclass;
             type __Super = #checked_superclass;
             #registration
             #level
@@ -49,8 +54,9 @@ pub fn class(class: &Class) -> TokenStream {
             #(#foreign)*
 
             unsafe impl #runtime::ClassType for #ident {}
-            unsafe impl #runtime::Extends<#ident> for #ident {}
-            unsafe impl<__Above: ?::core::marker::Sized> #runtime::Extends<__Above> for #ident where #superclass: #runtime::Extends<__Above> {}
+            #[doc(hidden)]
+            unsafe impl #runtime::Extends<#itself> for #ident {}
+            unsafe impl<__Above: ?::core::marker::Sized> #runtime::Extends<__Above> for #ident where __Named: #runtime::Extends<__Above> {}
 
             unsafe impl #private::Referent for #ident {
                 type Passing = #private::AsObject;
@@ -65,11 +71,16 @@ pub fn class(class: &Class) -> TokenStream {
 
                 #[inline(always)]
                 fn deref(&self) -> &Self::Target {
-                    self.#header.get()
+                    #private::Inherited::superclass_of(self)
                 }
             }
         };
     }
+}
+
+/// One of our type aliases, with its errors at the type that it stands for.
+fn alias(name: &str, ty: &Type) -> Ident {
+    Ident::new(name, ty.span())
 }
 
 fn superclass(class: &Class) -> TokenStream {
@@ -197,13 +208,15 @@ fn checks(class: &Class) -> TokenStream {
     let (private, ident) = (private(), &class.ident);
     let mut checks = TokenStream::new();
     if let (Parent::Named(superclass), Some(_)) = (&class.parent, &class.thread_safe) {
-        checks.extend(located_at(superclass.span(), quote!(#private::check_thread_safe_superclass::<__Super>();)));
+        let superclass = alias("__Super", superclass);
+        checks.extend(quote!(#private::check_thread_safe_superclass::<#superclass>();));
     }
     if class.thread_safe.is_some() || matches!(class.parent, Parent::Named(_)) {
-        for Field { attrs, ty, .. } in &class.fields {
-            let (cfgs, class, ty) = (cfgs(attrs), located_at(ty.span(), ident), replace_self(ty, ident));
-            checks.extend(quote!(#(#cfgs)* #private::check_field::<#ty, #class>();));
-        }
+        let fields = class.fields.iter().map(|Field { attrs, ident: name, ty, .. }| {
+            let (cfgs, field) = (cfgs(attrs), covering(ty, quote!(&(__this.#name))));
+            quote!(#(#cfgs)* #private::check_field(#field, __this);)
+        });
+        checks.extend(quote!(fn __check_fields(__this: &#ident) { #(#fields)* }));
     }
     checks
 }

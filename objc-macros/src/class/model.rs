@@ -115,9 +115,9 @@ impl Class {
     fn read_attributes(&mut self, errors: &mut Errors) {
         attributes::allow_expected(&mut self.attributes);
         self.fields.iter_mut().for_each(|field| attributes::allow_expected(&mut field.attrs));
-        for attribute in attributes::take(&mut self.attributes, "repr") {
-            if !attribute.parse_args::<Ident>().is_ok_and(|repr| repr == "C") {
-                errors.push(attribute, "a class is always `repr(C)`; put other layouts on a field's type");
+        for repr in attributes::take_unconditionally(&mut self.attributes, "repr") {
+            if !repr.parse_args::<Ident>().is_ok_and(|repr| repr == "C") {
+                errors.push(repr, "a class is always `repr(C)`; put other layouts on a field's type");
             }
         }
         for attribute in attributes::take(&mut self.attributes, "derive") {

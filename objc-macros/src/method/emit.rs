@@ -80,22 +80,12 @@ impl Method {
 
     /// The hidden body's signature, for the block's trait to declare.
     pub fn body_declaration(&self) -> TokenStream {
-        let names = [Some(self.body_ident()), self.is_unsafe().then(|| self.unsafe_body_ident())];
-        let safeties = [None, Some(&self.function.signature.safety)];
-        let declare = |(name, safety): (Option<Ident>, _)| {
-            let (cfgs, signature) =
-                (self.cfgs(), self.signature_with(&name?, Some(self.body_receiver()), &self.result));
-            Some(quote!(#(#cfgs)* #safety #signature;))
-        };
-        names.into_iter().zip(safeties).filter_map(declare).collect()
+        let (cfgs, safety) = (self.cfgs(), &self.function.signature.safety);
+        let signature = self.signature_with(&self.body_ident(), Some(self.body_receiver()), &self.result);
+        quote!(#(#cfgs)* #safety #signature;)
     }
 
-    fn unsafe_body_ident(&self) -> Ident {
-        format_ident!("{}_unsafely", self.body_ident())
-    }
-
-    /// The user's code, under the hidden name. An `unsafe fn` is nested in a safe one, which only an unsafe send
-    /// reaches.
+    /// The user's code, under the hidden name.
     pub fn body(&self) -> TokenStream {
         let runtime = runtime();
         let mut function = Function { visibility: Visibility::Inherited, ..self.function.clone() };
@@ -110,16 +100,21 @@ impl Method {
         if self.is_class_method() && !self.takes_class {
             function.signature.inputs.insert(0, parse_quote!(_: &'static #runtime::Class));
         }
-        if self.is_unsafe() { self.body_of_unsafe(function) } else { function.into_token_stream() }
+        function.into_token_stream()
     }
 
-    fn body_of_unsafe(&self, mut function: Function) -> TokenStream {
-        let (cfgs, inner) = (self.cfgs(), self.unsafe_body_ident());
-        let outer = self.signature_with(&function.signature.ident, Some(self.body_receiver()), &self.result);
-        let receiver = if self.is_class_method() { quote!(__class) } else { quote!(self) };
-        let arguments = self.parameters.iter().map(|(name, _)| name);
-        function.signature.ident = inner.clone();
-        quote!(#function #(#cfgs)* #[allow(deprecated, non_snake_case)] #outer { unsafe { Self::#inner(#receiver, #(#arguments),*) } })
+    /// The body as the runtime takes it. That of an `unsafe fn` is wrapped in a closure, which nothing can name and only
+    /// an unsafe send reaches.
+    fn body_as_value(&self, class: &Type) -> TokenStream {
+        let (runtime, body) = (runtime(), self.body_ident());
+        let body = quote!(<#class as __Bodies>::#body);
+        if !self.is_unsafe() {
+            return body;
+        }
+        let receiver = if self.is_class_method() { quote!(&'static #runtime::Class) } else { quote!(&#class) };
+        let (names, types): (Vec<_>, Vec<_>) =
+            self.parameters.iter().map(|(name, ty)| (name, self.detach(ty, class))).unzip();
+        quote!(|__this: #receiver, #(#names: #types),*| { let __body = #body; unsafe { __body(__this, #(#names),*) } })
     }
 
     /// The head of the hidden method that tells `msg_send!` and overrides this method's types. Safe sends do not know
@@ -190,7 +185,7 @@ impl Method {
     /// The static that registers this method, and a type of the same name: the static's, once the method's types have
     /// been checked. `requirement` is its counterpart in a protocol, which names it.
     pub fn declaration(&self, class: &Type, declaration: &Ident, requirement: Option<TokenStream>) -> TokenStream {
-        let (span, body, selector) = (self.ident().span(), self.body_ident(), &self.selector.name);
+        let (span, body, selector) = (self.ident().span(), self.body_as_value(class), &self.selector.name);
         let (cfgs, private, mut checks) = (self.cfgs(), private(), self.type_checks(class));
         let role = match self.role {
             Role::Instance => None,
@@ -198,7 +193,7 @@ impl Method {
             Role::Load => Some(quote!(.on_load())),
             Role::Dealloc => Some(quote!(.on_dealloc())),
         };
-        let body = located_at(span, quote!(&<#class as __Bodies>::#body));
+        let body = located_at(span, quote!(&#body));
         let new = match requirement {
             Some(requirement) => {
                 let types = self.detached_types(class);
