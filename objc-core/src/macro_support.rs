@@ -19,7 +19,7 @@ pub use crate::dispatch::{
 pub use crate::dynamic::{AdoptedBy, Conforming, RegisteredProtocol, conforming, send_optional};
 pub use crate::error::OrRaise;
 pub use crate::method::{
-    AsObject, ByValue, InC, MethodDeclaration, Place, Referent, Requirement, RequirementInfo, import_enum,
+    AsObject, ByValue, InC, MethodDeclaration, Place, Referent, Requirement, RequirementInfo, Spelling, import_enum,
     require_methods, write_struct_encoding, zero_variant,
 };
 pub use crate::object::{

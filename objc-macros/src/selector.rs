@@ -1,5 +1,7 @@
 //! Selectors: how they are written, what they default to, and the hidden methods named after them.
 
+use std::hash::{DefaultHasher, Hash, Hasher};
+
 use heck::ToLowerCamelCase;
 use proc_macro2::{Span, TokenStream};
 use syn::ext::IdentExt;
@@ -61,6 +63,16 @@ impl Selector {
         let keywords = later_parameters.iter().map(|name| camel_case(name).trim_start_matches('_').to_owned() + ":");
         let name = camel_case(function) + if takes_arguments { ":" } else { "" } + &keywords.collect::<String>();
         Self { name, tokens: quote::quote!(#function) }
+    }
+
+    /// The number that stands for the name in the runtime's `Spelling`.
+    pub fn hash(&self) -> u128 {
+        let half = |seed: u8| {
+            let mut hasher = DefaultHasher::new();
+            (seed, &self.name).hash(&mut hasher);
+            u128::from(hasher.finish())
+        };
+        half(0) << 64 | half(1)
     }
 
     pub fn colons(&self) -> usize {

@@ -146,13 +146,14 @@ impl Send {
         let (site, probe) = (site(&runtime, &selector), selector.probe(false, Span::call_site()));
         let (this, unwrap) = (Ident::new("__this", Span::mixed_site()), panics.then(|| quote!(.or_raise())));
         let failure = if panics { quote!(#private::Panic) } else { quote!(#runtime::Error) };
+        let hash = selector.hash();
         // The fallback is scoped to the closure, so a nested send of the same selector does not see two.
         quote!({
             #[allow(unused_imports)]
             use #private::{ErasedView as _, OrRaise as _, Receiver as _};
             #target
                 .view()
-                .route::<#failure, _>(#site, |#this| {
+                .route::<#failure, _, #hash>(#site, |#this| {
                     #[allow(dead_code, non_snake_case)]
                     trait Undeclared {
                         #[inline(always)]

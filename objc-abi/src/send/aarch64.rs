@@ -2,11 +2,11 @@
 //! its own here, so each `_stret` function is the plain one again.
 //!
 //! The probe follows `objc-core`'s cache: a class has its table at 16 and its mask at 24, and a slot of 32 bytes has
-//! its code at 8, its selector at 16 and its variant at 24. Each `ldar` is an acquiring load of that cache's readers.
+//! its code at 8 and its key, the selector, at 24. Each `ldar` is an acquiring load of that cache's readers.
 
 use std::arch::naked_asm;
 
-use objc_core::__abi::{IMP_VARIANT, TAGGED_CLASSES};
+use objc_core::__abi::TAGGED_CLASSES;
 
 use super::forward::resolve;
 use super::{resolve_method, resolve_miss, resolve_super};
@@ -112,10 +112,9 @@ macro_rules! message_send {
                 "3:",
                 "add x11, x9, #24",
                 "ldar x11, [x11]",
-                "ldp x16, x12, [x9, #8]",
+                "ldr x16, [x9, #8]",
                 "add x9, x9, #32",
-                "cmp x11, {variant}",
-                "ccmp x12, x10, #0, eq",
+                "cmp x11, x10",
                 "b.ne 6f",
                 "br x16",
                 "6:",
@@ -131,7 +130,6 @@ macro_rules! message_send {
                 "5:",
                 "b {nil}",
                 ".cfi_endproc",
-                variant = const IMP_VARIANT,
                 tagged = sym TAGGED_CLASSES,
                 miss = sym miss,
                 nil = sym answer_nil,

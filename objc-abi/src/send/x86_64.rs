@@ -1,11 +1,11 @@
 //! The entry points that pass a message's arguments on untouched, for x86-64.
 //!
 //! The probe follows `objc-core`'s cache: a class has its table at 16 and its mask at 24, and a slot of 32 bytes has
-//! its code at 8, its selector at 16 and its variant at 24. Loads on this architecture are acquiring already.
+//! its code at 8 and its key, the selector, at 24. Loads on this architecture are acquiring already.
 
 use std::arch::naked_asm;
 
-use objc_core::__abi::{IMP_VARIANT, TAGGED_CLASSES};
+use objc_core::__abi::TAGGED_CLASSES;
 
 use super::forward::resolve;
 use super::{resolve_method, resolve_miss, resolve_super};
@@ -114,9 +114,7 @@ macro_rules! message_send {
                 "add r11, [r10 + 16]",
                 concat!("mov r10, [", $selector, "]"),
                 "3:",
-                "cmp qword ptr [r11 + 24], {variant}",
-                "jne 6f",
-                "cmp r10, [r11 + 16]",
+                "cmp r10, [r11 + 24]",
                 "jne 6f",
                 "jmp [r11 + 8]",
                 "6:",
@@ -135,7 +133,6 @@ macro_rules! message_send {
                 "5:",
                 "jmp {nil}",
                 ".cfi_endproc",
-                variant = const IMP_VARIANT,
                 tagged = sym TAGGED_CLASSES,
                 miss = sym $miss,
                 nil = sym $nil,

@@ -10,7 +10,7 @@ use std::ops::Deref;
 
 use super::send::{Failure, Panic, deliver, send};
 use crate::error::{Error, ErrorKind, OrRaise, type_name};
-use crate::method::{Arguments, Call, MessageName, MethodDeclaration, ObjectRef, Return};
+use crate::method::{Arguments, Call, MessageName, MethodDeclaration, ObjectRef, Return, Spelling};
 use crate::object::{AnyObject, Class, ClassType, Id, Level, Object, ObjectType};
 use crate::selector::Site;
 
@@ -150,7 +150,11 @@ impl<'a, T: ?Sized, Me: ?Sized> Target<'a, T, Me> {
     }
 
     #[inline(always)]
-    pub fn route<E, K>(self, site: &'static Site, probe: impl FnOnce(&'a T) -> K) -> Message<'a, T, Me, E, K> {
+    pub fn route<E, K, const HASH: u128>(
+        self,
+        site: &'static Site,
+        probe: impl FnOnce(&'a T) -> K,
+    ) -> Message<'a, T, Me, E, K, HASH> {
         Message { to: self.object.map(|object| (object, probe(object))), start: self.start, site, me: PhantomData }
     }
 }
@@ -196,15 +200,15 @@ impl<T: ObjectType + ?Sized, Me: ObjectType + ?Sized> RelatedResult<Me> for Opti
     type Output = Option<Id<Me>>;
 }
 
-/// `E` is its [`Failure`], and `K` its route.
-pub struct Message<'a, T: ?Sized, Me: ?Sized, E, K> {
+/// `E` is its [`Failure`], `K` its route, and `HASH` its [`Spelling`].
+pub struct Message<'a, T: ?Sized, Me: ?Sized, E, K, const HASH: u128> {
     to: Option<(&'a T, K)>,
     start: Start,
     site: &'static Site,
     me: PhantomData<fn(&Me) -> E>,
 }
 
-impl<T: ObjectType + ?Sized, Me: ?Sized, E: Failure, K> Message<'_, T, Me, E, K> {
+impl<T: ObjectType + ?Sized, Me: ?Sized, E: Failure, K, const HASH: u128> Message<'_, T, Me, E, K, HASH> {
     #[inline(always)]
     #[track_caller]
     fn send_dynamically<A: Arguments, R: Return>(&self, arguments: A) -> Result<R, E> {
@@ -221,7 +225,7 @@ impl<T: ObjectType + ?Sized, Me: ?Sized, E: Failure, K> Message<'_, T, Me, E, K>
             Start::Claimed(class) => return Err(E::of(not_an_ancestor(self.site, object.as_object(), class))),
         };
         // SAFETY: each arm shows that the receiver descends from `class`.
-        unsafe { send(self.site, object.as_object(), class, arguments) }
+        unsafe { send(self.site, Spelling::<HASH>, object.as_object(), class, arguments) }
     }
 }
 
@@ -240,8 +244,8 @@ fn not_an_ancestor(site: &Site, receiver: &AnyObject, class: &Class) -> Error {
     .during(MessageName::of(receiver, site.selector()))
 }
 
-impl<T: ObjectType + ?Sized, Me: ?Sized, E: Failure, This, A: Arguments, R: Return>
-    Message<'_, T, Me, E, Known<This, A, R>>
+impl<T: ObjectType + ?Sized, Me: ?Sized, E: Failure, This, A: Arguments, R: Return, const HASH: u128>
+    Message<'_, T, Me, E, Known<This, A, R>, HASH>
 {
     #[inline(always)]
     #[track_caller]
@@ -258,7 +262,9 @@ impl<T: ObjectType + ?Sized, Me: ?Sized, E: Failure, This, A: Arguments, R: Retu
     }
 }
 
-impl<T: ObjectType + ?Sized, Me: ?Sized, E: Failure, A: Arguments, R: Return> Message<'_, T, Me, E, Typed<A, R>> {
+impl<T: ObjectType + ?Sized, Me: ?Sized, E: Failure, A: Arguments, R: Return, const HASH: u128>
+    Message<'_, T, Me, E, Typed<A, R>, HASH>
+{
     #[inline(always)]
     #[track_caller]
     pub fn try_send(self, arguments: A) -> Result<R, E> {
@@ -266,8 +272,8 @@ impl<T: ObjectType + ?Sized, Me: ?Sized, E: Failure, A: Arguments, R: Return> Me
     }
 }
 
-impl<T: ObjectType + ?Sized, Me: ?Sized, E: Failure, A: Arguments, R: RelatedResult<Me>>
-    Message<'_, T, Me, E, Initializer<A, R>>
+impl<T: ObjectType + ?Sized, Me: ?Sized, E: Failure, A: Arguments, R: RelatedResult<Me>, const HASH: u128>
+    Message<'_, T, Me, E, Initializer<A, R>, HASH>
 {
     #[inline(always)]
     #[track_caller]
@@ -276,7 +282,7 @@ impl<T: ObjectType + ?Sized, Me: ?Sized, E: Failure, A: Arguments, R: RelatedRes
     }
 }
 
-impl<T: ObjectType + ?Sized, Me: ?Sized, E: Failure> Message<'_, T, Me, E, Dynamic> {
+impl<T: ObjectType + ?Sized, Me: ?Sized, E: Failure, const HASH: u128> Message<'_, T, Me, E, Dynamic, HASH> {
     /// The compiler quotes the line of the bound when it cannot infer `R`, so the advice stands there.
     #[inline(always)]
     #[track_caller]
@@ -292,8 +298,9 @@ impl MethodDeclaration {
     /// The body of a declared method's wrapper.
     #[inline(always)]
     #[track_caller]
-    pub fn send<This: ObjectRef, A: Arguments, R: Return>(
+    pub fn send<const HASH: u128, This: ObjectRef, A: Arguments, R: Return>(
         &self,
+        spelling: Spelling<HASH>,
         this: This,
         arguments: A,
         body: impl FnOnce(This, A) -> R,
@@ -301,7 +308,7 @@ impl MethodDeclaration {
         if self.is_direct(|| AnyObject::isa_of(this.get())) {
             body(this, arguments)
         } else {
-            send_typed(this.get(), &self.site, arguments)
+            send_typed(this.get(), &self.site, spelling, arguments)
         }
     }
 
@@ -321,7 +328,13 @@ impl MethodDeclaration {
 /// The body of a protocol's method.
 #[inline(always)]
 #[track_caller]
-pub fn send_typed<T: ObjectType + ?Sized, A: Arguments, R: Return>(receiver: &T, site: &Site, arguments: A) -> R {
+pub fn send_typed<const HASH: u128, T: ObjectType + ?Sized, A: Arguments, R: Return>(
+    receiver: &T,
+    site: &Site,
+    spelling: Spelling<HASH>,
+    arguments: A,
+) -> R {
     // SAFETY: it is the receiver's isa.
-    unsafe { send::<A, R, Panic>(site, receiver.as_object(), AnyObject::isa_of(receiver), arguments) }.or_raise()
+    unsafe { send::<HASH, A, R, Panic>(site, spelling, receiver.as_object(), AnyObject::isa_of(receiver), arguments) }
+        .or_raise()
 }

@@ -4,7 +4,7 @@ use std::panic::Location;
 
 use crate::above;
 use crate::error::{Error, OrRaise};
-use crate::method::{Arguments, Call, Frame, Implementation, Return, Signature, Unfit};
+use crate::method::{Arguments, Call, Frame, Implementation, Return, Sender, Spelling, Unfit};
 use crate::object::{AnyObject, Class};
 use crate::runtime::{self, Query, catch_up, ensure_initialized};
 use crate::selector::{Sel, Site};
@@ -46,36 +46,36 @@ impl<T> OrRaise<T> for Result<T, Panic> {
 /// `class` is, or has been, the receiver's isa or one of its ancestors.
 #[inline(always)]
 #[track_caller]
-pub(super) unsafe fn send<A: Arguments, R: Return, E: Failure>(
+pub(super) unsafe fn send<const HASH: u128, A: Arguments, R: Return, E: Failure>(
     site: &Site,
+    spelling: Spelling<HASH>,
     receiver: &AnyObject,
     class: &'static Class,
     arguments: A,
 ) -> Result<R, E> {
-    let (selector, sender) = (site.peek(), Signature::of::<A, R>());
-    match class.cached_unchecked(selector, sender) {
-        Some(cached) => {
-            // SAFETY: without a selector nothing is found.
-            let selector = unsafe { selector.unwrap_unchecked() };
-            // SAFETY: whatever the slot holds was checked against this sender and this class.
-            let result = unsafe { Implementation::call_cached(cached, receiver, selector, arguments) };
-            checked_result::<A, R, E>(result, receiver, selector)
+    let sender = Sender::of::<HASH, A, R>(spelling);
+    // SAFETY: whatever the slot holds was checked against this sender and this class; and the caller's promise.
+    unsafe {
+        match class.cached_unchecked(sender) {
+            Some(cached) => {
+                checked_result(Implementation::call_cached(cached, receiver, arguments), site, sender, receiver)
+            }
+            None => send_slowly(site, sender, receiver, class, arguments),
         }
-        // SAFETY: the caller's promise.
-        None => unsafe { send_slowly(site, sender, receiver, class, arguments) },
     }
 }
 
 #[inline(always)]
 #[track_caller]
-fn checked_result<A: Arguments, R: Return, E: Failure>(
+fn checked_result<R, E: Failure>(
     result: Result<R, Unfit>,
+    site: &Site,
+    sender: &Sender,
     receiver: &AnyObject,
-    selector: Sel,
 ) -> Result<R, E> {
     match result {
         Ok(result) => Ok(result),
-        Err(unfit) => Err(E::of(unfit.into_error(Signature::of::<A, R>(), receiver, selector))),
+        Err(unfit) => Err(E::of(unfit.into_error(sender.signature, receiver, site.selector()))),
     }
 }
 
@@ -88,7 +88,7 @@ fn checked_result<A: Arguments, R: Return, E: Failure>(
 #[track_caller]
 unsafe fn send_slowly<A: Arguments, R: Return, E: Failure>(
     site: &Site,
-    sender: &'static Signature,
+    sender: &'static Sender,
     receiver: &AnyObject,
     class: &'static Class,
     arguments: A,
@@ -99,7 +99,7 @@ unsafe fn send_slowly<A: Arguments, R: Return, E: Failure>(
     {
         // SAFETY: the entry was checked against this sender and this class, and the objects just now.
         let result = unsafe { method.call_unchecked(receiver, selector, arguments) };
-        return checked_result::<A, R, E>(result, receiver, selector);
+        return checked_result(result, site, sender, receiver);
     }
     let mut frame = Call::new(arguments);
     match fill_and_deliver(&mut frame, sender, receiver, class, selector) {
@@ -110,7 +110,7 @@ unsafe fn send_slowly<A: Arguments, R: Return, E: Failure>(
 
 fn fill_and_deliver(
     frame: &mut dyn Frame,
-    sender: &'static Signature,
+    sender: &'static Sender,
     receiver: &AnyObject,
     class: &'static Class,
     selector: Sel,

@@ -6,7 +6,7 @@ use std::ptr;
 
 use super::Protocol;
 use crate::dispatch::send_typed;
-use crate::method::{Arguments, Return};
+use crate::method::{Arguments, Return, Spelling};
 use crate::object::{AnyObject, Constraint, Id, Object, ObjectType};
 use crate::selector::Site;
 
@@ -77,10 +77,15 @@ pub const fn conforming<P: ProtocolType + ?Sized, const IS_SYNC: bool>() -> Cons
 
 /// The body of a protocol's optional method: `None` if the receiver does not have it.
 #[track_caller]
-pub fn send_optional<A: Arguments, R: Return>(receiver: &AnyObject, site: &Site, arguments: A) -> Option<R> {
+pub fn send_optional<const HASH: u128, A: Arguments, R: Return>(
+    receiver: &AnyObject,
+    site: &Site,
+    spelling: Spelling<HASH>,
+    arguments: A,
+) -> Option<R> {
     let selector = site.selector();
     // An object that forwards says so through `respondsToSelector:`.
     let responds =
         receiver.responds_to(selector) || crate::try_msg_send![receiver, respondsToSelector: selector].unwrap_or(false);
-    if responds { Some(send_typed(receiver, site, arguments)) } else { None }
+    if responds { Some(send_typed(receiver, site, spelling, arguments)) } else { None }
 }

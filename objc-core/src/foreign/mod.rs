@@ -29,5 +29,5 @@ pub use crate::ownership::{
     autorelease, drain_to, enter_lock, exit_lock, pending_releases, pool_height, take_newest, weak_from_raw,
     weak_into_raw,
 };
-pub use crate::runtime::{CompiledMethod, Export, IMP_VARIANT, set_imp_maker};
+pub use crate::runtime::{CompiledMethod, Export, set_imp_maker};
 pub use crate::selector::Family;

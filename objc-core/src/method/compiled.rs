@@ -21,12 +21,12 @@ use crate::sync::Defer;
 pub(super) unsafe fn enter_compiled<A: Arguments, R: Return>(
     receiver: NonNull<AnyObject>,
     method: *const (),
-    selector: Sel,
+    selector: MaybeUninit<Sel>,
     wires: A::Wires,
 ) -> Wire<R> {
     let returns_object = <R as Encode>::Passing::OBJECT.is_some();
-    // SAFETY: the context is the implementation.
-    let implementation = unsafe { &*method.cast::<Implementation>() };
+    // SAFETY: the context is the implementation, and a cache calls this only through an entry that adds the selector.
+    let (implementation, selector) = unsafe { (&*method.cast::<Implementation>(), selector.assume_init()) };
     let family = if returns_object { implementation.family } else { Family::None };
     // Keys reach an undeclared method for Objective-C, by its rules.
     let is_for_c = || implementation.is_unsafe();

@@ -1,6 +1,6 @@
 //! Entries: the functions through which Rust calls an implementation.
 
-use std::mem::{self, ManuallyDrop};
+use std::mem::{self, ManuallyDrop, MaybeUninit};
 use std::ptr::NonNull;
 
 use super::compiled::enter_compiled;
@@ -14,8 +14,9 @@ use crate::selector::Sel;
 use crate::sync::rarely;
 
 /// How Rust calls every implementation. The receiver is borrowed, the result is owned, and the second parameter is a
-/// context.
-pub(super) type Entry<A, R> = unsafe fn(NonNull<AnyObject>, *const (), Sel, <A as Arguments>::Wires) -> Wire<R>;
+/// context. A warm send leaves out the selector, which its context holds for the few entries that want it.
+pub(super) type Entry<A, R> =
+    unsafe fn(NonNull<AnyObject>, *const (), MaybeUninit<Sel>, <A as Arguments>::Wires) -> Wire<R>;
 
 /// # Safety
 /// `entry` is an [`Entry`] with the same wire types, which takes this context and these objects.
@@ -24,7 +25,7 @@ pub(super) unsafe fn call_entry<A: Arguments, R: Return>(
     entry: *const (),
     receiver: &AnyObject,
     context: *const (),
-    selector: Sel,
+    selector: MaybeUninit<Sel>,
     arguments: A,
 ) -> Result<R, Unfit> {
     // SAFETY: the caller's promise; only lifetimes differ.
@@ -40,7 +41,7 @@ pub(super) unsafe fn call_entry<A: Arguments, R: Return>(
 pub(super) unsafe fn enter_body<F: MethodBody<This, A, R>, This: ObjectRef, A: Arguments, R: Return>(
     receiver: NonNull<AnyObject>,
     method: *const (),
-    _: Sel,
+    _: MaybeUninit<Sel>,
     wires: A::Wires,
 ) -> Wire<R> {
     // SAFETY: an `F` has been made, and one with a size is the implementation's `body`. An entry's caller has checked
@@ -69,18 +70,18 @@ pub(super) unsafe fn enter_through_cache<A: Arguments, R: Return>(
     usual: Entry<A, R>,
     receiver: NonNull<AnyObject>,
     cached: *const (),
-    selector: Sel,
     wires: A::Wires,
 ) -> Wire<R> {
     // SAFETY: the caller's promise; each entry gets its own implementation.
     unsafe {
-        let method = (*cached.cast::<Cached>()).data();
+        let cached = &*cached.cast::<Cached>();
+        let (method, selector) = (cached.data(), || MaybeUninit::new(Sel::from_identity(cached.subject())));
         let entry = (*method.cast::<Implementation>()).entry;
         if entry == usual as *const () {
-            return usual(receiver, method, selector, wires);
+            return usual(receiver, method, selector(), wires);
         }
         rarely();
-        mem::transmute::<*const (), Entry<A, R>>(entry)(receiver, method, selector, wires)
+        mem::transmute::<*const (), Entry<A, R>>(entry)(receiver, method, selector(), wires)
     }
 }
 
@@ -108,17 +109,16 @@ pub(crate) trait Interceptor: Sync {
 /// The entry and cached entry behind [`Implementation::intercepting`].
 pub(super) const fn interceptor_entries<A: Arguments, R: Return>() -> (*const (), *const ()) {
     // SAFETY: only `call_cached` calls this.
-    let through_cache: Entry<A, R> = |receiver, cached, selector, wires| unsafe {
-        enter_through_cache::<A, R>(intercept::<A, R>, receiver, cached, selector, wires)
-    };
+    let through_cache: Entry<A, R> =
+        |receiver, cached, _, wires| unsafe { enter_through_cache::<A, R>(intercept::<A, R>, receiver, cached, wires) };
     (intercept::<A, R> as *const (), through_cache as *const ())
 }
 
 /// The entry and cached entry behind [`Implementation::compiled`].
 pub(super) const fn compiled_entries<A: Arguments, R: Return>() -> (*const (), *const ()) {
     // SAFETY: only `call_cached` calls this.
-    let through_cache: Entry<A, R> = |receiver, cached, selector, wires| unsafe {
-        enter_through_cache::<A, R>(enter_compiled::<A, R>, receiver, cached, selector, wires)
+    let through_cache: Entry<A, R> = |receiver, cached, _, wires| unsafe {
+        enter_through_cache::<A, R>(enter_compiled::<A, R>, receiver, cached, wires)
     };
     (enter_compiled::<A, R> as *const (), through_cache as *const ())
 }
@@ -126,7 +126,7 @@ pub(super) const fn compiled_entries<A: Arguments, R: Return>() -> (*const (), *
 unsafe fn intercept<A: Arguments, R: Return>(
     receiver: NonNull<AnyObject>,
     method: *const (),
-    _: Sel,
+    _: MaybeUninit<Sel>,
     wires: A::Wires,
 ) -> Wire<R> {
     let mut wires = ManuallyDrop::new(wires);

@@ -3,6 +3,7 @@
 use std::any::Any;
 use std::ffi::CStr;
 use std::fmt;
+use std::mem::MaybeUninit;
 use std::ptr;
 
 use super::entry::{Entry, Interceptor, body_of, call_entry, enter, enter_body, enter_through_cache};
@@ -77,9 +78,9 @@ impl Implementation {
     /// `body` outlives the result.
     const unsafe fn at<F: MethodBody<This, A, R>, This: ObjectRef, A: Arguments, R: Return>(body: *const F) -> Self {
         let entry: Entry<A, R> = enter_body::<F, This, A, R>;
-        let through_cache: Entry<A, R> = |receiver, cached, selector, wires| {
+        let through_cache: Entry<A, R> = |receiver, cached, _, wires| {
             // SAFETY: only `call_cached` calls this.
-            unsafe { enter_through_cache::<A, R>(enter_body::<F, This, A, R>, receiver, cached, selector, wires) }
+            unsafe { enter_through_cache::<A, R>(enter_body::<F, This, A, R>, receiver, cached, wires) }
         };
         // A body without captures ignores its context, so a cache can call it directly.
         let cached_entry = if size_of::<F>() == 0 { entry } else { through_cache };
@@ -279,20 +280,20 @@ impl Implementation {
         arguments: A,
     ) -> Result<R, Unfit> {
         // SAFETY: the caller's promise.
-        unsafe { call_entry(self.entry, receiver, ptr::from_ref(self).cast(), selector, arguments) }
+        unsafe { call_entry(self.entry, receiver, ptr::from_ref(self).cast(), MaybeUninit::new(selector), arguments) }
     }
 
     /// # Safety
-    /// `cached` only ever holds the `cache_contents` of implementations for which `call_unchecked` is sound.
+    /// `cached` only ever holds the `cache_contents` of implementations for which `call_unchecked` is sound, and its
+    /// subject is a selector.
     #[inline(always)]
     pub(crate) unsafe fn call_cached<A: Arguments, R: Return>(
         cached: &Cached,
         receiver: &AnyObject,
-        selector: Sel,
         arguments: A,
     ) -> Result<R, Unfit> {
         // SAFETY: the caller's promise.
-        unsafe { call_entry(cached.code(), receiver, ptr::from_ref(cached).cast(), selector, arguments) }
+        unsafe { call_entry(cached.code(), receiver, ptr::from_ref(cached).cast(), MaybeUninit::uninit(), arguments) }
     }
 }
 

@@ -8,13 +8,8 @@ use std::ptr::{self, NonNull};
 
 use crate::sync::{AtomicPtr, AtomicUsize, LazyLock, Ordering, rarely};
 
-/// What was looked up (a selector or protocol), and in which way (a signature's address or a small constant).
-/// `variant` is never zero or [`RETIRED`].
-#[derive(Clone, Copy)]
-pub(crate) struct CacheKey {
-    pub(crate) subject: usize,
-    pub(crate) variant: usize,
-}
+/// An address that stands for one question, so that one comparison tells a hit. Its middle bits are its hash.
+pub(crate) type CacheKey = usize;
 
 /// What a slot holds: some data, and the code that a warm send calls. A reader may see one of them updated before
 /// the other.
@@ -23,9 +18,11 @@ pub(crate) struct CacheKey {
 pub(crate) struct Cached {
     data: AtomicPtr<()>,
     code: AtomicPtr<()>,
+    /// What the question is about. It never changes.
+    subject: AtomicPtr<()>,
 }
 
-/// The two parts of a [`Cached`].
+/// The data and code of a [`Cached`].
 pub(crate) type Contents = (*const (), *const ());
 
 impl Cached {
@@ -41,6 +38,12 @@ impl Cached {
         self.code.load(Ordering::Acquire)
     }
 
+    #[inline(always)]
+    pub(crate) fn subject(&self) -> *const () {
+        // Relaxed: the key's acquire has ordered it.
+        self.subject.load(Ordering::Relaxed)
+    }
+
     fn write(&self, (data, code): Contents) {
         self.data.store(data.cast_mut(), Ordering::Release);
         self.code.store(code.cast_mut(), Ordering::Release);
@@ -54,48 +57,36 @@ const FIRST_CAPACITY: usize = 4;
 #[repr(C, align(32))]
 struct Slot {
     value: Cached,
-    subject: AtomicUsize,
     /// Zero while the slot is empty. Written last.
-    variant: AtomicUsize,
+    key: AtomicUsize,
 }
 
 impl Slot {
     #[inline(always)]
-    fn holds(&self, key: CacheKey) -> bool {
-        // Acquire: pairs with the release in `place`, so the subject and value are there.
-        self.variant.load(Ordering::Acquire) == key.variant && self.subject.load(Ordering::Relaxed) == key.subject
-    }
-
-    /// For writers, whose lock orders these loads.
-    fn entry(&self) -> Option<(CacheKey, Contents)> {
-        let key =
-            CacheKey { subject: self.subject.load(Ordering::Relaxed), variant: self.variant.load(Ordering::Relaxed) };
-        (key.variant != 0 && key.variant != RETIRED).then(|| (key, (self.value.data(), self.value.code())))
+    fn key(&self) -> CacheKey {
+        // Acquire: pairs with the release in `place`, so the value is there.
+        self.key.load(Ordering::Acquire)
     }
 }
 
 #[repr(C)]
 pub(crate) struct Cache {
     slots: AtomicPtr<Slot>,
-    /// Turns a hash into the byte offset of its home slot.
+    /// Turns a key into the byte offset of its home slot.
     mask: AtomicUsize,
 }
 
 /// The tables behind one [`Cache`]. The runtime keeps it under its lock, for ever.
 #[derive(Default)]
 pub(crate) struct CacheStorage {
-    tables: Vec<&'static [Slot]>,
+    table: &'static [Slot],
     occupied: usize,
 }
 
-/// The variants of one subject spread over a window of this many slots: enough that they seldom collide, and few
-/// enough that an update need not search the table.
-const WINDOW: usize = 8;
-const WINDOW_MASK: usize = (WINDOW - 1) * size_of::<Slot>();
-
-#[inline(always)]
-fn home_offset(key: CacheKey, mask: usize) -> usize {
-    (key.subject ^ (key.variant & WINDOW_MASK)) & mask
+impl CacheStorage {
+    pub(crate) fn is_empty(&self) -> bool {
+        self.occupied == 0
+    }
 }
 
 impl Cache {
@@ -106,36 +97,38 @@ impl Cache {
 
     #[inline(always)]
     pub(crate) fn find(&self, key: CacheKey) -> Option<&'static Cached> {
+        Some(&self.probe(key)?.value)
+    }
+
+    #[inline(always)]
+    fn probe(&self, key: CacheKey) -> Option<&'static Slot> {
         // Acquire, mask first: pairs with the releases in `grow`, so the table is at least as large as the mask.
-        let mask = self.mask.load(Ordering::Acquire);
+        let home = self.mask.load(Ordering::Acquire) & key;
         let slots = self.slots.load(Ordering::Acquire);
         // SAFETY: the home slot is inside the table, tables are never freed, and the last slot stops the loop.
         unsafe {
-            let mut slot = NonNull::new_unchecked(slots).byte_add(home_offset(key, mask)).as_ptr();
-            // Apart from the loop, so that a hit at home is straight-line code.
-            if (*slot).holds(key) {
-                return Some(&(*slot).value);
-            }
-            rarely();
-            // Relaxed: a slot filled meanwhile only makes for a miss, or one more step.
-            while (*slot).variant.load(Ordering::Relaxed) != 0 {
-                slot = slot.add(1);
-                if (*slot).holds(key) {
-                    return Some(&(*slot).value);
+            let mut slot = NonNull::new_unchecked(slots).byte_add(home);
+            loop {
+                let found = slot.as_ref().key();
+                if found == key {
+                    return Some(slot.as_ref());
                 }
+                rarely();
+                if found == 0 {
+                    return None;
+                }
+                slot = slot.add(1);
             }
         }
-        None
     }
 
-    pub(crate) fn insert(&self, storage: &mut CacheStorage, key: CacheKey, value: Contents) {
+    pub(crate) fn insert(&self, storage: &mut CacheStorage, key: CacheKey, subject: *const (), value: Contents) {
         if self.find(key).is_some() {
             return;
         }
         loop {
             let mask = self.mask.load(Ordering::Relaxed);
-            let has_room = storage.occupied < capacity(mask) / 2;
-            if has_room && storage.tables.last().is_some_and(|table| place(table, mask, key, value)) {
+            if storage.occupied < capacity(mask) / 2 && place(storage.table, mask, key, subject, value) {
                 storage.occupied += 1;
                 return;
             }
@@ -144,40 +137,41 @@ impl Cache {
     }
 
     fn grow(&self, storage: &mut CacheStorage) {
-        let old = storage.tables.last().copied().unwrap_or_default();
+        let live = || storage.table.iter().filter(|slot| !matches!(slot.key(), 0 | RETIRED));
         let mut capacity = capacity(self.mask.load(Ordering::Relaxed));
         loop {
             capacity = (capacity * 2).max(FIRST_CAPACITY);
             let mask = (capacity - 1) * size_of::<Slot>();
             // The slots past the capacity take the probes that run off its end.
             let table: Vec<_> = (0..capacity + capacity.ilog2() as usize).map(|_| Slot::default()).collect();
-            if old.iter().filter_map(Slot::entry).all(|(key, value)| place(&table, mask, key, value)) {
-                let table = &*table.leak();
-                storage.tables.push(table);
-                // Release, table first: pairs with the acquires in `find`.
-                self.slots.store(table.as_ptr().cast_mut(), Ordering::Release);
+            let copy = |slot @ Slot { value, .. }: &Slot| {
+                place(&table, mask, slot.key(), value.subject(), (value.data(), value.code()))
+            };
+            if live().all(copy) {
+                let old = std::mem::replace(&mut storage.table, table.leak());
+                // The last slot, which stays empty, keeps the old table reachable for a leak checker.
+                storage.table[storage.table.len() - 1].value.write((old.as_ptr().cast(), ptr::null()));
+                // Release, table first: pairs with the acquires in `probe`.
+                self.slots.store(storage.table.as_ptr().cast_mut(), Ordering::Release);
                 self.mask.store(mask, Ordering::Release);
                 return;
             }
         }
     }
 
-    /// Gives each entry about `subject` a new value, from its variant and old data; `None` retires the entry.
+    /// Gives the entry, if there is one, a new value made from its old data; `None` retires it.
+    #[inline]
     pub(crate) fn update(
         &self,
-        storage: &mut CacheStorage,
-        subject: usize,
-        revise: impl Fn(usize, *const ()) -> Option<Contents>,
+        _: &mut CacheStorage,
+        key: CacheKey,
+        revise: impl FnOnce(*const ()) -> Option<Contents>,
     ) {
-        let window = (subject & self.mask.load(Ordering::Relaxed) & !WINDOW_MASK) / size_of::<Slot>();
-        let from_window = storage.tables.last().map_or(&[][..], |table| &table[window..]).iter().enumerate();
-        for (_, slot) in from_window.take_while(|(n, slot)| *n < WINDOW || slot.variant.load(Ordering::Relaxed) != 0) {
-            let Some((key, old)) = slot.entry().filter(|(key, _)| key.subject == subject) else { continue };
-            match revise(key.variant, old.0) {
-                Some(value) => slot.value.write(value),
-                // Relaxed: a reader that still matches finds the old value, which stays valid.
-                None => slot.variant.store(RETIRED, Ordering::Relaxed),
-            }
+        let Some(slot) = self.probe(key) else { return };
+        match revise(slot.value.data()) {
+            Some(value) => slot.value.write(value),
+            // Relaxed: a reader that still matches finds the old value, which stays valid.
+            None => slot.key.store(RETIRED, Ordering::Relaxed),
         }
     }
 }
@@ -187,12 +181,12 @@ fn capacity(mask: usize) -> usize {
 }
 
 /// Fills the first empty slot from the key's home, unless that is the last one.
-fn place(table: &[Slot], mask: usize, key: CacheKey, value: Contents) -> bool {
-    let candidates = &table[home_offset(key, mask) / size_of::<Slot>()..table.len() - 1];
-    let Some(slot) = candidates.iter().find(|slot| slot.variant.load(Ordering::Relaxed) == 0) else { return false };
+fn place(table: &[Slot], mask: usize, key: CacheKey, subject: *const (), value: Contents) -> bool {
+    let candidates = &table[(key & mask) / size_of::<Slot>()..table.len() - 1];
+    let Some(slot) = candidates.iter().find(|slot| slot.key() == 0) else { return false };
     slot.value.write(value);
-    slot.subject.store(key.subject, Ordering::Relaxed);
-    slot.variant.store(key.variant, Ordering::Release);
+    slot.value.subject.store(subject.cast_mut(), Ordering::Relaxed);
+    slot.key.store(key, Ordering::Release);
     true
 }
 
@@ -203,17 +197,18 @@ mod tests {
     #[test]
     fn colliding_keys_survive_growth_updates_and_retirement() {
         let (cache, storage) = (Cache::empty(), Box::leak(Box::<CacheStorage>::default()));
-        let key = |n: usize| CacheKey { subject: n / 4 * 96 + 0xFE0, variant: n % 4 * 64 + 1 };
+        let key = |n: usize| n / 4 * 96 + 0xFE0 + n % 4;
         let value = |n| (ptr::without_provenance(n), ptr::without_provenance(n + 1));
-        let find = |n| cache.find(key(n)).map(|cached| (cached.data(), cached.code()));
-        (0..1000).for_each(|n| cache.insert(storage, key(n), value(n)));
+        let find = |n| cache.find(key(n)).map(|cached| (cached.subject().addr(), (cached.data(), cached.code())));
+        (0..1000).for_each(|n| cache.insert(storage, key(n), ptr::without_provenance(n), value(n)));
 
-        cache.update(storage, key(8).subject, |variant, _| (variant != 1).then_some(value(7)));
+        cache.update(storage, key(8), |_| None);
+        cache.update(storage, key(9), |old| Some(value(old.addr() - 2)));
         for n in 0..1000 {
             let expected = match n {
                 8 => None,
-                9..12 => Some(value(7)),
-                _ => Some(value(n)),
+                9 => Some((n, value(7))),
+                _ => Some((n, value(n))),
             };
             assert_eq!(find(n), expected, "{n}");
         }

@@ -18,9 +18,11 @@ pub static TAGGED_CLASSES: [AtomicPtr<Class>; TAG_MASK + 1] = [const { AtomicPtr
 
 #[inline(always)]
 pub(super) fn class_of(object: &AnyObject) -> &'static Class {
+    // Hidden, or the caller's test for a tag would take an instruction more to keep the tag for this.
+    let address = std::hint::black_box(object.address());
     // Acquire: pairs with the release in `Tag::register`.
     // SAFETY: only a `Tag` makes tagged pointers, and its entry holds an immortal class.
-    unsafe { &*TAGGED_CLASSES[object.address() & TAG_MASK].load(Ordering::Acquire) }
+    unsafe { &*TAGGED_CLASSES[address & TAG_MASK].load(Ordering::Acquire) }
 }
 
 /// A class's entry in the table of tagged pointers, and the way to make its instances.

@@ -2,12 +2,12 @@
 
 use super::caller::Caller;
 use super::key::capitalized;
-use crate::dispatch::{deliver, send_typed};
-use crate::error::{Error, ErrorKind};
+use crate::dispatch::deliver;
+use crate::error::{Error, ErrorKind, OrRaise};
 use crate::method::{Encode, Held, Implementation, MessageName, Return, TypeInfo, Value};
 use crate::object::{AnyObject, Class};
 use crate::runtime::require_unreserved;
-use crate::selector::{Sel, Site};
+use crate::selector::Sel;
 
 #[derive(Clone, Copy)]
 pub(super) struct Accessor {
@@ -94,7 +94,7 @@ impl Accessor {
 
     /// The way to read a `T` again and again, if that is the getter's own type.
     pub(super) fn typed<T: Return>(&self) -> Option<TypedGetter> {
-        (self.caller.is_rust() && self.value_type().is::<T>()).then(|| TypedGetter(Site::new(self.selector.name())))
+        (self.caller.is_rust() && self.value_type().is::<T>()).then(|| TypedGetter(self.selector))
     }
 
     /// `value` is of the setter's own type.
@@ -113,12 +113,12 @@ impl Accessor {
     }
 }
 
-/// A getter that costs one warm send.
-pub(super) struct TypedGetter(Site);
+/// A getter that boxes nothing.
+pub(super) struct TypedGetter(Sel);
 
 impl TypedGetter {
     #[inline(always)]
     pub(super) fn read<T: Return>(&self, object: &AnyObject) -> T {
-        send_typed(object, &self.0, ())
+        object.send(self.0, ()).or_raise()
     }
 }

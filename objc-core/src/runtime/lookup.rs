@@ -5,7 +5,7 @@ use std::ptr;
 use super::compiled::{imp_from_code, imp_of};
 use super::{Entry, Runtime};
 use crate::above::Protocol;
-use crate::method::{Imp, Implementation, Signature};
+use crate::method::{Imp, Implementation, Sender};
 use crate::object::{CacheKey, Cached, Class, Contents, Flags};
 use crate::selector::Sel;
 
@@ -17,29 +17,29 @@ pub(crate) enum Query {
     /// The class's own body, under its hooks.
     OwnBody,
     /// A safe method that this sender can call with no further check.
-    Unchecked(&'static Signature),
+    Unchecked(&'static Sender),
     /// A safe method that this sender can call once its object arguments have been checked.
-    Checked(&'static Signature),
+    Checked(&'static Sender),
 }
 
-// The higher digit gives each a first slot of its own among a selector's entries.
-const ANSWER: usize = 0x41;
-const OWN_BODY: usize = 0x62;
-const CONFORMS: usize = 3;
-/// The variant of the entries whose code is an IMP, which `objc_msgSend` probes for.
-pub const IMP_VARIANT: usize = 4;
-
+// A key is an address inside a selector's record, a sender or a protocol, so no two questions share one.
 impl Query {
     #[inline(always)]
-    fn key(self, identity: usize) -> CacheKey {
-        let variant = match self {
-            Self::Answer => ANSWER,
-            Self::OwnBody => OWN_BODY,
-            Self::Unchecked(signature) => ptr::from_ref(signature).addr(),
-            Self::Checked(signature) => ptr::from_ref(signature).addr() + 1,
-        };
-        CacheKey { subject: identity, variant }
+    fn key(self, selector: Sel) -> CacheKey {
+        match self {
+            // Far enough from the IMP's key to have another home.
+            Self::Answer => selector.identity() + 32,
+            Self::OwnBody => selector.identity() + 1,
+            Self::Unchecked(sender) => sender.address(),
+            Self::Checked(sender) => sender.address() + 1,
+        }
     }
+}
+
+/// The key of the entry whose code is an IMP, which `objc_msgSend` probes for.
+#[inline(always)]
+fn imp_key(selector: Sel) -> CacheKey {
+    selector.identity()
 }
 
 fn to_value(method: Option<&'static Implementation>) -> Contents {
@@ -59,17 +59,13 @@ impl Class {
     #[inline]
     pub(crate) fn cached(&self, selector: Sel, query: Query) -> Option<Option<&'static Implementation>> {
         // SAFETY: this module writes all the values of a selector's entries.
-        self.cache.find(query.key(selector.identity())).map(|cached| unsafe { from_value(cached.data()) })
+        self.cache.find(query.key(selector)).map(|cached| unsafe { from_value(cached.data()) })
     }
 
-    /// The probe of a warm send. A site that has no selector yet finds nothing.
+    /// The probe of a warm send.
     #[inline(always)]
-    pub(crate) fn cached_unchecked(
-        &self,
-        selector: Option<Sel>,
-        sender: &'static Signature,
-    ) -> Option<&'static Cached> {
-        self.cache.find(Query::Unchecked(sender).key(selector.map_or(0, Sel::identity)))
+    pub(crate) fn cached_unchecked(&self, sender: &'static Sender) -> Option<&'static Cached> {
+        self.cache.find(sender.address())
     }
 
     /// The class's own body, under its hooks.
@@ -80,14 +76,14 @@ impl Class {
 
     #[inline(always)]
     pub(crate) fn cached_imp(&self, selector: Sel) -> Option<Imp> {
-        let cached = self.cache.find(CacheKey { subject: selector.identity(), variant: IMP_VARIANT })?;
+        let cached = self.cache.find(imp_key(selector))?;
         // SAFETY: just found as one.
         Some(unsafe { imp_from_code(cached.code()) })
     }
 
     #[inline]
     pub(crate) fn is_known_to_conform(&self, protocol: &Protocol) -> bool {
-        self.cache.find(CacheKey { subject: ptr::from_ref(protocol).addr(), variant: CONFORMS }).is_some()
+        self.cache.find(ptr::from_ref(protocol).addr()).is_some()
     }
 }
 
@@ -118,17 +114,15 @@ impl Runtime {
         &mut self,
         class: &'static Class,
         selector: Sel,
-        sender: &'static Signature,
+        sender: &'static Sender,
     ) -> Option<&'static Implementation> {
         let method = self.find_or_recall(class, selector, Query::Unchecked(sender))?;
-        if method.refusal().is_none() && sender.can_call(method.signature()) {
-            let is_proven = sender.needs_no_checks_for(method.signature());
-            self.keep(
-                class,
-                selector,
-                if is_proven { Query::Unchecked(sender) } else { Query::Checked(sender) },
-                Some(method),
-            );
+        if method.refusal().is_none() && sender.signature.can_call(method.signature()) {
+            let is_proven = sender.signature.needs_no_checks_for(method.signature());
+            let query = if is_proven { Query::Unchecked(sender) } else { Query::Checked(sender) };
+            let keys = self.sender_keys.entry(selector).or_default();
+            keys.extend(Some(query.key(selector)).filter(|key| !keys.contains(key)));
+            self.keep(class, selector, query, Some(method));
         }
         Some(method)
     }
@@ -158,22 +152,30 @@ impl Runtime {
     /// A class keeps nothing until it is initialised, so that other threads miss and wait.
     fn keep(&mut self, class: &'static Class, selector: Sel, query: Query, method: Option<&'static Implementation>) {
         if class.has(Flags::INITIALIZED) {
-            class.cache.insert(&mut self.tables(class).cache, query.key(selector.identity()), to_value(method));
+            class.cache.insert(
+                &mut self.tables(class).cache,
+                query.key(selector),
+                selector.as_ptr().cast(),
+                to_value(method),
+            );
         }
     }
 
     pub(crate) fn find_and_keep_imp(&mut self, class: &'static Class, selector: Sel) -> Option<Imp> {
         let imp = imp_of(self.find(class, selector)?, selector)?;
         if class.has(Flags::INITIALIZED) {
-            let key = CacheKey { subject: selector.identity(), variant: IMP_VARIANT };
-            class.cache.insert(&mut self.tables(class).cache, key, (ptr::null(), imp as *const ()));
+            class.cache.insert(
+                &mut self.tables(class).cache,
+                imp_key(selector),
+                ptr::null(),
+                (ptr::null(), imp as *const ()),
+            );
         }
         Some(imp)
     }
 
     pub(crate) fn keep_conformance(&mut self, class: &'static Class, protocol: &'static Protocol) {
-        let key = CacheKey { subject: ptr::from_ref(protocol).addr(), variant: CONFORMS };
-        class.cache.insert(&mut self.tables(class).cache, key, to_value(None));
+        class.cache.insert(&mut self.tables(class).cache, ptr::from_ref(protocol).addr(), ptr::null(), to_value(None));
     }
 
     /// Rewrites what the class has kept about `selector`, in place wherever the old checks still hold.
@@ -184,16 +186,20 @@ impl Runtime {
         answer: Option<&'static Implementation>,
         own_body: Option<&'static Implementation>,
     ) {
-        class.cache.update(&mut self.tables(class).cache, selector.identity(), |variant, old| match variant {
-            ANSWER => Some(to_value(answer)),
-            OWN_BODY => Some(to_value(own_body)),
-            IMP_VARIANT => Some((ptr::null(), imp_of(answer?, selector)? as *const ())),
-            _ => {
+        let (cache, storage) = (&class.cache, &mut self.tables[class.index as usize].cache);
+        if storage.is_empty() {
+            return;
+        }
+        cache.update(storage, Query::Answer.key(selector), |_| Some(to_value(answer)));
+        cache.update(storage, Query::OwnBody.key(selector), |_| Some(to_value(own_body)));
+        cache.update(storage, imp_key(selector), |_| Some((ptr::null(), imp_of(answer?, selector)? as *const ())));
+        for key in self.sender_keys.get(&selector).into_iter().flatten() {
+            cache.update(storage, *key, |old| {
                 // SAFETY: this module wrote it.
                 let (old, new) = (unsafe { from_value(old) }?, answer?);
                 (new.refusal().is_none() && old.signature().needs_no_checks_for(new.signature()))
                     .then(|| to_value(answer))
-            }
-        });
+            });
+        }
     }
 }

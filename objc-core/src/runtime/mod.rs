@@ -16,7 +16,7 @@ mod pair;
 #[cfg(test)]
 mod shortcut_tests;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 pub use compiled::{CompiledMethod, set_imp_maker};
 pub(crate) use compiled::{construct_ivars, destruct_ivars, send_reserved};
@@ -25,7 +25,6 @@ pub(crate) use declarations::{realize, run_finalizer};
 pub(crate) use initialize::ensure_initialized;
 pub use ivar::Ivar;
 pub(crate) use load::catch_up;
-pub use lookup::IMP_VARIANT;
 pub(crate) use lookup::Query;
 pub(crate) use methods::{Entry, IfDefined, define, require_unreserved};
 pub use pair::ClassPair;
@@ -33,7 +32,7 @@ pub(crate) use pair::require_valid_name;
 
 use crate::above::Protocol;
 use crate::method::Implementation;
-use crate::object::{Blueprint, CacheStorage, Class};
+use crate::object::{Blueprint, CacheKey, CacheStorage, Class};
 use crate::selector::Sel;
 use crate::sync::{Mutex, MutexGuard};
 
@@ -41,6 +40,7 @@ static RUNTIME: Mutex<Runtime> = Mutex::new(Runtime {
     tables: Vec::new(),
     names: names::Names::new(),
     declarations: declarations::Index::new(),
+    sender_keys: FxHashMap::with_hasher(FxBuildHasher),
     immortal: Vec::new(),
 });
 
@@ -53,6 +53,8 @@ pub(crate) struct Runtime {
     tables: Vec<Tables>,
     names: names::Names,
     declarations: declarations::Index,
+    /// The keys under which each selector's senders have been cached. The program's text bounds their number.
+    sender_keys: FxHashMap<Sel, Vec<CacheKey>>,
     /// Every closure that has been a method, so that a leak checker can tell a replaced one from a leak.
     immortal: Vec<&'static Implementation>,
 }

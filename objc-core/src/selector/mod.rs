@@ -59,6 +59,14 @@ impl Sel {
         unsafe { selector.cast::<Self>().as_ref() }.copied()
     }
 
+    /// # Safety
+    /// `identity` came from [`as_ptr`](Self::as_ptr).
+    #[inline(always)]
+    pub(crate) unsafe fn from_identity(identity: *const ()) -> Self {
+        // SAFETY: the caller's promise.
+        Self(unsafe { NonNull::new_unchecked(identity.cast_mut()) }.cast())
+    }
+
     #[inline(always)]
     fn record(self) -> &'static Record {
         // SAFETY: records are never freed.

@@ -128,7 +128,7 @@ fn sender(method: &Method) -> TokenStream {
     } else {
         (quote!(#runtime::Object::as_object(self)), None)
     };
-    let head = method.sender_head(&Visibility::Inherited, returned);
+    let (head, hash) = (method.sender_head(&Visibility::Inherited, returned), method.selector.hash());
     let probe = method.probe_head(&Visibility::Inherited, quote!(#private::Typed<#types, #result>));
     let probe = probe.filter(|_| method.optional.is_none() && !method.is_class_method()).into_iter();
     quote! {
@@ -136,7 +136,7 @@ fn sender(method: &Method) -> TokenStream {
         #[track_caller]
         #head #condition {
             static __SITE: #private::Site = #private::Site::new(#selector);
-            #private::#send(#receiver, &__SITE, #values)
+            #private::#send(#receiver, &__SITE, #private::Spelling::<#hash>, #values)
         }
 
         #(#[inline(always)] #probe { #private::Typed(::core::marker::PhantomData) })*

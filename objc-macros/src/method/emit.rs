@@ -62,7 +62,8 @@ impl Method {
         if self.is_unsafe() {
             quote!({ unsafe { #declaration::send_unsafe(&#declaration, #receiver, #arguments) } })
         } else {
-            quote!({ #declaration::send(&#declaration, #receiver, #arguments, #call) })
+            let (private, hash) = (private(), self.selector.hash());
+            quote!({ #declaration::send(&#declaration, #private::Spelling::<#hash>, #receiver, #arguments, #call) })
         }
     }
 

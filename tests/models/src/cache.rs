@@ -43,7 +43,7 @@ unsafe impl GlobalAlloc for Fenced {
 }
 
 fn key(index: usize) -> CacheKey {
-    CacheKey { subject: (index + 1) * SLOT_SIZE, variant: 1 }
+    (index + 1) * SLOT_SIZE
 }
 
 /// The data is a record that this thread writes now, and the code is its version.
@@ -66,10 +66,10 @@ fn send(cache: &Cache, key: CacheKey) -> Option<usize> {
 
 pub(crate) fn a_reader_meets_a_fill_and_a_replacement() {
     let (cache, mut storage) = (immortal(Cache::empty()), CacheStorage::default());
-    cache.insert(&mut storage, key(0), method(1));
+    cache.insert(&mut storage, key(0), ptr::null(), method(1));
     let write = move || {
-        cache.insert(&mut storage, key(1), method(2));
-        cache.update(&mut storage, key(1).subject, |_, _| Some(method(3)));
+        cache.insert(&mut storage, key(1), ptr::null(), method(2));
+        cache.update(&mut storage, key(1), |_| Some(method(3)));
     };
     let (seen, ()) = race(|| send(cache, key(1)), write);
     assert!(matches!(seen, None | Some(2 | 3)));
@@ -79,11 +79,11 @@ pub(crate) fn a_reader_meets_a_fill_and_a_replacement() {
 /// The third entry doubles the table, and moves the one that is read to a slot that the old table does not have.
 pub(crate) fn a_reader_meets_growth() {
     let (cache, mut storage) = (immortal(Cache::empty()), CacheStorage::default());
-    cache.insert(&mut storage, key(0), method(1));
-    cache.insert(&mut storage, key(6), method(2));
+    cache.insert(&mut storage, key(0), ptr::null(), method(1));
+    cache.insert(&mut storage, key(6), ptr::null(), method(2));
     let write = move || {
-        cache.insert(&mut storage, key(1), method(3));
-        cache.update(&mut storage, key(6).subject, |_, _| Some(method(4)));
+        cache.insert(&mut storage, key(1), ptr::null(), method(3));
+        cache.update(&mut storage, key(6), |_| Some(method(4)));
     };
     let (seen, ()) = race(|| send(cache, key(6)), write);
     assert!(matches!(seen, None | Some(2 | 4)));
