@@ -10,6 +10,15 @@ use objc_core::{Class, ClassType};
 /// Lets compiled Objective-C message and subclass a `#[objc_class]` type, by defining the symbols that clang links to.
 ///
 /// Write `export_class!(Dog)`, or `export_class!(zoo::Dog as "ZooDog")` where the class's name is not the last word.
+///
+/// ```
+/// use objc_core::prelude::*;
+///
+/// #[objc_class(name = "PortBuoy")]
+/// struct Buoy;
+///
+/// objc::export_class!(Buoy as "PortBuoy");
+/// ```
 #[macro_export]
 macro_rules! export_class {
     ($class:ident $(,)?) => {

@@ -27,6 +27,8 @@ pub use blocks::{Block, BlockArguments, BlockBody};
 pub use exceptions::{Exception, catch, throw};
 #[cfg(feature = "foundation")]
 pub use foundation::NSException;
+#[doc(inline)]
+pub use objc_core::__abi::BlockValue;
 
 /// What the macro's output names. None of this is public API.
 #[doc(hidden)]

@@ -63,7 +63,7 @@ impl StackBlock {
             block.captured + value
         }
         // The classes are built by the time there is a block.
-        Block::new(|| ());
+        drop(Block::new(|| ()));
         let descriptor = Box::leak(Box::new((0, size_of::<Self>(), signature.as_ptr())));
         StackBlock { isa: &raw const _NSConcreteStackBlock, flags: 1 << 30, invoke: add, descriptor, captured }
     }
@@ -204,7 +204,7 @@ fn use_on_another_thread(block: Block<()>) -> bool {
 fn only_a_thread_safe_block_runs_and_drops_on_another_thread() {
     let (shared, confined) = (Arc::new(()), Rc::new(Cell::new(0)));
     let captured = shared.clone();
-    assert!(use_on_another_thread(Block::thread_safe(move || drop(captured.clone()))));
+    assert!(use_on_another_thread(Block::new_shared(move || drop(captured.clone()))));
     assert_eq!(Arc::strong_count(&shared), 1);
     let captured = confined.clone();
     assert!(!use_on_another_thread(Block::new(move || captured.set(1))));

@@ -5,6 +5,16 @@ use std::panic::{Location, RefUnwindSafe, UnwindSafe};
 use std::sync::Arc;
 
 /// Why the runtime refused something. The message names the class, the selector and both sides of a mismatch.
+///
+/// Match on its [`kind`](Self::kind): the wording of a message may change in any release.
+///
+/// ```
+/// use objc_core::{ErrorKind, prelude::*};
+///
+/// let error = Class::named("NSObjet").unwrap_err();
+/// assert_eq!(error.kind(), ErrorKind::NotFound);
+/// assert_eq!(error.to_string(), "there is no class named `NSObjet`; did you mean `NSObject`?");
+/// ```
 #[derive(Clone)]
 pub struct Error(Box<Details>);
 
@@ -26,11 +36,11 @@ pub enum ErrorKind {
     TypeMismatch,
     /// There is no value to give: the receiver was nil, a forward set no result, or the value has moved.
     NoValue,
-    /// Something bound to one thread would be reachable from another.
+    /// Something bound to one thread would be reachable from another: the call needs its `_shared` form, or its plain one.
     ThreadConfined,
     /// The method may not be sent, defined or changed from safe code.
     UnsafeMethod,
-    /// This class or object does not allow the operation.
+    /// This class, object or key does not allow the operation.
     Unsupported,
     /// Initialisers wait for each other, or forwarding does not end.
     Cycle,

@@ -24,7 +24,18 @@
 //! assert_eq!(text, "Hello, world");
 //! ```
 //!
-//! The manual is in the repository's `docs` folder.
+//! | To | Start at |
+//! |---|---|
+//! | Define a class | [`objc_class`], [`objc_method`], [`Id::new`]; at run time, [`ClassPair`] |
+//! | Send a message | [`msg_send!`], [`try_msg_send!`], [`AnyObject::send`], [`AnyObject::invoke`] |
+//! | Hold an object | [`Id`], [`Weak`], [`AnyObject`], [`SharedObject`] |
+//! | Extend or abstract over classes | [`objc_category`], [`objc_protocol`] |
+//! | Change behaviour | [`Class::hook`], [`Class::replace_method`], [`AnyObject::set_class`] |
+//! | Answer unknown messages | [`NSObject::forward_invocation`], [`NSInvocation`], [`NSProxy`] |
+//! | Use properties and observers | [`Property`], [`AnyObject::value_for_key`], [`AnyObject::observe`] |
+//! | Look around | [`Class::all`], [`Class::interface`], [`ClassGraph`], [`Class::trace`] |
+//!
+//! Whatever the runtime refuses is an [`Error`]. The manual is in the repository's `docs` folder.
 
 // The Foundation classes use the macros, whose output names the crate.
 extern crate self as objc_core;
@@ -55,20 +66,18 @@ mod sync;
 pub use objc_core_macros::{Encode, objc_category, objc_class, objc_method, objc_protocol};
 
 pub use dispatch::{DefaultObject, Method};
-pub use dynamic::{
-    Guard, HookBody, Protocol, ProtocolBuilder, ProtocolMethod, ProtocolType, SharedGuard, ThreadSafeObject,
-};
+pub use dynamic::{AdoptedBy, Guard, HookBody, Protocol, ProtocolBuilder, ProtocolMethod, ProtocolType, SharedGuard};
 pub use error::{Error, ErrorKind, SendError};
 pub use foundation::{
     NSError, NSErrorIvars, NSInvocation, NSMethodSignature, NSNumber, NSObject, NSObjectIvars, NSProxy, NSProxyIvars,
     NSString, NSStringIvars,
 };
-pub use inspect::*;
+pub use inspect::{ClassGraph, HeaderFile, IvarInfo, TraceEvent, TraceStep};
 pub use method::{
     Arguments, Encode, Imp, Implementation, IntoImplementation, Opaque, Return, Signature, TypeInfo, Value,
 };
 pub use object::{AnyObject, Class, ClassType, Extends, Id, Ivars, Object, ObjectType, SharedObject, Tag};
-pub use observing::public::*;
+pub use observing::{Change, Key, KeyPath, NSKeyValueChange, ObservingOptions, Phase, Property, PropertyValue};
 pub use ownership::{AssociationKey, Copying, Weak, autoreleasepool};
 pub use runtime::{ClassPair, Ivar};
 pub use selector::Sel;
@@ -76,12 +85,10 @@ pub use selector::Sel;
 /// What nearly every user needs: `use objc_core::prelude::*;`.
 pub mod prelude {
     #[doc(no_inline)]
-    pub use crate::observing::prelude::*;
-    #[doc(no_inline)]
     pub use crate::{
-        AnyObject, Class, ClassPair, ClassType, Copying, DefaultObject, Encode, Id, NSError, NSErrorIvars,
-        NSInvocation, NSNumber, NSObject, NSObjectIvars, NSProxy, NSProxyIvars, NSString, ObjectType, Protocol,
-        ProtocolType, Sel, SendError, SharedObject, ThreadSafeObject, Weak, autoreleasepool, msg_send, objc_category,
-        objc_class, objc_method, objc_protocol, sel, try_msg_send,
+        AnyObject, Change, Class, ClassPair, ClassType, Copying, DefaultObject, Encode, Id, NSError, NSErrorIvars,
+        NSInvocation, NSKeyValueChange, NSNumber, NSObject, NSObjectIvars, NSProxy, NSProxyIvars, NSString, ObjectType,
+        ObservingOptions, Protocol, ProtocolType, Sel, SendError, SharedObject, Weak, autoreleasepool, msg_send,
+        objc_category, objc_class, objc_method, objc_protocol, sel, try_msg_send,
     };
 }

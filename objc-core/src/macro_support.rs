@@ -26,7 +26,9 @@ pub use crate::object::{
     ClassDeclaration, Constraint, DeclaredField, DefaultBuilder, Inherited, Level, Open, Reserved, Shared, StaticClass,
     Threading,
 };
-pub use crate::observing::support::*;
+pub use crate::observing::{
+    Access, OrdinaryAccess, PropertyDeclaration, Store, WeakValue, get_with, key, load_plain, set_with,
+};
 pub use crate::runtime::{Declaration, MethodBlock};
 pub use crate::selector::Site;
 

@@ -70,20 +70,24 @@ fn a_class_lists_its_own_methods_with_rust_types_and_encodings() {
 #[test]
 fn a_class_lists_its_own_fields_or_ivars_where_they_really_are() {
     let describe = |class: &Class| -> Vec<_> {
-        class.ivars().iter().map(|ivar| format!("{}: {} {}", ivar.name, ivar.rust_type, ivar.type_encoding)).collect()
+        class
+            .ivars()
+            .iter()
+            .map(|ivar| format!("{}: {} {}", ivar.name(), ivar.type_name(), ivar.type_encoding()))
+            .collect()
     };
     assert_eq!(describe(Specimen::class()), ["mass: Cell<f64> d", "label: String ?"]);
     let specimen = Specimen::new();
     let label = &Specimen::class().ivars()[1];
-    assert_eq!(specimen.as_ptr().addr() + label.offset, (&raw const specimen.label).addr());
-    assert_eq!(label.size, size_of::<String>());
+    assert_eq!(specimen.as_ptr().addr() + label.offset(), (&raw const specimen.label).addr());
+    assert_eq!(label.size(), size_of::<String>());
 
     let mut extended = pair(NSObject::class());
     let count = extended.add_ivar::<Cell<u16>>("count").unwrap();
     let extended = extended.register().unwrap();
     assert_eq!(describe(extended), ["count: Cell<u16> S"]);
     let object = extended.instantiate().unwrap();
-    assert_eq!(object.as_ptr().addr() + extended.ivars()[0].offset, count.get(&object).unwrap().as_ptr().addr());
+    assert_eq!(object.as_ptr().addr() + extended.ivars()[0].offset(), count.get(&object).unwrap().as_ptr().addr());
     assert!([subclass(extended), extended.isa(), Specimen::class().isa()].iter().all(|class| class.ivars().is_empty()));
 }
 
@@ -115,13 +119,15 @@ fn disposing_frees_the_name_and_drops_associations_while_instances_live_on() {
 }
 
 #[test]
-fn a_class_whose_instances_are_hooked_can_be_disposed_of() {
+fn a_generated_class_is_not_listed_and_is_disposed_of_with_its_superclass() {
     let class = subclass(NSObject::class());
     let object = class.instantiate().unwrap();
     let hook = object.hook(sel!(hash), |_: &NSObject, _: &dyn Fn() -> usize| 1_usize).unwrap();
     let generated = object.isa();
+    assert_eq!(Class::named(generated.name()).unwrap(), generated);
+    assert!(!Class::all().contains(&generated) && class.subclasses().is_empty() && class.isa().subclasses().is_empty());
     class.dispose().unwrap();
-    assert!(!Class::all().contains(&generated));
+    assert!(Class::named(generated.name()).is_err());
     assert_eq!(object.invoke("hash", &[]).unwrap(), 1.into());
     drop(hook);
     assert_eq!(object.isa(), class);

@@ -158,3 +158,17 @@ fn a_thread_safe_object_takes_only_a_hook_that_threads_can_share() {
     assert_eq!(thread::scope(|scope| scope.spawn(elsewhere).join().unwrap()), (7, ()));
     assert_eq!(object.isa(), SharedTracked::class());
 }
+
+#[test]
+fn an_erased_object_takes_a_shared_hook_only_if_it_is_thread_safe() {
+    let hook = |_: &NSObject, _: &dyn Fn() -> usize| 7_usize;
+    let confined = NSObject::new();
+    assert_refused(confined.hook_shared(sel!(hash), hook), ErrorKind::ThreadConfined, &["takes `hook`"]);
+    assert_eq!(confined.isa(), NSObject::class());
+
+    let shared: Id<NSObject> = shared_tracked(&Log::default(), "").upcast();
+    let guard = objc_core::Guard::from(shared.hook_shared(sel!(hash), hook).unwrap());
+    assert_eq!(shared.hash_value(), 7);
+    drop(guard);
+    assert_eq!(shared.isa(), SharedTracked::class());
+}

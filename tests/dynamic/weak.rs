@@ -101,3 +101,12 @@ fn an_upgrade_that_races_the_last_release_gets_a_whole_object_or_none() {
     });
     assert!(logs.iter().all(|log| log.take() == ["dropped"]));
 }
+
+#[test]
+fn weak_references_tell_objects_apart_even_after_their_death() {
+    let (first, second) = (NSObject::new(), NSObject::new());
+    let [one, same, other] = [&first, &first, &second].map(Id::downgrade);
+    drop((first, second));
+    assert!(one.ptr_eq(&same) && !one.ptr_eq(&other) && !one.ptr_eq(&Weak::<NSObject>::new()));
+    assert!(!one.ptr_eq(&Id::downgrade(&NSObject::new())));
+}

@@ -83,7 +83,7 @@ impl Cat {
 #[test]
 fn a_class_prints_as_its_interface() {
     let interface = Cat::class().interface();
-    let offsets: Vec<_> = Cat::class().ivars().iter().map(|ivar| ivar.offset).collect();
+    let offsets: Vec<_> = Cat::class().ivars().iter().map(|ivar| ivar.offset()).collect();
     let expected = format!(
         "\
 @interface ZooCat : Beast <Named, ZooPet> {{
@@ -255,7 +255,7 @@ fn a_property_given_as_attributes_is_decoded_and_cannot_break_out() {
         ("g", "T{", "// @property g (encoding: {)"),
         ("h", r#"T@"x;y",&"#, "@property (strong) Escaped_x_3by *h;"),
     ];
-    properties.iter().for_each(|(name, attributes, _)| _ = class.add_property(name, attributes).unwrap());
+    properties.iter().for_each(|(name, attributes, _)| _ = class.add_property_record(name, attributes).unwrap());
     let interface = class.interface();
     assert_eq!(Vec::from_iter(interface.lines().skip(1).take(8)), properties.map(|(.., line)| line));
 }

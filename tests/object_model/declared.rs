@@ -118,7 +118,7 @@ fn the_struct_is_the_object_with_the_superclass_first() {
     assert_eq!(std::ptr::from_ref(&doctor.name).addr(), address + size_of::<usize>());
 
     let own = &Doctor::class().ivars()[0];
-    assert_eq!((own.name, own.offset, &*own.type_encoding), ("patients", size_of::<Person>(), "C"));
+    assert_eq!((own.name(), own.offset(), own.type_encoding()), ("patients", size_of::<Person>(), "C"));
     assert_eq!((Doctor::class().instance_size(), size_of::<NSObject>()), (size_of::<Doctor>(), 0));
 }
 

@@ -27,6 +27,8 @@ fn strings_are_equal_by_text() {
     let strings = [joined, "long enough".into(), "short".into(), String::from("short").into(), "Short".into()];
     assert_eq!(HashSet::from(strings).len(), 3);
     assert_eq!(NSString::new(), NSString::from_str(""));
+    assert!(NSString::from_str("对象") == "对象" && NSString::from_str("a") != "A");
+    assert_eq!(HashSet::from([&*NSString::from_str("long enough"), &*NSString::from_str("long enough")]).len(), 1);
     assert_ne!(NSString::from_str("1"), NSNumber::from_i64(1));
 }
 

@@ -40,7 +40,9 @@ fn an_ivar_follows_the_unpadded_size_and_the_instance_is_whole_words() {
     child.add_ivar::<Cell<u16>>("d").unwrap();
     let child = child.register().unwrap();
 
-    let list = |class: &Class| class.ivars().into_iter().map(|i| (i.name, i.offset - WORD, i.type_encoding)).collect();
+    let list = |class: &Class| {
+        class.ivars().into_iter().map(|i| (i.name(), i.offset() - WORD, i.type_encoding().to_owned())).collect()
+    };
     let (of_parent, of_child): (Vec<_>, Vec<_>) = (list(parent), list(child));
     assert_eq!(of_parent, [("a", 0, "C".into()), ("b", 4, "I".into()), ("c", 8, "C".into())]);
     assert_eq!(of_child, [("d", 10, "S".into())]);

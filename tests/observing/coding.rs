@@ -69,7 +69,7 @@ impl Window {
 
     #[objc_method]
     fn set_nil_value_for_key(&self, key: &NSString) {
-        if key.to_string() == "level" { self.set_level(-1) } else { msg_send![super(self), setNilValueForKey: key] }
+        if key == "level" { self.set_level(-1) } else { msg_send![super(self), setNilValueForKey: key] }
     }
 }
 

@@ -171,7 +171,7 @@ impl Heater {
     #[objc_method]
     #[objc_override]
     fn automatically_notifies_observers_for_key(#[objc_receiver] class: &'static Class, key: &NSString) -> bool {
-        key.to_string() != "quiet" && msg_send![super(class), automaticallyNotifiesObserversForKey: key]
+        key != "quiet" && msg_send![super(class), automaticallyNotifiesObserversForKey: key]
     }
 }
 
@@ -229,4 +229,15 @@ fn a_getter_may_set_its_own_property_the_first_time() {
     let (log, _guard) = watch::<Option<u8>>(&lazy, "answer");
     lazy.set_answer(Some(7));
     assert_eq!(log.take(), [(Some(42), Some(7))]);
+}
+
+#[test]
+fn a_manual_change_may_name_its_key_by_the_constant() {
+    let ada = person(1);
+    let (log, _guard) = watch::<u32>(&ada, "age");
+    ada.change_value_for_key(Person::AGE, || ada.age.set(2));
+    ada.will_change_value_for_key(Person::AGE);
+    ada.age.set(3);
+    ada.did_change_value_for_key(Person::AGE);
+    assert_eq!(log.take(), [(1, 2), (2, 3)]);
 }

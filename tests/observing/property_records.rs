@@ -119,15 +119,15 @@ fn a_class_property_belongs_to_the_metaclass() {
 fn finding_adding_and_replacing_look_in_superclasses() {
     let parent = ClassPair::allocate(NSObject::class(), "RecordParent").unwrap().register().unwrap();
     let child = ClassPair::allocate(parent, "RecordChild").unwrap().register().unwrap();
-    parent.add_property("size", "Ti,N").unwrap();
+    parent.add_property_record("size", "Ti,N").unwrap();
     assert_eq!(child.property("size").unwrap().attributes(), "Ti,N");
-    assert_eq!(child.add_property("size", "Td").unwrap_err().kind(), ErrorKind::Conflict);
+    assert_eq!(child.add_property_record("size", "Td").unwrap_err().kind(), ErrorKind::Conflict);
 
-    child.replace_property("size", "Td,R").unwrap();
+    child.replace_property_record("size", "Td,R").unwrap();
     assert_eq!(parent.property("size").unwrap().attributes(), "Td,R");
     assert!(child.properties().is_empty() && parent.methods().is_empty() && parent.ivars().is_empty());
 
-    child.replace_property("weight", "Tf").unwrap();
+    child.replace_property_record("weight", "Tf").unwrap();
     assert_eq!((child.properties().len(), parent.properties().len()), (1, 1));
 }
 
@@ -135,7 +135,7 @@ fn finding_adding_and_replacing_look_in_superclasses() {
 fn added_attributes_keep_their_order_and_may_have_quoted_names() {
     let class = ClassPair::allocate(NSObject::class(), "RecordHolder").unwrap().register().unwrap();
     let attributes = r#"N,"unit,long"metres,,Td,é1"#;
-    let property = class.add_property("length", attributes).unwrap();
+    let property = class.add_property_record("length", attributes).unwrap();
     assert_eq!((property.attributes(), property.type_encoding()), (attributes, "d"));
     assert_eq!(["unit,long", "é", "u"].map(|name| property.attribute(name)), [Some("metres"), Some("1"), None]);
     assert!(property.rust_type().is_none());

@@ -130,8 +130,9 @@ fn nothing_confined_gets_onto_a_thread_safe_object() {
         refusal::<Option<u32>>(&ada, "belonging.reading"),
         sensor.add_observer(&ada, "reading", ObservingOptions::NEW, null_mut()).unwrap_err(),
         sensor.observe_shared("keeper.age", |_: &Change<u32>| {}).unwrap_err(),
+        ada.observe_shared("age", |_: &Change<u32>| {}).unwrap_err(),
     ];
-    assert_eq!(errors.each_ref().map(|error| error.kind()), [ErrorKind::ThreadConfined; 4]);
+    assert_eq!(errors.each_ref().map(|error| error.kind()), [ErrorKind::ThreadConfined; 5]);
     assert!(errors[0].to_string().contains("`observe_shared`"));
     assert!(!is_substituted(&sensor) && !is_substituted(&ada));
 }

@@ -122,7 +122,7 @@ impl<F> Closure<F> {
         unsafe {
             assert!(
                 Self::is_usable_here(this),
-                "a block made with `Block::new` was called on another thread; make it with `Block::thread_safe`"
+                "a block made with `Block::new` was called on another thread; make it with `Block::new_shared`"
             );
             // The closure may release the caller's only reference.
             let _alive = (*this.cast::<AnyObject>()).retain();

@@ -59,6 +59,7 @@ impl<A: BlockArguments, R: BlockValue> Block<A, R> {
     /// Makes a block that stays on this thread.
     ///
     /// If Objective-C calls it on another, it panics; if the last release is on another, the closure is leaked.
+    #[must_use]
     pub fn new(body: impl BlockBody<A, R>) -> Self {
         // SAFETY: it is bound to this thread, and has these types.
         unsafe { Self::trusting(new_block(body, Some(thread::current().id()))) }
@@ -68,9 +69,10 @@ impl<A: BlockArguments, R: BlockValue> Block<A, R> {
     ///
     /// ```compile_fail,E0277
     /// let count = std::rc::Rc::new(1);
-    /// objc::Block::thread_safe(move || *count);
+    /// objc::Block::new_shared(move || *count);
     /// ```
-    pub fn thread_safe(body: impl BlockBody<A, R> + Send + Sync) -> Self {
+    #[must_use]
+    pub fn new_shared(body: impl BlockBody<A, R> + Send + Sync) -> Self {
         // SAFETY: it is `Send + Sync`, and has these types.
         unsafe { Self::trusting(new_block(body, None)) }
     }
@@ -124,6 +126,7 @@ impl<A: BlockArguments, R: BlockValue> Block<A, R> {
     }
 
     /// The block as an ordinary object.
+    #[must_use]
     pub fn into_object(self) -> Id<AnyObject> {
         self.object
     }

@@ -1,7 +1,7 @@
 //! Key-value coding, as Objective-C calls it.
 
+use objc_core::__abi;
 use objc_core::prelude::*;
-use objc_core::{KeyPath, Value};
 
 use super::exception::{throw_invalid_argument, throw_named};
 use super::keys::{NSUndefinedKeyException, OBJECTIVE_C, key_text, throw_key_error};
@@ -33,7 +33,7 @@ extern "C-unwind" fn value_for_key(this: &AnyObject, _: CSel, key: Object) -> Ob
 }
 
 extern "C-unwind" fn value_for_path(this: &AnyObject, _: CSel, path: Object) -> Object {
-    lend(follow(this, &path_text(this, path))?)
+    lend(follow(this, &path_text(path))?)
 }
 
 extern "C-unwind" fn set_value_for_key(this: &AnyObject, _: CSel, value: Object, key: Object) {
@@ -47,7 +47,7 @@ extern "C-unwind" fn set_value_for_key(this: &AnyObject, _: CSel, value: Object,
 
 /// The last key is set by a message, which its object may override.
 extern "C-unwind" fn set_value_for_path(this: &AnyObject, _: CSel, value: Object, path: Object) {
-    let path = path_text(this, path);
+    let path = path_text(path);
     // SAFETY: the types of that method.
     let set = |object: &AnyObject, key| unsafe { send!(object, "setValue:forKey:", value, &*NSString::from_str(key)) };
     match path.rsplit_once('.') {
@@ -56,9 +56,9 @@ extern "C-unwind" fn set_value_for_path(this: &AnyObject, _: CSel, value: Object
     }
 }
 
-fn path_text(this: &AnyObject, path: Object) -> String {
+fn path_text(path: Object) -> String {
     let path = key_text(path);
-    KeyPath::<Value>::path_in(&path, this).unwrap_or_else(|error| throw_key_error(error));
+    __abi::require_valid_path(&path).unwrap_or_else(|error| throw_key_error(error));
     path
 }
 

@@ -1,5 +1,6 @@
 //! `NSException`, which is also how the runtime's errors are thrown.
 
+use std::fmt;
 use std::sync::OnceLock;
 
 use objc_core::prelude::*;
@@ -20,6 +21,14 @@ constant! {
 }
 
 /// What Foundation throws: a name, and a reason for people.
+///
+/// ```
+/// use objc::NSException;
+///
+/// let caught = objc::catch(|| objc::throw(&NSException::with_reason("Overdrawn", "no money"))).unwrap_err();
+/// let exception: &NSException = caught.object().unwrap().downcast_ref().unwrap();
+/// assert_eq!(exception.name().unwrap(), "Overdrawn");
+/// ```
 #[objc_class(thread_safe)]
 #[derive(Default)]
 pub struct NSException {
@@ -28,6 +37,19 @@ pub struct NSException {
 }
 
 export_class!(NSException);
+
+/// Writes the `description`.
+impl fmt::Display for NSException {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(&**self, f)
+    }
+}
+
+impl fmt::Debug for NSException {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Debug::fmt(&**self, f)
+    }
+}
 
 struct Details {
     name: Option<Id<NSString>>,

@@ -51,7 +51,7 @@ extern "C-unwind" fn remove_with_context(
 }
 
 fn remove(this: &AnyObject, observer: Object, path: Object, context: Option<*mut c_void>) {
-    let removed = this.remove_observer(required(observer), &key_text(path), context);
+    let removed = this.remove_observer(required(observer), key_text(path), context);
     removed.unwrap_or_else(|error| throw_named(NSRangeException, &error.to_string()));
 }
 

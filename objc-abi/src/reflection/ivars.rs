@@ -163,7 +163,7 @@ pub(super) fn own_ivars(class: &Class) -> Vec<&'static IvarRecord> {
         class
             .ivars()
             .iter()
-            .map(|ivar| IvarRecord::new(ivar.name, &ivar.type_encoding, ivar.offset, layout(ivar.size)))
+            .map(|ivar| IvarRecord::new(ivar.name(), ivar.type_encoding(), ivar.offset(), layout(ivar.size())))
             .collect()
     };
     lock(&__abi::attachment::<Ivars>(class).0).get_or_insert_with(of_rust).clone()

@@ -53,7 +53,7 @@ unsafe extern "C" fn class_addProperty(
 ) -> bool {
     // SAFETY: the caller answers for the list.
     let attributes = unsafe { join(attributes, count) };
-    class.zip(name.to_str()).is_some_and(|(class, name)| class.add_property(&name, &attributes).is_ok())
+    class.zip(name.to_str()).is_some_and(|(class, name)| class.add_property_record(&name, &attributes).is_ok())
 }
 
 #[unsafe(no_mangle)]
@@ -62,7 +62,7 @@ unsafe extern "C" fn class_replaceProperty(class: MaybeClass, name: Text, attrib
     let attributes = unsafe { join(attributes, count) };
     class
         .zip(name.to_str())
-        .map(|(class, name)| class.replace_property(&name, &attributes).map_err(crate::failure::warn));
+        .map(|(class, name)| class.replace_property_record(&name, &attributes).map_err(crate::failure::warn));
 }
 
 #[unsafe(no_mangle)]

@@ -34,12 +34,19 @@ macro_rules! guard {
 }
 
 guard! {
-    /// Ends something attached to one confined object when dropped. It does not keep the object alive.
+    /// Ends a hook, observation or trace on one confined object when dropped. It does not keep the object alive.
     Guard
 }
 
 guard! {
-    /// Ends something attached to a class or a thread-safe object when dropped, on any thread. It does not keep the
-    /// object alive.
+    /// Ends a hook, observation or trace on a class or a thread-safe object when dropped, on any thread. It does not
+    /// keep the object alive.
     SharedGuard: Send Sync
+}
+
+/// Lets one collection hold guards of both kinds.
+impl From<SharedGuard> for Guard {
+    fn from(mut shared: SharedGuard) -> Self {
+        Self(shared.0.take().map(|end| end as _))
+    }
 }

@@ -8,7 +8,7 @@ use super::chain::{cannot_hook, hook_class, hookable_signature};
 use super::{Guard, Link, Next, SharedGuard};
 use crate::error::{Error, ErrorKind, OrRaise};
 use crate::method::{Arguments, At, Call, Encode, Frame, Implementation, ObjectRef, Return, Signature, for_each_arity};
-use crate::object::{AnyObject, Class, ObjectType, SharedObject};
+use crate::object::{AnyObject, Class, ObjectType};
 use crate::ownership::Weak;
 use crate::selector::Sel;
 
@@ -162,35 +162,30 @@ impl AnyObject {
     /// Wraps a method for this object alone, until the guard is dropped or the object dies. See [`Class::hook`].
     ///
     /// # Errors
-    /// As there; also if the object is thread-safe, which takes [`hook_shared`](ThreadSafeObject::hook_shared).
+    /// As there; also if the object is thread-safe, which takes [`hook_shared`](Self::hook_shared).
     pub fn hook<M: 'static>(&self, selector: Sel, hook: impl HookBody<M>) -> Result<Guard, Error> {
         self.require_confined("hook")?;
         let link = link(self.isa().without_generated(), selector, hook)?;
         // SAFETY: just checked.
         unsafe { self.add_link(selector, link) }.map(|ticket| Guard::new(remover(self, ticket)))
     }
-}
 
-/// What thread-safe objects take in place of the forms whose closures need not be `Send + Sync`. Reach it on an
-/// erased object with `downcast_ref::<SharedObject>()`.
-pub trait ThreadSafeObject: ObjectType + Sync {
-    /// [`AnyObject::hook`] for a thread-safe object.
+    /// [`hook`](Self::hook) for a thread-safe object.
     ///
     /// # Errors
-    /// As for [`Class::hook`]; also for a class or tagged pointer, which has no isa of its own.
-    fn hook_shared<M: 'static>(
+    /// As for [`Class::hook`]; also if the object is confined, or is a class or tagged pointer, which has no isa of its
+    /// own.
+    pub fn hook_shared<M: 'static>(
         &self,
         selector: Sel,
         hook: impl HookBody<M> + Send + Sync,
     ) -> Result<SharedGuard, Error> {
-        let object = SharedObject::of(self);
-        let link = link(object.isa().without_generated(), selector, hook)?;
+        let object = self.require_shared("hook")?;
+        let link = link(self.isa().without_generated(), selector, hook)?;
         // SAFETY: the closure is `Send + Sync`.
-        unsafe { object.add_link(selector, link) }.map(|ticket| SharedGuard::new(remover(object, ticket)))
+        unsafe { self.add_link(selector, link) }.map(|ticket| SharedGuard::new(remover(object, ticket)))
     }
 }
-
-impl<T: ObjectType + Sync + ?Sized> ThreadSafeObject for T {}
 
 /// Takes a hook off `object`, if that still lives. It is `Send` if the object's type is.
 pub(crate) fn remover<T: ObjectType>(object: &T, ticket: super::isa::Ticket) -> impl FnOnce() + use<T> {

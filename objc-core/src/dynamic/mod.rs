@@ -1,6 +1,7 @@
 //! Changing behaviour at run time: protocols, swizzling, hooks and resolvers.
 
 mod chain;
+mod dispose;
 mod guard;
 mod hook;
 mod isa;
@@ -14,8 +15,8 @@ mod swizzle;
 
 pub(crate) use chain::{Link, Next, hook_class, hookable_signature};
 pub use guard::{Guard, SharedGuard};
+pub use hook::HookBody;
 pub(crate) use hook::remover;
-pub use hook::{HookBody, ThreadSafeObject};
 pub(crate) use isa::Ticket;
 pub(crate) use object_lock::ObjectLock;
 pub use protocol::{Protocol, ProtocolMethod, RegisteredProtocol, with_adopted};

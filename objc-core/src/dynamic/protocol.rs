@@ -159,6 +159,21 @@ impl ProtocolMethod {
     }
 }
 
+/// Two are equal if they come from one declaration.
+impl PartialEq for ProtocolMethod {
+    fn eq(&self, other: &Self) -> bool {
+        ptr::eq(self.0, other.0)
+    }
+}
+
+impl Eq for ProtocolMethod {}
+
+impl Hash for ProtocolMethod {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        ptr::hash(self.0, state);
+    }
+}
+
 impl fmt::Debug for ProtocolMethod {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}{}: {}", if self.is_class_method() { '+' } else { '-' }, self.0.selector, self.signature())

@@ -25,15 +25,16 @@ pub unsafe trait ProtocolType: ObjectType {
     }
 }
 
-/// `Self` is `dyn P`, and `T` implements `P`.
+/// `Self` is `dyn P`, and `T` implements `P`: the bound of [`Id::into_protocol`].
 ///
 /// # Safety
-/// As stated.
+/// Only [`#[objc_protocol]`](macro@crate::objc_protocol) implements the trait.
 #[diagnostic::on_unimplemented(message = "`{T}` does not conform to `{Self}`")]
 pub unsafe trait AdoptedBy<T: ?Sized>: ProtocolType {}
 
 impl<T: ObjectType + ?Sized> Id<T> {
     /// The same object as "any object that conforms": `Id<dyn Protocol>`.
+    #[must_use]
     pub fn into_protocol<P: AdoptedBy<T> + ?Sized>(self) -> Id<P> {
         // SAFETY: `dyn P` asks of an object only that it is thread-safe if `P: Sync`, and then `T` is `Sync` too.
         unsafe { self.cast() }
@@ -41,6 +42,7 @@ impl<T: ObjectType + ?Sized> Id<T> {
 }
 
 /// The type behind a `&dyn P` made from an erased object. Like [`AnyObject`], it has no size.
+#[doc(hidden)]
 pub struct Conforming<P: ?Sized> {
     _mutable: UnsafeCell<PhantomPinned>,
     protocol: PhantomData<P>,

@@ -24,7 +24,7 @@ pub use crate::dynamic::with_adopted;
 pub use crate::foundation::{MOST_TARGETS as MOST_FORWARDING_TARGETS, short_strings};
 pub use crate::method::{BoundMethod, set_thrower};
 pub use crate::object::{Flags, TAGGED_CLASSES};
-pub use crate::observing::{Caller, CompiledKeys, KeyedIvar, Notification, capitalized};
+pub use crate::observing::{Caller, CompiledKeys, KeyedIvar, Notification, capitalized, require_valid_path};
 pub use crate::ownership::{
     autorelease, drain_to, enter_lock, exit_lock, pending_releases, pool_height, take_newest, weak_from_raw,
     weak_into_raw,

@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 use rustc_hash::FxBuildHasher;
 
 use super::NSString;
-use super::std_traits::format_by_description;
+use super::std_traits::std_traits_by_message;
 use crate::objc_class;
 use crate::object::{AnyObject, Id, ObjectType, SharedObject};
 
@@ -118,6 +118,6 @@ impl NSError {
     }
 }
 
-format_by_description!(NSError);
+std_traits_by_message!(NSError);
 
 impl std::error::Error for NSError {}

@@ -2,7 +2,7 @@
 
 use std::cell::{Cell, RefCell, RefMut};
 
-use super::std_traits::format_by_description;
+use super::std_traits::std_traits_by_message;
 use super::{NSString, forwarding};
 use crate::error::{Error, ErrorKind};
 use crate::method::{Frame, Held, Signature, Value};
@@ -19,6 +19,17 @@ use crate::sync::Defer;
 /// (a `Box`, a `Result`) can be sent once and cannot be read; a borrow of one cannot be kept.
 ///
 /// It displays as the message would be written: `moveTo: 1 y: 2`.
+///
+/// ```
+/// use objc_core::{Signature, Value, prelude::*};
+///
+/// let signature = Signature::of::<(usize,), u16>();
+/// let invocation = NSInvocation::with_arguments(sel!(characterAtIndex:), signature, &[0.into()])?;
+/// invocation.set_argument(0, 1)?;
+/// invocation.invoke(&NSString::from_str("AB"))?;
+/// assert_eq!(invocation.result()?, Value::Int(66));
+/// # Ok::<(), objc_core::Error>(())
+/// ```
 #[objc_class]
 pub struct NSInvocation {
     selector: Cell<Sel>,
@@ -271,7 +282,7 @@ impl NSInvocation {
     }
 }
 
-format_by_description!(NSInvocation);
+std_traits_by_message!(NSInvocation);
 
 fn hold_argument(signature: &Signature, index: usize, value: Value) -> Result<Box<dyn Held>, Error> {
     signature.parameters()[index].hold(value).map_err(|error| error.during(format_args!("argument {index}")))

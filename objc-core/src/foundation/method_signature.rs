@@ -1,7 +1,7 @@
 //! `NSMethodSignature`: a signature as an object, so that any language can return one.
 
 use super::NSString;
-use super::std_traits::format_by_description;
+use super::std_traits::std_traits_by_message;
 use crate::method::Signature;
 use crate::objc_class;
 use crate::object::Id;
@@ -25,7 +25,7 @@ impl NSMethodSignature {
     }
 }
 
-format_by_description!(NSMethodSignature);
+std_traits_by_message!(NSMethodSignature);
 
 impl From<&'static Signature> for Id<NSMethodSignature> {
     fn from(signature: &'static Signature) -> Self {

@@ -4,7 +4,7 @@ use std::ffi::c_void;
 use std::fmt;
 
 use super::NSString;
-use super::std_traits::format_by_description;
+use super::std_traits::std_traits_by_message;
 use crate::method::Value;
 use crate::objc_class;
 use crate::object::{AnyObject, Id, ObjectType, Tag};
@@ -13,6 +13,12 @@ use crate::object::{AnyObject, Id, ObjectType, Tag};
 /// in a tagged pointer.
 ///
 /// Numbers are equal when their values are, whatever their types. The accessors convert as `as` does.
+///
+/// ```
+/// # use objc_core::prelude::*;
+/// assert_eq!(NSNumber::from_i64(2), NSNumber::from_f64(2.0));
+/// assert_eq!(NSNumber::from_f64(2.75).as_i64(), 2);
+/// ```
 #[objc_class(thread_safe)]
 pub struct NSNumber;
 
@@ -170,4 +176,4 @@ impl NSNumber {
     }
 }
 
-format_by_description!(NSNumber);
+std_traits_by_message!(NSNumber);

@@ -85,23 +85,58 @@ impl<T: ObjectType + std::error::Error> std::error::Error for Id<T> {
     }
 }
 
-/// `Display` and `Debug` for a class of this crate, as for a handle to it.
-macro_rules! format_by_description {
+/// The standard traits for a class of this crate, as for a handle to it.
+macro_rules! std_traits_by_message {
     ($class:ty) => {
-        $crate::foundation::std_traits::format_by_description!($class, Display);
-        $crate::foundation::std_traits::format_by_description!($class, Debug);
-    };
-    ($class:ty, $trait:ident) => {
-        impl std::fmt::$trait for $class {
-            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-                std::fmt::Display::fmt($crate::object::Object::as_object(self), f)
+        const _: () = {
+            use std::fmt;
+            use std::hash::{Hash, Hasher};
+
+            use $crate::object::Object;
+
+            impl fmt::Display for $class {
+                fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                    fmt::Display::fmt(self.as_object(), f)
+                }
             }
-        }
+
+            impl fmt::Debug for $class {
+                fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                    fmt::Debug::fmt(self.as_object(), f)
+                }
+            }
+
+            impl PartialEq for $class {
+                fn eq(&self, other: &Self) -> bool {
+                    self.as_object() == other.as_object()
+                }
+            }
+
+            impl Eq for $class {}
+
+            impl Hash for $class {
+                fn hash<H: Hasher>(&self, state: &mut H) {
+                    self.as_object().hash(state);
+                }
+            }
+        };
     };
 }
 
-pub(super) use format_by_description;
+pub(super) use std_traits_by_message;
 
-format_by_description!(super::NSObject);
-format_by_description!(super::NSProxy);
-format_by_description!(crate::object::SharedObject);
+std_traits_by_message!(super::NSObject);
+std_traits_by_message!(super::NSProxy);
+std_traits_by_message!(crate::object::SharedObject);
+
+macro_rules! debug_by_name {
+    ($($ivars:ident)*) => {$(
+        impl fmt::Debug for super::$ivars {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.debug_struct(stringify!($ivars)).finish_non_exhaustive()
+            }
+        }
+    )*};
+}
+
+debug_by_name!(NSErrorIvars NSObjectIvars NSProxyIvars NSStringIvars);

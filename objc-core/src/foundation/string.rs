@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 
 use rustc_hash::FxBuildHasher;
 
-use super::std_traits::format_by_description;
+use super::std_traits::std_traits_by_message;
 use crate::objc_class;
 use crate::object::{AnyObject, Class, ClassType, Id, ObjectType, Tag};
 
@@ -18,7 +18,8 @@ use crate::object::{AnyObject, Class, ClassType, Id, ObjectType, Tag};
 /// ```
 /// # use objc_core::prelude::*;
 /// let greeting = NSString::from_str("héllo");
-/// assert_eq!((greeting.length(), greeting.to_string()), (5, "héllo".into()));
+/// assert_eq!(greeting, "héllo");
+/// assert_eq!((greeting.length(), greeting.to_string().len()), (5, 6));
 /// ```
 #[objc_class(thread_safe)]
 #[derive(Default)]
@@ -156,7 +157,7 @@ impl NSString {
     }
 }
 
-format_by_description!(NSString);
+std_traits_by_message!(NSString);
 
 impl From<&str> for Id<NSString> {
     fn from(text: &str) -> Self {
@@ -169,5 +170,17 @@ impl From<String> for Id<NSString> {
         short_string(&text).unwrap_or_else(|| {
             Id::new(NSHeapStringIvars { base: NSStringIvars {}, text: text.into(), units: OnceLock::new() }).upcast()
         })
+    }
+}
+
+impl PartialEq<str> for NSString {
+    fn eq(&self, other: &str) -> bool {
+        self.with_str(|text| text == other)
+    }
+}
+
+impl PartialEq<&str> for Id<NSString> {
+    fn eq(&self, other: &&str) -> bool {
+        **self == **other
     }
 }

@@ -1,26 +1,47 @@
-//! Listing classes and what they hold, and disposing of one.
+//! Listing classes and what they hold.
 
 use crate::dispatch::Method;
 use crate::dynamic::Protocol;
-use crate::error::{Error, ErrorKind, OrRaise};
+use crate::error::OrRaise;
 use crate::object::{Class, Flags};
 use crate::runtime::{self, Runtime, catch_up};
 use crate::sync::MutexGuard;
 
 /// A field of a declared class, or an ivar of one made at run time.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct IvarInfo {
+    name: &'static str,
+    offset: usize,
+    size: usize,
+    rust_type: String,
+    type_encoding: String,
+}
+
+impl IvarInfo {
     /// Its name.
-    pub name: &'static str,
+    pub fn name(&self) -> &'static str {
+        self.name
+    }
+
     /// Its distance in bytes from the start of the object.
-    pub offset: usize,
+    pub fn offset(&self) -> usize {
+        self.offset
+    }
+
     /// Its size in bytes.
-    pub size: usize,
+    pub fn size(&self) -> usize {
+        self.size
+    }
+
     /// The name of its Rust type.
-    pub rust_type: String,
+    pub fn type_name(&self) -> &str {
+        &self.rust_type
+    }
+
     /// Its Objective-C type encoding, looking through a `Cell`; `?` for a type that C does not have.
-    pub type_encoding: String,
+    pub fn type_encoding(&self) -> &str {
+        &self.type_encoding
+    }
 }
 
 #[track_caller]
@@ -29,18 +50,36 @@ fn current_runtime() -> MutexGuard<'static, Runtime> {
     runtime::lock()
 }
 
-fn by_name(mut classes: Vec<&'static Class>) -> Vec<&'static Class> {
+/// A generated class is left out: it takes no instances, and would pass for a plug-in of whatever its superclass is.
+fn listed(mut classes: Vec<&'static Class>) -> Vec<&'static Class> {
+    classes.retain(|class| !class.instance_class().has(Flags::GENERATED));
     classes.sort_by_key(|class| (class.name(), class.declared().map(|storage| storage.declaration.location)));
     classes
 }
 
 impl Class {
-    /// Every registered class, without the metaclasses, by name.
+    /// Every registered class, by name, without the metaclasses and the subclasses generated for hooks and observers.
+    ///
+    /// ```
+    /// # use objc_core::prelude::*;
+    /// #[objc_protocol]
+    /// trait Exporter {}
+    ///
+    /// #[objc_class]
+    /// struct PdfExporter;
+    ///
+    /// #[objc_class]
+    /// impl Exporter for PdfExporter {}
+    ///
+    /// let mut plug_ins = Class::all();
+    /// plug_ins.retain(|class| class.conforms_to(<dyn Exporter>::protocol()));
+    /// assert_eq!(plug_ins, [PdfExporter::class()]);
+    /// ```
     pub fn all() -> Vec<&'static Class> {
-        by_name(current_runtime().named_classes())
+        listed(current_runtime().named_classes())
     }
 
-    /// The direct subclasses, by name. A class lists classes and a metaclass metaclasses.
+    /// The direct subclasses, by name, without generated ones. A class lists classes and a metaclass metaclasses.
     pub fn subclasses(&self) -> Vec<&'static Class> {
         let mut runtime = current_runtime();
         runtime.realize_subclasses(self);
@@ -48,7 +87,7 @@ impl Class {
             let hidden = Flags::UNREGISTERED | Flags::DISPOSED | Flags::PROTOCOL;
             class.is_metaclass() == self.is_metaclass() && !class.instance_class().has(hidden)
         };
-        by_name(runtime.tables(self).subclasses.iter().copied().filter(is_listed).collect())
+        listed(runtime.tables(self).subclasses.iter().copied().filter(is_listed).collect())
     }
 
     /// The class's own methods, its categories' included, by selector. The metaclass lists the class methods.
@@ -88,35 +127,5 @@ impl Class {
         let mut protocols = current_runtime().tables(self.instance_class()).protocols.clone();
         protocols.sort_by_key(|protocol| protocol.name());
         protocols
-    }
-
-    /// Retires a class made at run time: its name is free again, its associated values are dropped, and it takes no
-    /// new instances or subclasses. Existing instances and references to it keep working, so its memory stays.
-    ///
-    /// # Errors
-    /// If it is declared, a metaclass, generated or already disposed of, or has a subclass that is none of these.
-    pub fn dispose(&self) -> Result<(), Error> {
-        let attempt = |error: Error| error.during(format_args!("cannot dispose of {self}"));
-        let refuse = |reason: String| Err(attempt(Error::new(ErrorKind::Unsupported, reason)));
-        let mut runtime = current_runtime();
-        self.require_open().map_err(attempt)?;
-        if self.declared().is_some() {
-            return refuse("it is declared in Rust".into());
-        }
-        let below = runtime.tables(self).subclasses.clone();
-        let (generated, others): (Vec<_>, Vec<_>) = below.into_iter().partition(|class| class.has(Flags::GENERATED));
-        if let Some(subclass) =
-            others.iter().find(|class| !class.has(Flags::METACLASS | Flags::DISPOSED | Flags::UNREGISTERED))
-        {
-            return refuse(format!("{subclass} inherits from it"));
-        }
-        for class in generated.into_iter().chain([self.immortal()]) {
-            class.set(Flags::DISPOSED);
-            runtime.release_name(class);
-        }
-        drop(runtime);
-        self.clear_associated();
-        self.isa().clear_associated();
-        Ok(())
     }
 }

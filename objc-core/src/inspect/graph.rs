@@ -76,6 +76,7 @@ impl ClassGraph {
     }
 
     /// The graph in Graphviz's language, for `dot -Tsvg`. Superclass arrows are solid, and isa arrows dashed.
+    #[must_use]
     pub fn to_graphviz(&self) -> String {
         let mut out = String::from(concat!(
             "digraph classes {\n",
@@ -107,6 +108,7 @@ impl ClassGraph {
     }
 
     /// The graph as a Mermaid flowchart, which GitHub draws from a `mermaid` code block.
+    #[must_use]
     pub fn to_mermaid(&self) -> String {
         let (mut out, nodes) = (String::from("flowchart BT\n"), self.nodes());
         for node in &nodes {

@@ -10,9 +10,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{TraceEvent, TraceStep};
 use crate::dynamic::{Guard, Link, Next, SharedGuard, hook_class, hookable_signature, remover};
-use crate::error::{Error, ErrorKind};
+use crate::error::Error;
 use crate::method::Frame;
-use crate::object::{AnyObject, Class, SharedObject};
+use crate::object::{AnyObject, Class};
 use crate::selector::Sel;
 use crate::sync::{Defer, Mutex};
 
@@ -81,11 +81,7 @@ impl AnyObject {
     /// # Errors
     /// If the object is confined or dying, or is a class or tagged pointer, which has no isa of its own.
     pub fn trace_shared(&self, sink: impl Fn(&TraceEvent<'_>) + Send + Sync + 'static) -> Result<SharedGuard, Error> {
-        let object: &SharedObject = self.downcast_ref().ok_or_else(|| {
-            let object = self.isa().describe_instance();
-            let message = format!("{object} is confined to its thread, so it takes `trace` and not `trace_shared`");
-            Error::new(ErrorKind::ThreadConfined, message)
-        })?;
+        let object = self.require_shared("trace")?;
         let tracer = Tracer::new(sink);
         let hooks = self.hook_each_method(|selector| {
             // SAFETY: the sink is `Send + Sync`, and so is the rest of a tracer.

@@ -173,13 +173,6 @@ unsafe impl Sync for SharedObject {}
 // SAFETY: as for `Sync`.
 unsafe impl Send for SharedObject {}
 
-impl SharedObject {
-    pub(crate) fn of<T: ObjectType + Sync + ?Sized>(object: &T) -> &Self {
-        // SAFETY: an object type is `Sync` only if all its instances are thread-safe.
-        unsafe { Self::from_object(object.as_object()) }
-    }
-}
-
 impl Deref for SharedObject {
     type Target = AnyObject;
 

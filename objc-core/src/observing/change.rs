@@ -1,11 +1,11 @@
 //! What an observer asks for, and what it is told.
 
-use std::ops::BitOr;
+use std::ops::{BitOr, BitOrAssign};
 
 use crate::Encode;
 
 /// One notification, with the value before and after.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Change<T> {
     /// The value before the change.
@@ -18,6 +18,7 @@ pub struct Change<T> {
 
 /// When a notification is sent.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Phase {
     /// As the observation begins, for [`ObservingOptions::INITIAL`].
     Initial,
@@ -45,7 +46,7 @@ impl ObservingOptions {
     pub const PRIOR: Self = Self(8);
 
     /// Whether every option of `other` is among these.
-    pub fn contains(self, other: Self) -> bool {
+    pub const fn contains(self, other: Self) -> bool {
         self.0 & other.0 == other.0
     }
 }
@@ -55,5 +56,11 @@ impl BitOr for ObservingOptions {
 
     fn bitor(self, other: Self) -> Self {
         Self(self.0 | other.0)
+    }
+}
+
+impl BitOrAssign for ObservingOptions {
+    fn bitor_assign(&mut self, other: Self) {
+        *self = *self | other;
     }
 }

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use super::caller::{Caller, Notification};
 use super::change::{Change, ObservingOptions, Phase};
 use super::coding::cannot;
-use super::key::KeyPath;
+use super::key::require_valid_path;
 use super::observation::{Handle, Observation};
 use crate::dynamic::{Guard, ObjectLock};
 use crate::error::{Error, ErrorKind, OrRaise};
@@ -22,6 +22,7 @@ use crate::{objc_class, sel};
 
 /// What `observeValueForKeyPath:ofObject:change:context:` is told. It stands in for Foundation's change dictionary.
 #[objc_class]
+#[derive(Debug)]
 pub struct NSKeyValueChange {
     old: Option<Value>,
     new: Option<Value>,
@@ -117,7 +118,7 @@ impl Caller {
         options: ObservingOptions,
         context: *mut c_void,
     ) -> Result<(), Error> {
-        let path = KeyPath::<Value>::path_in(path, object)?;
+        require_valid_path(path)?;
         if object.is_thread_safe() && !self.may_share(observer) {
             let observer = observer.isa().describe_instance();
             let message = format!("it is thread-safe, but the observer, {observer}, is confined to its thread");
@@ -160,11 +161,11 @@ impl AnyObject {
     pub fn add_observer(
         &self,
         observer: &AnyObject,
-        path: &str,
+        path: impl AsRef<str>,
         options: ObservingOptions,
         context: *mut c_void,
     ) -> Result<(), Error> {
-        Caller::RUST.add_observer(self, observer, path, options, context)
+        Caller::RUST.add_observer(self, observer, path.as_ref(), options, context)
     }
 
     /// Ends the newest of the observer's registrations for `path`, or of those with `context` if one is given:
@@ -172,7 +173,13 @@ impl AnyObject {
     ///
     /// # Errors
     /// If there is no such registration.
-    pub fn remove_observer(&self, observer: &AnyObject, path: &str, context: Option<*mut c_void>) -> Result<(), Error> {
+    pub fn remove_observer(
+        &self,
+        observer: &AnyObject,
+        path: impl AsRef<str>,
+        context: Option<*mut c_void>,
+    ) -> Result<(), Error> {
+        let path = path.as_ref();
         let guard = self.observers().and_then(|observers| {
             let mut observers = observers.0.lock(self.crosses_threads());
             let Entry::Occupied(mut own) = observers.entry((observer.address(), path.into())) else { return None };

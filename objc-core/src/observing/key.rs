@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::marker::PhantomData;
 
 use crate::error::{Error, ErrorKind, type_name};
@@ -41,6 +42,7 @@ impl<C, T> Key<C, T> {
     }
 
     /// The path that goes on to a key of the object that this one leads to. Past an `Option`, the value is one too.
+    #[must_use]
     pub fn then<D, U>(self, next: Key<D, U>) -> Key<C, T::Through<U>>
     where
         T: LeadsToObject<Class: Extends<D>>,
@@ -71,6 +73,32 @@ impl<C, T> Clone for Key<C, T> {
     }
 }
 
+impl<C, T> PartialEq for Key<C, T> {
+    fn eq(&self, other: &Self) -> bool {
+        self.path == other.path
+    }
+}
+
+impl<C, T> Eq for Key<C, T> {}
+
+impl<C, T> Hash for Key<C, T> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.path.hash(state);
+    }
+}
+
+impl<C, T> AsRef<str> for Key<C, T> {
+    fn as_ref(&self) -> &str {
+        self.as_str()
+    }
+}
+
+impl<C, T> fmt::Display for Key<C, T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.as_str())
+    }
+}
+
 impl<C, T> fmt::Debug for Key<C, T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_tuple("Key").field(&self.path).finish()
@@ -78,44 +106,55 @@ impl<C, T> fmt::Debug for Key<C, T> {
 }
 
 /// Names a value of type `T` in an object: a [`Key`], or a string such as `"age"` or `"friend.age"`, whose type is
-/// checked when it is used.
+/// checked when it is used. Only this crate can implement the trait.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` does not name a value of type `{T}`",
     note = "a key is a string, or a property's constant, whose type must be exactly the value's"
 )]
-pub trait KeyPath<T> {
-    #[doc(hidden)]
+pub trait KeyPath<T>: Path {}
+
+impl<T> KeyPath<T> for str {}
+impl<T> KeyPath<T> for String {}
+impl<T, K: KeyPath<T> + ?Sized> KeyPath<T> for &K {}
+impl<C: ObjectType, T> KeyPath<T> for Key<C, T> {}
+
+/// Other crates cannot name this, which seals [`KeyPath`].
+pub trait Path {
     fn path_in(&self, object: &AnyObject) -> Result<&str, Error>;
 }
 
-impl<T> KeyPath<T> for str {
+impl Path for str {
     fn path_in(&self, _: &AnyObject) -> Result<&str, Error> {
-        if self.split('.').any(str::is_empty) {
-            return Err(Error::new(ErrorKind::InvalidName, format!("the key path {self:?} has an empty key")));
-        }
-        Ok(self)
+        require_valid_path(self).map(|()| self)
     }
 }
 
-impl<T> KeyPath<T> for String {
+impl Path for String {
     fn path_in(&self, object: &AnyObject) -> Result<&str, Error> {
-        KeyPath::<T>::path_in(self.as_str(), object)
+        self.as_str().path_in(object)
     }
 }
 
-impl<T, K: KeyPath<T> + ?Sized> KeyPath<T> for &K {
+impl<K: Path + ?Sized> Path for &K {
     fn path_in(&self, object: &AnyObject) -> Result<&str, Error> {
         K::path_in(self, object)
     }
 }
 
-impl<C: ObjectType, T> KeyPath<T> for Key<C, T> {
+impl<C: ObjectType, T> Path for Key<C, T> {
     fn path_in(&self, object: &AnyObject) -> Result<&str, Error> {
         object.downcast_ref::<C>().map(|_| self.as_str()).ok_or_else(|| {
             let (class, found) = (type_name::<C>(), object.isa().describe_instance());
             Error::new(ErrorKind::TypeMismatch, format!("the key `{}` belongs to `{class}`, not to {found}", self.path))
         })
     }
+}
+
+pub fn require_valid_path(path: &str) -> Result<(), Error> {
+    if path.split('.').any(str::is_empty) {
+        return Err(Error::new(ErrorKind::InvalidName, format!("the key path {path:?} has an empty key")));
+    }
+    Ok(())
 }
 
 /// A key as it stands inside a selector: `age` in `setAge:`.

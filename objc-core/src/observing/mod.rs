@@ -20,25 +20,11 @@ mod root_methods;
 mod route;
 
 pub use caller::{Caller, CompiledKeys, KeyedIvar, Notification};
-pub use key::capitalized;
-pub(crate) use property::{Property, insert as insert_property};
-
-pub mod prelude {
-    pub use super::change::{Change, ObservingOptions};
-    pub use super::classic::NSKeyValueChange;
-    pub use super::observe::ThreadSafeObserving;
-}
-
-pub mod public {
-    pub use super::change::Phase;
-    pub use super::key::{Key, KeyPath};
-    pub use super::prelude::*;
-    pub use super::property::{Property, PropertyValue};
-}
-
-pub mod support {
-    pub use super::key::key;
-    pub use super::property::{
-        Access, OrdinaryAccess, PropertyDeclaration, Store, WeakValue, get_with, load_plain, set_with,
-    };
-}
+pub use change::{Change, ObservingOptions, Phase};
+pub use classic::NSKeyValueChange;
+pub use key::{Key, KeyPath, capitalized, key, require_valid_path};
+pub(crate) use property::insert as insert_property;
+pub use property::{
+    Access, OrdinaryAccess, Property, PropertyDeclaration, PropertyValue, Store, WeakValue, get_with, load_plain,
+    set_with,
+};

@@ -7,7 +7,7 @@ use super::observation::{Handle, Observation};
 use crate::dynamic::{Guard, SharedGuard};
 use crate::error::Error;
 use crate::method::Return;
-use crate::object::{AnyObject, ObjectType};
+use crate::object::AnyObject;
 
 impl AnyObject {
     /// Calls `callback` after each change to a key or key path, until the guard is dropped or the object dies.
@@ -33,7 +33,7 @@ impl AnyObject {
     ///
     /// # Errors
     /// If a key is unknown, the value is not a `T`, or an accessor is unsafe. Also if the object is thread-safe, which
-    /// takes [`observe_shared`](ThreadSafeObserving::observe_shared), or the path leads to a settable key of one.
+    /// takes [`observe_shared`](Self::observe_shared), or the path leads to a settable key of one.
     ///
     /// # Panics
     /// Behind a nil link, a path is checked by the class that the link's type names. Where that does not decide, as for
@@ -64,16 +64,13 @@ impl AnyObject {
             Observation::start(Caller::RUST, self, path, options, move |_, change| callback(change), Handle::into_guard)
         }
     }
-}
 
-/// Observing a thread-safe object. The callback runs on whichever thread makes a change, perhaps on several at once,
-/// and one that has started may outlast its guard.
-pub trait ThreadSafeObserving: ObjectType + Sync {
-    /// [`AnyObject::observe`] for a thread-safe object.
+    /// [`observe`](Self::observe) for a thread-safe object. The callback runs on whichever thread makes a change,
+    /// perhaps on several at once, and one that has started may outlast its guard.
     ///
     /// # Errors
     /// As there, with the two threadings exchanged; also for a class or tagged pointer.
-    fn observe_shared<T: Return>(
+    pub fn observe_shared<T: Return>(
         &self,
         key: impl KeyPath<T>,
         callback: impl Fn(&Change<T>) + Send + Sync + 'static,
@@ -81,28 +78,26 @@ pub trait ThreadSafeObserving: ObjectType + Sync {
         self.observe_shared_with(key, ObservingOptions::NONE, callback)
     }
 
-    /// [`AnyObject::observe_with`] for a thread-safe object.
+    /// [`observe_shared`](Self::observe_shared), with initial or prior notifications too.
     ///
     /// # Errors
-    /// As for [`observe_shared`](Self::observe_shared).
-    fn observe_shared_with<T: Return>(
+    /// As there.
+    pub fn observe_shared_with<T: Return>(
         &self,
         key: impl KeyPath<T>,
         options: ObservingOptions,
         callback: impl Fn(&Change<T>) + Send + Sync + 'static,
     ) -> Result<SharedGuard, Error> {
-        let object = self.as_object();
-        let path = key.path_in(object)?;
+        self.require_shared("observe")?;
+        let path = key.path_in(self)?;
         let guard = |handle| {
             let handle = SharedHandle(handle);
             SharedGuard::new(move || handle.end())
         };
         // SAFETY: the callback is `Send + Sync`.
-        unsafe { Observation::start(Caller::RUST, object, path, options, move |_, change| callback(change), guard) }
+        unsafe { Observation::start(Caller::RUST, self, path, options, move |_, change| callback(change), guard) }
     }
 }
-
-impl<T: ObjectType + Sync + ?Sized> ThreadSafeObserving for T {}
 
 /// The handle of an observation whose root is thread-safe.
 struct SharedHandle(Handle);

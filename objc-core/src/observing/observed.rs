@@ -207,8 +207,25 @@ impl Drop for Subscription {
 impl AnyObject {
     /// Tells the key's observers about whatever `change` does: for a change that no setter makes, or a key whose
     /// class has turned automatic notifications off. If `change` panics, they hear nothing more of it.
-    pub fn change_value_for_key<R>(&self, key: &str, change: impl FnOnce() -> R) -> R {
-        let mut open = self.begin_change(key);
+    ///
+    /// ```
+    /// # use objc_core::prelude::*;
+    /// # use std::cell::RefCell;
+    /// #[objc_class]
+    /// #[derive(Default)]
+    /// struct Queue {
+    ///     #[objc_property(readonly)]
+    ///     jobs: RefCell<Vec<u32>>,
+    /// }
+    ///
+    /// let (queue, (sender, heard)) = (Queue::new(), std::sync::mpsc::channel());
+    /// let _guard = queue.observe(Queue::JOBS, move |change| sender.send(change.new.clone()).unwrap())?;
+    /// queue.change_value_for_key(Queue::JOBS, || queue.jobs.borrow_mut().push(7));
+    /// assert_eq!(heard.try_recv(), Ok(vec![7]));
+    /// # Ok::<(), objc_core::Error>(())
+    /// ```
+    pub fn change_value_for_key<R>(&self, key: impl AsRef<str>, change: impl FnOnce() -> R) -> R {
+        let mut open = self.begin_change(key.as_ref());
         let result = change();
         open.iter_mut().for_each(|open| open.finish(self));
         result
@@ -216,17 +233,17 @@ impl AnyObject {
 
     /// The first half of [`change_value_for_key`](Self::change_value_for_key). Until the same thread calls
     /// [`did_change_value_for_key`](Self::did_change_value_for_key), all its changes to the key count as this one.
-    pub fn will_change_value_for_key(&self, key: &str) {
-        let Some((open, observed)) = self.begin_change(key).zip(self.observed()) else { return };
+    pub fn will_change_value_for_key(&self, key: impl AsRef<str>) {
+        let Some((open, observed)) = self.begin_change(key.as_ref()).zip(self.observed()) else { return };
         let is_shared = self.crosses_threads();
         observed.0.lock(is_shared).begun.entry((open.key, this_thread())).or_default().push(open);
     }
 
     /// The second half of [`change_value_for_key`](Self::change_value_for_key). Without the first it does nothing.
-    pub fn did_change_value_for_key(&self, key: &str) {
+    pub fn did_change_value_for_key(&self, key: impl AsRef<str>) {
         let Some(observed) = self.observed() else { return };
         let is_shared = self.crosses_threads();
-        let slot = (Sel::register(key), this_thread());
+        let slot = (Sel::register(key.as_ref()), this_thread());
         let open = match observed.0.lock(is_shared).begun.entry(slot) {
             Entry::Occupied(only) if only.get().len() == 1 => only.remove().pop(),
             Entry::Occupied(nested) => nested.into_mut().pop(),

@@ -39,7 +39,7 @@ impl NSObject {
     /// Asked for the value of a key that has no getter. This one declines, so the reader gets an error.
     ///
     /// # Panics
-    /// With that error, if it is sent at any other time. So do the next two.
+    /// With that error, if it is sent at any other time.
     #[objc_method]
     pub fn value_for_undefined_key(&self, key: &NSString) -> Option<Id<AnyObject>> {
         decline(self, sel!(valueForUndefinedKey:), || key.with_str(|key| undefined_key(self.isa(), key)));
@@ -47,12 +47,18 @@ impl NSObject {
     }
 
     /// Given the value for a key that has no setter; the selector is `setValue:forUndefinedKey:`. This one declines.
+    ///
+    /// # Panics
+    /// As [`value_for_undefined_key`](Self::value_for_undefined_key) does.
     #[objc_method(setValue:forUndefinedKey:)]
     pub fn set_value_for_undefined_key(&self, _value: Option<&AnyObject>, key: &NSString) {
         decline(self, sel!(setValue:forUndefinedKey:), || key.with_str(|key| undefined_key(self.isa(), key)));
     }
 
     /// Told that nil was given for a key whose setter cannot take it. This one declines.
+    ///
+    /// # Panics
+    /// As [`value_for_undefined_key`](Self::value_for_undefined_key) does.
     #[objc_method]
     pub fn set_nil_value_for_key(&self, key: &NSString) {
         decline(self, sel!(setNilValueForKey:), || {

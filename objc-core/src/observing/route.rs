@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::accessor::Accessor;
 use super::caller::Caller;
 use super::coding::{as_link, value_of};
-use super::key::KeyPath;
+use super::key::require_valid_path;
 use super::observation::Observation;
 use super::observed::Subscription;
 use super::policy::paths_affecting;
@@ -140,7 +140,8 @@ impl Walk<'_> {
 
     fn follow(&mut self, mut object: Id<AnyObject>, path: &str, is_link: bool) -> Result<(), Error> {
         let caller = self.observation.route.caller;
-        let mut keys = KeyPath::<()>::path_in(path, &object)?.split('.');
+        require_valid_path(path)?;
+        let mut keys = path.split('.');
         let mut key = keys.next().unwrap_or_default();
         for next_key in keys {
             // Subscribing comes before reading, so that another thread's change falls after one or before the other.

@@ -7,7 +7,7 @@ use std::{fmt, mem, ptr};
 
 use rustc_hash::FxHashMap;
 
-use crate::error::{Error, ErrorKind, type_name};
+use crate::error::{Error, type_name};
 use crate::object::AnyObject;
 use crate::sync::{AtomicBool, Mutex};
 
@@ -113,15 +113,5 @@ impl AnyObject {
     fn associations(&self) -> Option<&Associations> {
         // SAFETY: only `associate` puts anything in.
         unsafe { self.existing_attachment() }
-    }
-
-    /// Refuses to put what may not be `Send + Sync` on a thread-safe object.
-    pub(crate) fn require_confined(&self, operation: &str) -> Result<(), Error> {
-        if self.is_thread_safe() {
-            let object = self.isa().describe_instance();
-            let message = format!("{object} is thread-safe, so it takes `{operation}_shared` and not `{operation}`");
-            return Err(Error::new(ErrorKind::ThreadConfined, message));
-        }
-        Ok(())
     }
 }

@@ -4,6 +4,7 @@ mod associated;
 mod copy;
 mod lock;
 mod pool;
+mod threading;
 mod weak;
 
 pub use associated::AssociationKey;

@@ -21,6 +21,17 @@ thread_local! {
 ///
 /// Rust callers own what methods return and need no pool; C callers do not. Without a pool, autoreleased objects are
 /// released when the thread exits.
+///
+/// ```
+/// # use objc_core::prelude::*;
+/// let object = NSObject::new();
+/// let weak = Id::downgrade(&object);
+/// autoreleasepool(|| {
+///     Id::autorelease(object);
+///     assert!(weak.upgrade().is_some());
+/// });
+/// assert!(weak.upgrade().is_none());
+/// ```
 pub fn autoreleasepool<R>(body: impl FnOnce() -> R) -> R {
     let height = pool_height();
     let _drain = Defer(|| drain_to(height));

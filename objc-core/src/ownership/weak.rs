@@ -38,12 +38,14 @@ impl<T: ObjectType + RefUnwindSafe + ?Sized> RefUnwindSafe for Weak<T> {}
 
 impl<T: ObjectType + ?Sized> Weak<T> {
     /// A weak reference to nothing.
+    #[must_use]
     pub const fn new() -> Self {
         Self { object: None, side: None, class: PhantomData }
     }
 
     /// An owning handle, if the object still lives.
     #[inline]
+    #[must_use]
     pub fn upgrade(&self) -> Option<Id<T>> {
         // SAFETY: our share of the side keeps the memory. The object is a `T`, and is either uncounted or has just
         // had a reference counted for us.
@@ -51,6 +53,11 @@ impl<T: ObjectType + ?Sized> Weak<T> {
             let object = self.object?.as_ref();
             (self.side.is_none() || object.increment_if_alive(T::COUNTING)).then(|| Id::adopt(object))
         }
+    }
+
+    /// Whether the two were made from one object, even one that has died, or are both from [`new`](Self::new).
+    pub fn ptr_eq<U: ObjectType + ?Sized>(&self, other: &Weak<U>) -> bool {
+        self.object == other.object
     }
 
     /// Takes a share of `side`, which the caller's reference keeps.
@@ -63,6 +70,7 @@ impl<T: ObjectType + ?Sized> Weak<T> {
 
 impl<T: ObjectType + ?Sized> Id<T> {
     /// A weak reference to the object. With only a `&T` at hand, use `Weak::from`.
+    #[must_use]
     pub fn downgrade(this: &Self) -> Weak<T> {
         Weak::from(&**this)
     }

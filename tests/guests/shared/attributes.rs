@@ -170,7 +170,7 @@ fn only_what_is_configured_in_is_registered() {
     let class = lower_case::class();
     let selectors: Vec<_> = class.methods().iter().map(|method| method.selector().name()).collect();
     assert_eq!(selectors, ["Extra", "Variant", "a:b:c:d:e:f:g:", "longer:than:", "marked", "on", "outdated"]);
-    assert_eq!(class.ivars().iter().map(|ivar| ivar.name).collect::<Vec<_>>(), ["kept", "unread", "old"]);
+    assert_eq!(class.ivars().iter().map(crate::runtime::IvarInfo::name).collect::<Vec<_>>(), ["kept", "unread", "old"]);
     assert_eq!((class.name(), <dyn Switchable>::protocol().methods().len()), ("ConditionallyNamed", 2));
 
     let object = lower_case::new();

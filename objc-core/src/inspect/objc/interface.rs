@@ -28,6 +28,7 @@ impl Class {
     /// assert!(interface.starts_with("@interface NSError : NSObject"));
     /// assert!(interface.contains("- (nonnull NSString *)localizedDescription;"));
     /// ```
+    #[must_use]
     pub fn interface(&self) -> String {
         Types::default().interface(self.instance_class())
     }
@@ -203,7 +204,7 @@ fn real_name(name: &str) -> String {
 
 /// Only a comment, since C would go round the field's `Cell` or lock. A subclass's ivars are placed when it is loaded.
 fn ivar(ivar: &IvarInfo) -> String {
-    let IvarInfo { name, offset, rust_type, type_encoding, .. } = ivar;
+    let (name, offset, rust_type, type_encoding) = (ivar.name(), ivar.offset(), ivar.type_name(), ivar.type_encoding());
     let in_c = type_encoding.parse().ok().and_then(|encoding| Types::default().declare(&encoding, name));
     comment(&format!("{} (Rust: {rust_type}, at offset {offset})", in_c.as_deref().unwrap_or(name)))
 }

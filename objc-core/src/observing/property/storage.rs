@@ -146,6 +146,7 @@ pub fn set_with<C, T>(this: &C, value: T, setter: impl FnOnce(&C, T)) {
     message = "`{Self}` is not a weak reference to an object",
     note = "write `rc::Weak` or `sync::Weak` for the standard library's, which is then an ordinary value"
 )]
+#[doc(hidden)]
 pub trait WeakValue {
     type Class: ObjectType + ?Sized;
 

@@ -97,11 +97,11 @@ impl Class {
     ///
     /// # Errors
     /// If the class has or inherits a property of that name, or the name could not be a key.
-    pub fn add_property(&self, name: &str, attributes: &str) -> Result<&'static Property, Error> {
+    pub fn add_property_record(&self, name: &str, attributes: &str) -> Result<&'static Property, Error> {
         require_valid_name(name).and_then(|()| self.require_not_generated())?;
         let mut table = table();
         if table.find(self, name).is_some() {
-            let message = format!("{self} already has a property named `{name}`; use `replace_property`");
+            let message = format!("{self} already has a property named `{name}`; use `replace_property_record`");
             return Err(Error::new(ErrorKind::Conflict, message));
         }
         Ok(table.insert(owner(self), Property::new(name, attributes)))
@@ -111,7 +111,7 @@ impl Class {
     ///
     /// # Errors
     /// If the name could not be a key.
-    pub fn replace_property(&self, name: &str, attributes: &str) -> Result<&'static Property, Error> {
+    pub fn replace_property_record(&self, name: &str, attributes: &str) -> Result<&'static Property, Error> {
         require_valid_name(name).and_then(|()| self.require_not_generated())?;
         let mut table = table();
         let owner = table.find(self, name).map_or_else(|| owner(self), |(owner, _)| owner);
