@@ -7,6 +7,9 @@ mod console;
 #[path = "../../examples/delegate.rs"]
 mod delegate;
 #[expect(dead_code, reason = "its `main`")]
+#[path = "../../examples/document.rs"]
+mod document;
+#[expect(dead_code, reason = "its `main`")]
 #[path = "../../examples/mock.rs"]
 mod mock;
 #[expect(dead_code, reason = "its `main`")]
@@ -58,6 +61,19 @@ fn the_delegate_is_asked_only_what_it_answers() {
     let expected =
         ["A Listener heard 3: Overture, Advert, Finale", "A Subscriber heard 2: Overture, Finale", "Nobody heard 3"];
     assert_eq!(output(delegate::run), expected);
+}
+
+#[test]
+fn the_document_finds_its_plug_ins_and_undoes_their_edits() {
+    let expected = [
+        r#"drawn: 1 shape(s), "wall" selected, area 9"#,
+        r#"drawn: 2 shape(s), "roof" selected, area 12"#,
+        r#"undone: 2 shape(s), "" selected, area 12"#,
+        r#"undone: 2 shape(s), "" selected, area 9"#,
+        "menu: New square, New triangle",
+        "refused: there is no class named `Sqare`; did you mean `Square`?",
+    ];
+    assert_eq!(output(document::run), expected);
 }
 
 #[test]
