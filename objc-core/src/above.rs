@@ -11,7 +11,7 @@ pub(crate) use crate::method::{Implementation, Referent};
 pub(crate) use crate::runtime::{ensure_initialized, realize, run_finalizer};
 
 // Compiled classes take part in an object's life through methods.
-pub(crate) use crate::runtime::{construct_ivars, destruct_ivars, send_reserved};
+pub(crate) use crate::runtime::{construct_ivars, destruct_ivars, send_if_cached, send_reserved};
 
 // C callers and `+load` need a pool.
 pub(crate) use crate::ownership::{autorelease, autoreleasepool};

@@ -137,6 +137,11 @@ impl Stripes {
     }
 
     #[inline]
+    fn try_lock<T>(&self, address: *const T) -> Option<impl Drop> {
+        self.0[self.index(address)].0.try_lock()
+    }
+
+    #[inline]
     fn lock<T>(&self, address: *const T) -> impl Drop {
         self.0[self.index(address)].0.lock()
     }

@@ -5,19 +5,14 @@
 //! Any other caller leaves it there, so one that counts on the pool is never surprised.
 
 use std::arch::naked_asm;
-use std::cell::Cell;
 
-use objc_core::__abi;
+use objc_core::__abi::{self, Ordinary};
 
 use super::{autorelease, release, retain};
 use crate::c::{Object, give};
 
 /// How many bytes of moves and markers a compiler puts between the two calls, the second included.
 const GREATEST_DISTANCE: usize = 32;
-
-thread_local! {
-    static RETURNED_TO: Cell<usize> = const { Cell::new(0) };
-}
 
 /// Exports a function that passes its argument and its return address to `$body`.
 macro_rules! with_return_address {
@@ -39,19 +34,25 @@ with_return_address!("objc_retainAutoreleasedReturnValue", retain_autoreleased_r
 with_return_address!("objc_unsafeClaimAutoreleasedReturnValue", unsafe_claim_return_value, claim_and_release);
 
 extern "C-unwind" fn offer(object: Object, return_address: usize) -> Object {
-    let object = autorelease(object);
-    RETURNED_TO.set(return_address);
+    if Ordinary::new(object?).is_none() {
+        return autorelease(object);
+    }
+    // SAFETY: the caller gives up a reference.
+    __abi::autorelease_marked(unsafe { __abi::id_from_raw(object?) }, return_address);
     object
 }
 
 extern "C-unwind" fn retain_and_offer(object: Object, return_address: usize) -> Object {
-    offer(retain(object), return_address)
+    let Some(ordinary) = Ordinary::new(object?) else { return offer(retain(object), return_address) };
+    ordinary.retain();
+    // SAFETY: the reference just counted.
+    __abi::autorelease_marked(unsafe { __abi::id_from_raw(object?) }, return_address);
+    object
 }
 
-#[inline]
+#[inline(always)]
 fn take_offered(object: Object, return_address: usize) -> Object {
-    let is_next = return_address.wrapping_sub(RETURNED_TO.take()) <= GREATEST_DISTANCE;
-    __abi::take_newest(object.filter(|_| is_next)?).map(give)
+    __abi::take_marked(object?, |offered_to| return_address.wrapping_sub(offered_to) <= GREATEST_DISTANCE).map(give)
 }
 
 extern "C-unwind" fn claim(object: Object, return_address: usize) -> Object {

@@ -54,7 +54,7 @@ impl WeakSlot {
     /// A reference that the caller owns, if the object lives.
     #[inline]
     fn load_retained(&self) -> Object {
-        let lock = LOCKS.lock(self);
+        let Some(lock) = LOCKS.try_lock(self) else { return self.load_unusual() };
         // SAFETY: the lock is held, and the variable's reference keeps the memory.
         let object = unsafe { (*self.0.get())?.as_ref() };
         let is_retained = Ordinary::new(object).is_some_and(Ordinary::retain_if_alive);
@@ -62,7 +62,8 @@ impl WeakSlot {
         if is_retained { Some(object) } else { self.load_unusual() }
     }
 
-    /// The same for an object that has died, has no count, or keeps its own. A dead one's memory is let go.
+    /// The same when the lock is taken, or the object has died, has no count, or keeps its own. A dead one's memory is
+    /// let go.
     #[inline(never)]
     fn load_unusual(&self) -> Object {
         // An object that counts for itself is retained outside the lock, since that runs its code.

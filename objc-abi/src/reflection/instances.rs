@@ -21,10 +21,16 @@ pub(crate) fn create_instance(class: &Class, extra_bytes: usize) -> Object {
 #[inline]
 pub(crate) unsafe fn dispose(object: Object) {
     let Some((object, count)) = object.and_then(|object| Some((object, object.retain_count()?))) else { return };
-    if count > 0 {
-        crate::exceptions::disown(object.as_ptr());
-    }
     // SAFETY: the caller's promise; it has a header.
+    unsafe { if count > 0 { dispose_of_owned(object) } else { __abi::dispose(object) } }
+}
+
+/// # Safety
+/// The object has a header, and is not used again.
+#[inline(never)]
+unsafe fn dispose_of_owned(object: &AnyObject) {
+    crate::exceptions::disown(object.as_ptr());
+    // SAFETY: the caller's promise.
     unsafe { __abi::dispose(object) }
 }
 
@@ -58,7 +64,14 @@ extern "C-unwind" fn objc_allocWithZone(class: MaybeClass) -> Object {
 
 #[unsafe(export_name = "objc_alloc_init")]
 pub(crate) extern "C-unwind" fn alloc_init(class: MaybeClass) -> Object {
-    let object = alloc(class?)?;
+    let class = class?;
+    let is_trivial = may_skip(class, Flags::TRIVIAL_ALLOC) && may_skip(class, Flags::TRIVIAL_INIT);
+    is_trivial.then(|| __abi::instantiate_zeroed(class)).flatten().map(give).or_else(|| alloc_then_init(class))
+}
+
+#[inline(never)]
+fn alloc_then_init(class: &'static Class) -> Object {
+    let object = alloc(class)?;
     // SAFETY: the types of that method.
     if may_skip(object.isa(), Flags::TRIVIAL_INIT) { Some(object) } else { unsafe { send!(object, "init") } }
 }

@@ -55,9 +55,7 @@ unsafe extern "C" fn sel_copyTypedSelectors_np(name: Text, out: *mut CSel, capac
 
 #[inline]
 fn register(name: Text) -> Option<Sel> {
-    // Validating is quicker than repairing, and nearly always enough.
-    let name = name.get()?;
-    Some(name.to_str().map_or_else(|_| Sel::register(&name.to_string_lossy()), Sel::register))
+    name.get().map(__abi::register_selector)
 }
 
 #[unsafe(no_mangle)]

@@ -60,7 +60,7 @@ pub(super) unsafe fn send<const HASH: u128, A: Arguments, R: Return, E: Failure>
             Some(cached) => {
                 checked_result(Implementation::call_cached(cached, receiver, arguments), site, sender, receiver)
             }
-            None => send_slowly(site, sender, receiver, class, arguments),
+            None => send_slowly(receiver, class, sender, arguments, site),
         }
     }
 }
@@ -79,7 +79,8 @@ fn checked_result<R, E: Failure>(
     }
 }
 
-/// `sender` is passed in because a constant's address, which is the cache key, may differ in this function.
+/// `sender` is passed in because a constant's address, which is the cache key, may differ in this function. The
+/// receiver and arguments stand where an entry has them, so that the warm path need not move them.
 ///
 /// # Safety
 /// As for [`send`].
@@ -87,11 +88,11 @@ fn checked_result<R, E: Failure>(
 #[inline(never)]
 #[track_caller]
 unsafe fn send_slowly<A: Arguments, R: Return, E: Failure>(
-    site: &Site,
-    sender: &'static Sender,
     receiver: &AnyObject,
     class: &'static Class,
+    sender: &'static Sender,
     arguments: A,
+    site: &Site,
 ) -> Result<R, E> {
     let selector = site.selector();
     if let Some(Some(method)) = class.cached(selector, Query::Checked(sender))

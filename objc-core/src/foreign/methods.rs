@@ -25,6 +25,12 @@ pub fn selector_to_c(selector: Sel) -> *const c_void {
     selector.as_ptr()
 }
 
+/// Bytes that are not UTF-8 are replaced.
+#[inline]
+pub fn register_selector(name: &CStr) -> Sel {
+    Sel::register_utf8(name.to_bytes()).unwrap_or_else(|| Sel::register(&name.to_string_lossy()))
+}
+
 /// The name, up to any NUL in it.
 pub fn selector_name(selector: Sel) -> &'static CStr {
     selector.c_name()

@@ -26,8 +26,8 @@ pub use crate::method::{BoundMethod, set_thrower};
 pub use crate::object::{Flags, TAGGED_CLASSES};
 pub use crate::observing::{Caller, CompiledKeys, KeyedIvar, Notification, capitalized, require_valid_path};
 pub use crate::ownership::{
-    autorelease, drain_to, enter_lock, exit_lock, pending_releases, pool_height, take_newest, weak_from_raw,
-    weak_into_raw,
+    autorelease, autorelease_marked, drain_to, enter_lock, exit_lock, pending_releases, pool_height, take_marked,
+    weak_from_raw, weak_into_raw,
 };
 pub use crate::runtime::{CompiledMethod, Export, set_imp_maker};
 pub use crate::selector::Family;

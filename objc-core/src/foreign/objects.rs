@@ -105,6 +105,12 @@ pub fn instantiate(class: &Class, extra: usize) -> Result<Id<AnyObject>, Error> 
     class.instantiate_with_room(extra)
 }
 
+/// The same with no extra bytes, if the class is initialised and its instances start as zero bytes.
+#[inline(always)]
+pub fn instantiate_zeroed(class: &Class) -> Option<Id<AnyObject>> {
+    class.instantiate_zeroed()
+}
+
 /// An object with a count of one and only its isa written.
 ///
 /// # Safety

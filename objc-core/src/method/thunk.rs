@@ -121,7 +121,7 @@ impl CallFromC<'_> {
     pub(super) unsafe fn new<This: ObjectRef>(receiver: NonNull<AnyObject>, selector: *const c_void) -> Self {
         // SAFETY: the caller's promise.
         let (receiver, selector) = unsafe { (receiver.as_ref(), Sel::from_c(selector)) };
-        let call = Self { receiver, selector: selector.unwrap_or_else(|| Sel::register("<null selector>")) };
+        let call = Self { receiver, selector: selector.unwrap_or_else(null_selector) };
         if !This::Class::CONSTRAINT.admits(receiver) {
             call.refuse("the receiver", type_name::<This>);
         }
@@ -135,7 +135,7 @@ impl CallFromC<'_> {
         // SAFETY: the caller's promise; the wire is valid once it has been checked.
         unsafe {
             if !is_valid_from_c::<T>(&mut argument) {
-                self.refuse(&format!("argument {index}"), type_name::<T>);
+                self.refuse_argument(index, type_name::<T>);
             }
             argument.assume_init()
         }
@@ -187,14 +187,26 @@ impl CallFromC<'_> {
     fn keep_compiled_ivars<R: Return>(&self, result: R) -> R {
         if let Some(object) = <R as Encode>::Passing::object(&result)
             && self.selector.family() == Family::Init
-            && object.address() != self.receiver.address()
+        {
+            self.require_compiled_ivars(object);
+        }
+        result
+    }
+
+    #[inline(never)]
+    fn require_compiled_ivars(&self, object: &AnyObject) {
+        if object.address() != self.receiver.address()
             && let Some(compiled) = self.receiver.isa().ancestors().find(|level| level.has(Flags::COMPILED))
             && !object.is_kind_of(compiled)
         {
             let message = format!("it returned an instance of {}, which lacks the ivars of {compiled}", object.class());
             throw(Error::new(ErrorKind::TypeMismatch, message).during(MessageName::of(self.receiver, self.selector)));
         }
-        result
+    }
+
+    #[cold]
+    fn refuse_argument(&self, index: usize, expected: fn() -> String) -> ! {
+        self.refuse(&format!("argument {index}"), expected)
     }
 
     #[cold]
@@ -204,8 +216,14 @@ impl CallFromC<'_> {
     }
 }
 
+#[cold]
+fn null_selector() -> Sel {
+    Sel::register("<null selector>")
+}
+
 /// # Safety
 /// The caller owns a reference to `result`.
+#[inline(never)]
 unsafe fn export_object(result: ObjectWire, family: Family) {
     match result {
         // SAFETY: the caller's promise.

@@ -10,7 +10,10 @@ use super::lifecycle::{BuiltIvars, for_each_despite_panics};
 use super::shape::with_header;
 use super::{AnyObject, Class, Flags};
 use crate::above;
+use crate::selector::Site;
 use crate::sync::Defer;
+
+static DEALLOC: Site = Site::new("dealloc");
 
 impl AnyObject {
     /// # Safety
@@ -30,7 +33,20 @@ impl AnyObject {
     unsafe fn dealloc_or_dispose(&self) {
         // SAFETY: the caller's promise.
         unsafe {
-            if !above::send_reserved(self, crate::sel!("dealloc")) {
+            if !above::send_if_cached(self, self.untagged_isa(), &DEALLOC) {
+                self.send_dealloc_slowly();
+            }
+        }
+    }
+
+    /// # Safety
+    /// As for `dealloc_or_dispose`.
+    #[cold]
+    #[inline(never)]
+    unsafe fn send_dealloc_slowly(&self) {
+        // SAFETY: the caller's promise.
+        unsafe {
+            if !above::send_reserved(self, DEALLOC.selector()) {
                 self.dispose();
             }
         }
@@ -76,10 +92,21 @@ impl AnyObject {
         unsafe {
             let (class, shape) = (self.untagged_isa(), self.untagged_isa().shape());
             if !(shape.is_only_compiled && class.has_only(Flags::HAS_COMPILED, Flags::FINALIZES)) {
-                return self.dispose_with_rust_levels(class);
+                self.dispose_with_rust_levels(class);
+            } else if class.has(Flags::DESTRUCTS) || Header::of(self).existing_side().is_some() {
+                self.dispose_of_compiled(class);
+            } else {
+                std::alloc::dealloc(self.memory().sub(shape.allocation.1), shape.allocation.0);
             }
-            self.destroy_as(class, shape.allocation, false, || self.destruct_ivars(class));
         }
+    }
+
+    /// # Safety
+    /// As for `dispose`, and `class` is the isa, which has only compiled ivars.
+    #[inline(never)]
+    unsafe fn dispose_of_compiled(&self, class: &'static Class) {
+        // SAFETY: the caller's promise.
+        unsafe { self.destroy_as(class, class.shape().allocation, false, || self.destruct_ivars(class)) }
     }
 
     /// # Safety

@@ -77,18 +77,27 @@ impl Class {
     /// The same with `extra` zeroed bytes at the end.
     #[inline]
     pub(crate) fn instantiate_with_room(&self, extra: usize) -> Result<Id<AnyObject>, Error> {
+        if extra == 0
+            && let Some(object) = self.instantiate_zeroed()
+        {
+            return Ok(object);
+        }
+        self.instantiate_generally(extra)
+    }
+
+    /// The short way, for a class that is ready and whose instances start as zero bytes.
+    #[inline(always)]
+    pub(crate) fn instantiate_zeroed(&self) -> Option<Id<AnyObject>> {
         let shape = self.shape();
         let is_plain = self.has_only(Flags::INITIALIZED, Flags::CLOSED | Flags::CONSTRUCTS) && shape.is_only_compiled;
-        let Some(builder) = shape.default_builder.filter(|_| is_plain && extra == 0) else {
-            return self.instantiate_generally(extra);
-        };
+        let builder = shape.default_builder.filter(|_| is_plain)?;
         // SAFETY: the declared part has no size and nothing to drop, so it can be built anywhere and needs no undoing.
         // All else is compiled ivars.
         unsafe {
             (builder.0)(ptr::without_provenance_mut(shape.allocation.0.align()));
             let memory = allocate(shape.allocation);
             memory.write_bytes(0, shape.size());
-            Ok(Id::adopt(finish(memory, self.immortal())))
+            Some(Id::adopt(finish(memory, self.immortal())))
         }
     }
 
@@ -324,12 +333,16 @@ pub(super) unsafe fn destroy_declared<T: Level>(object: &AnyObject, class: &'sta
 
 /// The [`Destructor`] of any shape.
 pub(super) unsafe fn destroy_any(object: &AnyObject, class: &'static Class) {
+    // SAFETY: the caller's promise.
+    unsafe { if class.has(Flags::HAS_COMPILED) { object.send_dealloc(class) } else { destroy_extended(object, class) } }
+}
+
+/// The [`Destructor`] of any shape with no compiled level.
+#[inline(never)]
+unsafe fn destroy_extended(object: &AnyObject, class: &'static Class) {
     let shape = class.shape();
     // SAFETY: the caller's promise.
     unsafe {
-        if class.has(Flags::HAS_COMPILED) {
-            return object.send_dealloc(class);
-        }
         let drop_declared_fields = || shape.declaration.into_iter().for_each(|own| (own.drop_levels)(object));
         object.destroy_as(class, shape.allocation, shape.has_ivars(), drop_declared_fields);
     }

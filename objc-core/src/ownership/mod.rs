@@ -10,5 +10,7 @@ mod weak;
 pub use associated::AssociationKey;
 pub use copy::Copying;
 pub use lock::{enter_lock, exit_lock};
-pub use pool::{autorelease, autoreleasepool, drain_to, pending_releases, pool_height, take_newest};
+pub use pool::{
+    autorelease, autorelease_marked, autoreleasepool, drain_to, pending_releases, pool_height, take_marked,
+};
 pub use weak::{Weak, weak_from_raw, weak_into_raw};

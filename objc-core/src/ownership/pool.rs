@@ -1,18 +1,25 @@
 //! Autorelease pools: one stack of objects per thread, in which a pool is a height.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::mem::ManuallyDrop;
 
 use crate::object::{AnyObject, Id, ObjectType};
 use crate::sync::Defer;
 
+struct Pending {
+    objects: RefCell<Vec<Id<AnyObject>>>,
+    /// What `autorelease_marked` was last given. It is here because finding a thread-local costs a library a call.
+    mark: Cell<usize>,
+}
+
 thread_local! {
     /// It has no destructor, so that it stays usable while `DRAIN_AT_EXIT` empties it.
-    static PENDING: ManuallyDrop<RefCell<Vec<Id<AnyObject>>>> = const { ManuallyDrop::new(RefCell::new(Vec::new())) };
+    static PENDING: ManuallyDrop<Pending> =
+        const { ManuallyDrop::new(Pending { objects: RefCell::new(Vec::new()), mark: Cell::new(0) }) };
     static DRAIN_AT_EXIT: Defer<fn()> = const {
         Defer(|| {
             drain_to(0);
-            PENDING.with(|pending| pending.take());
+            PENDING.with(|pending| pending.objects.take());
         })
     };
 }
@@ -38,22 +45,33 @@ pub fn autoreleasepool<R>(body: impl FnOnce() -> R) -> R {
     body()
 }
 
+#[inline(never)]
 pub fn pool_height() -> usize {
-    PENDING.with(|pending| pending.borrow().len())
+    PENDING.with(|pending| pending.objects.borrow().len())
 }
 
 /// How many releases of `object`, or of anything, this thread has put off.
 pub fn pending_releases(object: Option<&AnyObject>) -> usize {
     let is_counted = |pending: &&Id<AnyObject>| object.is_none_or(|object| object.address() == pending.address());
-    PENDING.with(|pending| pending.borrow().iter().filter(is_counted).count())
+    PENDING.with(|pending| pending.objects.borrow().iter().filter(is_counted).count())
 }
 
-/// Takes back the newest autorelease, if it is of `object`.
-#[inline]
-pub fn take_newest(object: &AnyObject) -> Option<Id<AnyObject>> {
-    PENDING.with(|pending| pending.borrow_mut().pop_if(|newest| newest.address() == object.address()))
+/// Clears the mark, and takes back the newest autorelease if that is of `object` and the mark fits.
+#[inline(always)]
+pub fn take_marked(object: &AnyObject, is_fitting: impl FnOnce(usize) -> bool) -> Option<Id<AnyObject>> {
+    let pending = current();
+    let is_marked = is_fitting(pending.mark.take());
+    pending.objects.try_borrow_mut().ok()?.pop_if(|newest| is_marked && newest.address() == object.address())
 }
 
+/// The reference cannot leave the thread, since `Pending` is not `Sync`.
+#[inline(always)]
+fn current() -> &'static Pending {
+    // SAFETY: it has no destructor, so it lasts as long as the thread, and this module keeps it for one call.
+    unsafe { &*PENDING.with(|pending| std::ptr::from_ref::<Pending>(pending)) }
+}
+
+#[inline(never)]
 pub fn drain_to(height: usize) {
     if pool_height() > height {
         release_down_to(height);
@@ -63,7 +81,8 @@ pub fn drain_to(height: usize) {
 fn release_down_to(height: usize) {
     let release_all = || {
         // One at a time, with the stack unborrowed: a release may autorelease more.
-        let next = || PENDING.with(|pending| Some(pending.borrow_mut()).filter(|stack| stack.len() > height)?.pop());
+        let next =
+            || PENDING.with(|pending| Some(pending.objects.borrow_mut()).filter(|stack| stack.len() > height)?.pop());
         std::iter::from_fn(next).for_each(drop);
     };
     let _after_a_panic = Defer(release_all);
@@ -73,15 +92,27 @@ fn release_down_to(height: usize) {
 #[inline]
 pub fn autorelease(object: Id<AnyObject>) {
     if object.header_counting().is_some() {
-        PENDING.with(|pending| {
-            let mut pending = pending.borrow_mut();
-            if pending.capacity() == 0 {
-                // Once the thread is past its last drain the object leaks, since a C caller is about to use it.
-                _ = DRAIN_AT_EXIT.try_with(|_| ());
-            }
-            pending.push(object);
-        });
+        autorelease_marked(object, 0);
     }
+}
+
+/// Autoreleases an object that has a count, and leaves `mark` for [`take_marked`].
+#[inline(always)]
+pub fn autorelease_marked(object: Id<AnyObject>, mark: usize) {
+    let pending = current();
+    pending.mark.set(mark);
+    let mut objects = pending.objects.borrow_mut();
+    if objects.len() == objects.capacity() {
+        make_room(&mut objects);
+    }
+    objects.push(object);
+}
+
+#[cold]
+fn make_room(objects: &mut Vec<Id<AnyObject>>) {
+    // Once the thread is past its last drain the object leaks, since a C caller is about to use it.
+    _ = DRAIN_AT_EXIT.try_with(|_| ());
+    objects.reserve(1);
 }
 
 impl<T: ObjectType + ?Sized> Id<T> {

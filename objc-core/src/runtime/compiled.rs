@@ -10,7 +10,7 @@ use super::{Runtime, lock};
 use crate::error::OrRaise;
 use crate::method::{Imp, Implementation, Refusal, Signature};
 use crate::object::{AnyObject, Class, Constraint, Flags};
-use crate::selector::Sel;
+use crate::selector::{Sel, Site};
 
 type ImpMaker = fn(&'static Implementation, Sel) -> Imp;
 
@@ -169,7 +169,6 @@ impl Runtime {
 ///
 /// # Safety
 /// The message is sound to send now. The object may be gone afterwards.
-#[inline(always)]
 pub(crate) unsafe fn send_reserved(object: &AnyObject, selector: Sel) -> bool {
     let class = object.isa();
     #[cold]
@@ -180,6 +179,17 @@ pub(crate) unsafe fn send_reserved(object: &AnyObject, selector: Sel) -> bool {
     let imp = class.cached_imp(selector).or_else(|| find(class, selector));
     // SAFETY: the caller's promise.
     imp.map(|imp| unsafe { object.call_plain_imp(imp, selector) }).is_some()
+}
+
+/// The same if the cache of `class`, the isa, has the method. It makes no other call, so its caller needs no frame.
+///
+/// # Safety
+/// As for [`send_reserved`].
+#[inline(always)]
+pub(crate) unsafe fn send_if_cached(object: &AnyObject, class: &Class, site: &Site) -> bool {
+    let found = site.peek().and_then(|selector| Some((class.cached_imp(selector)?, selector)));
+    // SAFETY: the caller's promise.
+    found.map(|(imp, selector)| unsafe { object.call_plain_imp(imp, selector) }).is_some()
 }
 
 /// Runs the `.cxx_construct` that each level has of its own, root first.

@@ -279,8 +279,5 @@ pub(crate) fn define(
         drop((runtime, method));
         return Err(error.during(format_args!("cannot define {}", MessageName(class, selector))));
     }
-    let is_new = method.existing().is_none();
-    let method = method.leak();
-    runtime.immortal.extend(is_new.then_some(method));
-    Ok(runtime.install(class, selector, method))
+    Ok(runtime.install(class, selector, method.leak()))
 }

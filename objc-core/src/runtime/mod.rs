@@ -19,7 +19,7 @@ mod shortcut_tests;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 pub use compiled::{CompiledMethod, set_imp_maker};
-pub(crate) use compiled::{construct_ivars, destruct_ivars, send_reserved};
+pub(crate) use compiled::{construct_ivars, destruct_ivars, send_if_cached, send_reserved};
 pub use declarations::{Declaration, Export, MethodBlock};
 pub(crate) use declarations::{realize, run_finalizer};
 pub(crate) use initialize::ensure_initialized;
@@ -31,7 +31,6 @@ pub use pair::ClassPair;
 pub(crate) use pair::require_valid_name;
 
 use crate::above::Protocol;
-use crate::method::Implementation;
 use crate::object::{Blueprint, CacheKey, CacheStorage, Class};
 use crate::selector::Sel;
 use crate::sync::{Mutex, MutexGuard};
@@ -41,7 +40,6 @@ static RUNTIME: Mutex<Runtime> = Mutex::new(Runtime {
     names: names::Names::new(),
     declarations: declarations::Index::new(),
     sender_keys: FxHashMap::with_hasher(FxBuildHasher),
-    immortal: Vec::new(),
 });
 
 pub(crate) fn lock() -> MutexGuard<'static, Runtime> {
@@ -55,8 +53,6 @@ pub(crate) struct Runtime {
     declarations: declarations::Index,
     /// The keys under which each selector's senders have been cached. The program's text bounds their number.
     sender_keys: FxHashMap<Sel, Vec<CacheKey>>,
-    /// Every closure that has been a method, so that a leak checker can tell a replaced one from a leak.
-    immortal: Vec<&'static Implementation>,
 }
 
 /// What changes about one class or metaclass.

@@ -35,8 +35,15 @@ unsafe impl Sync for Sel {}
 
 impl Sel {
     /// The selector with this name, which is kept for the life of the process. Any text is a name.
+    ///
+    /// # Panics
+    /// If the name has 4 GiB or more.
     pub fn register(name: &str) -> Self {
-        Self(table::intern(&TABLE, name).into())
+        Self::register_utf8(name.as_bytes()).expect("a `str` is UTF-8")
+    }
+
+    pub(crate) fn register_utf8(name: &[u8]) -> Option<Self> {
+        table::intern(&TABLE, name).map(|record| Self(record.into()))
     }
 
     /// The name, colons included.

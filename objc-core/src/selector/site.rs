@@ -18,8 +18,14 @@ impl Site {
 
     #[inline]
     pub fn selector(&self) -> Sel {
+        self.peek().unwrap_or_else(|| self.register())
+    }
+
+    /// The selector, if this site has been used before.
+    #[inline(always)]
+    pub(crate) fn peek(&self) -> Option<Sel> {
         // Acquire: pairs with the release in `register`.
-        NonNull::new(self.record.load(Ordering::Acquire)).map_or_else(|| self.register(), Sel)
+        NonNull::new(self.record.load(Ordering::Acquire)).map(Sel)
     }
 
     #[cold]

@@ -17,7 +17,7 @@ type Root = [AtomicPtr<Record>; 1];
 
 /// Reads an atomic of the record, which loom refuses unless its creation happened before.
 fn register(root: &Root, name: &str) -> *const Record {
-    let record = intern(root, name);
+    let record = intern(root, name.as_bytes()).expect("it is text");
     assert!(record.name() == name && !record.defined.load(Ordering::Relaxed));
     ptr::from_ref(record)
 }
