@@ -16,9 +16,13 @@ impl Table {
         Self { filter: std::env::args().skip(1).find(|argument| !argument.starts_with('-')).unwrap_or_default() }
     }
 
+    pub fn wants(&self, work: &str) -> bool {
+        work.contains(&self.filter)
+    }
+
     /// Each closure does its work `batch` times.
     pub fn row(&self, row: Row<'_>, batch: usize, mut work: impl FnMut(), mut baseline: impl FnMut()) {
-        if !row.work.contains(&self.filter) {
+        if !self.wants(row.work) {
             return;
         }
         let repeats = (0..).map(|power| 1 << power).find(|&repeats| time(repeats, &mut baseline) >= SHORTEST_ROUND);

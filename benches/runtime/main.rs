@@ -5,10 +5,12 @@ mod observed_counters;
 mod observing;
 mod ownership;
 mod sends;
+mod threads;
 
 fn main() {
     let table = harness::Table::start();
     sends::measure(&table);
     ownership::measure(&table);
     observing::measure(&table);
+    threads::measure(&table);
 }

@@ -1,10 +1,11 @@
 // Times the basic operations of whichever runtime it is linked with, and prints "row<TAB>figure" lines.
 // Build it with `clang -fobjc-arc`, or with GCC, whose runtime has no reference counts and so gets fewer rows.
-// `run`, beside this file, does that and compares the results.
+// `run`, beside this file, does that and compares the results. `benches/peers.rs` is the same program in Rust.
 #include <objc/message.h>
 #include <objc/runtime.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
@@ -213,19 +214,22 @@ static const struct Row {
   // How many subclasses of Root to make first, each with one receiver.
   int subclasses;
   const char *memory_name;
+  // How many root classes to make first, each with a method of the same name.
+  int unrelated;
 } rows[] = {
-    {"warm send, one class (ns)", send_one_class, 10000000, BATCHES},
-    {"warm send, 64 classes (ns)", send_many_classes, 10000000, BATCHES, RECEIVERS},
+    {"Warm send, one class (ns)", send_one_class, 10000000, BATCHES},
+    {"Warm send, 64 classes (ns)", send_many_classes, 10000000, BATCHES, RECEIVERS},
 #if HAS_ARC
-    {"send an object and get one back (ns)", send_object, 1000000, BATCHES},
-    {"retain plus release (ns)", retain_and_release, 2000000, BATCHES},
-    {"weak load, with its release (ns)", load_weakly, 1000000, BATCHES},
+    {"Send an object and get one back (ns)", send_object, 1000000, BATCHES},
+    {"Retain plus release (ns)", retain_and_release, 2000000, BATCHES},
+    {"Weak load, with its release (ns)", load_weakly, 1000000, BATCHES},
 #endif
-    {"allocate plus release (ns)", allocate_and_release, 1000000, BATCHES},
-    {"intern a known selector (ns)", intern_known, 500000, BATCHES},
-    {"intern a new selector (ns)", intern_new, NEW_SELECTORS, 1},
-    {"build a class and message it (ns)", build_classes, NEW_CLASSES, 1, 0, "memory per built class (bytes)"},
-    {"exchange two methods, then send (ns)", exchange_and_send, 20000, BATCHES},
+    {"Allocate plus release (ns)", allocate_and_release, 1000000, BATCHES},
+    {"Intern a known selector (ns)", intern_known, 500000, BATCHES},
+    {"Intern a new selector (ns)", intern_new, NEW_SELECTORS, 1},
+    {"Build a class and message it (ns)", build_classes, NEW_CLASSES, 1, 0, "Memory per built class (bytes)"},
+    {"Exchange two methods, then send (ns)", exchange_and_send, 20000, BATCHES},
+    {"The same among 10,000 unrelated classes (ns)", exchange_and_send, 20000, BATCHES, .unrelated = 10000},
 };
 
 static void make_receivers(int subclasses) {
@@ -240,7 +244,17 @@ static void make_receivers(int subclasses) {
   }
 }
 
+static void make_unrelated(int count) {
+  while (count--) {
+    Class made = objc_allocateClassPair(Nil, names[count], 0);
+    class_addMethod(made, @selector(one), (IMP)answer, "q16@0:8");
+    objc_registerClassPair(made);
+    require(class_getMethodImplementation(made, @selector(one)) == (IMP)answer, "making an unrelated class");
+  }
+}
+
 static void measure(const struct Row *row) {
+  make_unrelated(row->unrelated);
   make_receivers(row->subclasses);
   double best = 0, memory = resident_bytes();
   for (int batch = 0; batch < row->batches; batch++) {
@@ -255,10 +269,12 @@ static void measure(const struct Row *row) {
   if (row->memory_name) printf("%s\t%.0f\n", row->memory_name, memory / row->count);
 }
 
-int main(void) {
+// An argument picks the rows whose names contain it.
+int main(int argc, char **argv) {
   for (int index = 0; index < NEW_SELECTORS; index++) snprintf(names[index], sizeof *names, "generatedName%d", index);
   // A process per row, so that the classes and selectors of one do not slow the next.
   for (size_t index = 0; index < sizeof rows / sizeof *rows; index++) {
+    if (argc > 1 && !strstr(rows[index].name, argv[1])) continue;
     if (fork() == 0) {
       measure(&rows[index]);
       exit(0);
