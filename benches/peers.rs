@@ -127,7 +127,7 @@ struct Row {
     batches: usize,
     /// How many subclasses of `Root` to make first, each with one receiver.
     subclasses: usize,
-    /// How many root classes to make first, each with a method of the same name.
+    /// How many classes of another hierarchy to make first, each with a method of the same name.
     unrelated: usize,
     memory_name: Option<&'static str>,
 }
@@ -151,7 +151,7 @@ const ROWS: &[Row] = &[
         ..row("Build a class and message it (ns)", build_classes, NEW_CLASSES)
     },
     row("Exchange two methods, then send (ns)", exchange_and_send, 20_000),
-    Row { unrelated: 10_000, ..row("The same among 10,000 unrelated classes (ns)", exchange_and_send, 20_000) },
+    Row { unrelated: 10_000, ..row("The same among 10,000 unrelated classes (ns)", exchange_and_send, 200) },
 ];
 
 /// Only Linux says.

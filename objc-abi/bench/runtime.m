@@ -60,6 +60,15 @@ __attribute__((objc_root_class))
 }
 @end
 
+__attribute__((objc_root_class))
+@interface Stranger {
+  Class isa;
+}
+@end
+
+@implementation Stranger
+@end
+
 enum { BATCHES = 5, RECEIVERS = 64, NEW_SELECTORS = 50000, NEW_CLASSES = 5000, METHODS_EACH = 10 };
 
 static Root *receivers[RECEIVERS];
@@ -214,7 +223,7 @@ static const struct Row {
   // How many subclasses of Root to make first, each with one receiver.
   int subclasses;
   const char *memory_name;
-  // How many root classes to make first, each with a method of the same name.
+  // How many classes of another hierarchy to make first, each with a method of the same name.
   int unrelated;
 } rows[] = {
     {"Warm send, one class (ns)", send_one_class, 10000000, BATCHES},
@@ -229,7 +238,7 @@ static const struct Row {
     {"Intern a new selector (ns)", intern_new, NEW_SELECTORS, 1},
     {"Build a class and message it (ns)", build_classes, NEW_CLASSES, 1, 0, "Memory per built class (bytes)"},
     {"Exchange two methods, then send (ns)", exchange_and_send, 20000, BATCHES},
-    {"The same among 10,000 unrelated classes (ns)", exchange_and_send, 20000, BATCHES, .unrelated = 10000},
+    {"The same among 10,000 unrelated classes (ns)", exchange_and_send, 200, BATCHES, .unrelated = 10000},
 };
 
 static void make_receivers(int subclasses) {
@@ -246,7 +255,7 @@ static void make_receivers(int subclasses) {
 
 static void make_unrelated(int count) {
   while (count--) {
-    Class made = objc_allocateClassPair(Nil, names[count], 0);
+    Class made = objc_allocateClassPair(objc_getClass("Stranger"), names[count], 0);
     class_addMethod(made, @selector(one), (IMP)answer, "q16@0:8");
     objc_registerClassPair(made);
     require(class_getMethodImplementation(made, @selector(one)) == (IMP)answer, "making an unrelated class");

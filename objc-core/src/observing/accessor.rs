@@ -94,7 +94,7 @@ impl Accessor {
 
     /// The way to read a `T` again and again, if that is the getter's own type.
     pub(super) fn typed<T: Return>(&self) -> Option<TypedGetter> {
-        (self.caller.is_rust() && self.value_type().is::<T>()).then(|| TypedGetter(self.selector))
+        (self.caller.is_rust() && self.value_type().is::<T>()).then_some(TypedGetter(self.selector))
     }
 
     /// `value` is of the setter's own type.
