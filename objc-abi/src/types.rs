@@ -47,7 +47,8 @@ impl Types {
         let parameters: Vec<_> =
             parsed.iter().flat_map(MethodEncoding::arguments).skip(2).map(|a| &a.encoding).collect();
         let infos = parameters.iter().map(|parameter| rust_type(parameter).info).collect();
-        let data_signature = __abi::signature_of_data(infos, rust_type(result).info, encoding);
+        // SAFETY: the types were just read from this encoding.
+        let data_signature = unsafe { __abi::signature_of_data(infos, rust_type(result).info, encoding) };
         let accessor = match (result.unqualified(), &parameters[..]) {
             (Encoding::Void, [value]) => rust_type(value).accessors.map(|[_, setter]| setter),
             (result, []) => rust_type(result).accessors.map(|[getter, _]| getter),

@@ -192,5 +192,6 @@ extern "C" fn objc_sync_enter(object: Object) -> c_int {
 #[unsafe(no_mangle)]
 extern "C" fn objc_sync_exit(object: Object) -> c_int {
     const NOT_OWNING_THREAD: c_int = -1;
-    if object.is_none_or(__abi::exit_lock) { 0 } else { NOT_OWNING_THREAD }
+    // SAFETY: C pairs this call with its `objc_sync_enter`.
+    if object.is_none_or(|object| unsafe { __abi::exit_lock(object) }) { 0 } else { NOT_OWNING_THREAD }
 }

@@ -31,7 +31,8 @@ extern "C" fn objc_autoreleasePoolPush() -> usize {
 #[unsafe(no_mangle)]
 extern "C-unwind" fn objc_autoreleasePoolPop(token: usize) {
     match token.checked_sub(1).filter(|height| *height <= __abi::pool_height()) {
-        Some(height) => __abi::drain_to(height),
+        // SAFETY: C is ending a pool that it pushed.
+        Some(height) => unsafe { __abi::drain_to(height) },
         None => abort(format_args!("the autorelease pool {token:#x} is not open on this thread")),
     }
 }

@@ -52,7 +52,9 @@ extern "C-unwind" fn retain_and_offer(object: Object, return_address: usize) -> 
 
 #[inline(always)]
 fn take_offered(object: Object, return_address: usize) -> Object {
-    __abi::take_marked(object?, |offered_to| return_address.wrapping_sub(offered_to) <= GREATEST_DISTANCE).map(give)
+    let is_next = |offered_to| return_address.wrapping_sub(offered_to) <= GREATEST_DISTANCE;
+    // SAFETY: that autorelease was made only to return the object to this caller.
+    unsafe { __abi::take_marked(object?, is_next) }.map(give)
 }
 
 extern "C-unwind" fn claim(object: Object, return_address: usize) -> Object {

@@ -175,9 +175,11 @@ unsafe extern "C-unwind" fn set_argument(this: &NSInvocation, _: CSel, value: *c
 
 unsafe extern "C-unwind" fn get_result(this: &NSInvocation, _: CSel, value: *mut u8) {
     let mut result = vec![0; layout(Types::of_signature(this.signature())).result_size()];
-    __abi::read_result(this, &mut result).or_raise();
-    // SAFETY: the sender gives room for the result.
-    unsafe { value.copy_from_nonoverlapping(result.as_ptr(), result.len()) }
+    // SAFETY: the bytes are only copied, and the sender gives room for them.
+    unsafe {
+        __abi::read_result(this, &mut result).or_raise();
+        value.copy_from_nonoverlapping(result.as_ptr(), result.len());
+    }
 }
 
 unsafe extern "C-unwind" fn set_result(this: &NSInvocation, _: CSel, value: *const u8) {

@@ -1,6 +1,7 @@
 //! The compiled ivars that Objective-C's keys reach where there is no accessor.
 
 use objc_core::__abi::{self, KeyedIvar, type_info};
+use objc_core::encoding::Encoding;
 use objc_core::prelude::*;
 use objc_core::{Error, TypeInfo, Value};
 
@@ -29,7 +30,8 @@ pub(super) fn find<'a>(object: &'a AnyObject, key: &str) -> Result<Option<Box<dy
     let Some((record, name)) = found.filter(|_| allows_ivars(object.class())) else { return Ok(None) };
 
     let types = String::from_utf8_lossy(record.types());
-    let Some(value_type) = __abi::leading_type(&types).ok().and_then(|(encoding, _)| accessor_type(&encoding)) else {
+    let Some(value_type) = Encoding::parse_prefix(&types).ok().and_then(|(encoding, _)| accessor_type(&encoding))
+    else {
         let message =
             format!("the ivar `{name}` has the type `{types}`, but a key only gets or sets an object or a number");
         return Err(__abi::type_mismatch(message));

@@ -3,7 +3,6 @@
 use std::alloc::Layout;
 use std::ffi::c_uint;
 
-use objc_core::__abi;
 use objc_core::encoding::{Encoding, Qualifier};
 
 use crate::c::Text;
@@ -12,9 +11,9 @@ use crate::failure::warn;
 /// The first type in `text`, and how many bytes it takes. A malformed one takes the rest.
 fn first_type(text: Text) -> (Option<Encoding>, usize) {
     let Some(source) = text.to_str() else { return (None, 0) };
-    __abi::leading_type(&source)
+    Encoding::parse_prefix(&source)
         .map_err(warn)
-        .map_or((None, source.len()), |(encoding, length)| (Some(encoding), length))
+        .map_or((None, source.len()), |(encoding, rest)| (Some(encoding), source.len() - rest.len()))
 }
 
 fn layout(text: Text) -> Layout {

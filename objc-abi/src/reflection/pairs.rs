@@ -54,7 +54,10 @@ extern "C" fn class_addIvar(class: MaybeClass, name: Text, size: usize, log2_ali
 #[unsafe(no_mangle)]
 extern "C-unwind" fn objc_registerClassPair(class: MaybeClass) {
     match class {
-        Some(class) if is_unregistered(class) => __abi::register_compiled_class(class, false).unwrap_or_else(warn),
+        Some(class) if is_unregistered(class) => {
+            // SAFETY: it is a compiled class, and takes ivars only while it is unregistered.
+            unsafe { __abi::register_compiled_class(class, false) }.unwrap_or_else(warn);
+        }
         Some(class) => warn(format_args!("{class} is registered already")),
         None => {}
     }

@@ -114,7 +114,10 @@ pub(crate) unsafe fn invoke(invocation: &NSInvocation, target: Object) {
     let types = Types::of_signature(signature);
     let layout = types.layout().unwrap_or_else(|cause| crate::foundation::throw_invalid_argument(&cause));
     let mut values: Vec<_> = (2..types.argument_count()).map(|index| vec![0; layout.argument_size(index)]).collect();
-    values.iter_mut().enumerate().for_each(|(index, out)| __abi::read_argument(invocation, index, out).or_raise());
+    for (index, out) in values.iter_mut().enumerate() {
+        // SAFETY: the bytes are only passed on, as that argument.
+        unsafe { __abi::read_argument(invocation, index, out) }.or_raise();
+    }
     let family = if signature.result().is_object() { __abi::family(selector) } else { Family::None };
     if family == Family::Init {
         retain(target);

@@ -22,5 +22,4 @@ mod print;
 mod tree;
 
 pub use method::{Argument, MethodEncoding, Offset};
-pub(crate) use parse::split_first;
 pub use tree::{BitPlacement, BlockSignature, Encoding, Field, Qualifier, Record};

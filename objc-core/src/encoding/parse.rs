@@ -65,12 +65,6 @@ impl Context {
     }
 }
 
-/// The first type in `text`, and how many bytes it takes.
-pub(crate) fn split_first(text: &str) -> Result<(Encoding, usize), Error> {
-    let mut cursor = Cursor::new(text);
-    Ok((leading_type(&mut cursor)?, cursor.position()))
-}
-
 pub(super) fn leading_type(cursor: &mut Cursor) -> Result<Encoding, Error> {
     match cursor.peek() {
         None | Some(b'0'..=b'9') => Ok(Encoding::Omitted),

@@ -63,7 +63,10 @@ pub unsafe fn grow_instances(class: &Class, object: Layout) -> bool {
 
 /// Opens a compiled class, and makes it findable unless another class has its name. With `displaces_declared` it
 /// takes the name from a Rust class, which lets a program bring its own `NSObject`.
-pub fn register_compiled_class(class: &'static Class, displaces_declared: bool) -> Result<(), Error> {
+///
+/// # Safety
+/// The class came from [`build_compiled_class`], and its instances will grow no more.
+pub unsafe fn register_compiled_class(class: &'static Class, displaces_declared: bool) -> Result<(), Error> {
     catch_up()?;
     let mut runtime = runtime::lock();
     if displaces_declared {

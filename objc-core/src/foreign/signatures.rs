@@ -1,6 +1,5 @@
 //! Signatures that are known only from a type encoding, and invocations as bytes.
 
-use crate::encoding::{self, Encoding};
 use crate::error::{Error, ErrorKind};
 use crate::foundation::NSInvocation;
 use crate::method::{Encode, Held, Signature, TypeInfo};
@@ -10,17 +9,15 @@ use crate::selector::Sel;
 pub use crate::foundation::Author;
 pub use crate::method::CValue;
 
-/// The first type in `text`, and how many bytes it takes.
-pub fn leading_type(text: &str) -> Result<(Encoding, usize), Error> {
-    encoding::split_first(text)
-}
-
 pub const fn type_info<T: Encode>() -> &'static TypeInfo {
     TypeInfo::of::<T>()
 }
 
 /// A signature that no Rust code is compiled for. Only invocations have it; [`CValue`] stands for any aggregate.
-pub fn signature_of_data(
+///
+/// # Safety
+/// `encoding` describes these types.
+pub unsafe fn signature_of_data(
     parameters: Vec<&'static TypeInfo>,
     result: &'static TypeInfo,
     encoding: &'static str,
@@ -74,7 +71,10 @@ pub unsafe fn write_selector(invocation: &NSInvocation, selector: Sel) {
 }
 
 /// Copies an argument out. What it points at lasts as long as the invocation keeps it, or the innermost pool.
-pub fn read_argument(invocation: &NSInvocation, index: usize, out: &mut [u8]) -> Result<(), Error> {
+///
+/// # Safety
+/// `out` is then read only as the C type, since its padding is left uninitialised.
+pub unsafe fn read_argument(invocation: &NSInvocation, index: usize, out: &mut [u8]) -> Result<(), Error> {
     write(&mut **invocation.held_argument(index)?, invocation.signature().parameters()[index], out)
 }
 
@@ -87,7 +87,10 @@ pub unsafe fn write_argument(invocation: &NSInvocation, index: usize, bytes: &[u
 }
 
 /// Copies the result out, if there is one. Says whether the invocation was handled rather than declined.
-pub fn read_result(invocation: &NSInvocation, out: &mut [u8]) -> Result<bool, Error> {
+///
+/// # Safety
+/// As for [`read_argument`].
+pub unsafe fn read_result(invocation: &NSInvocation, out: &mut [u8]) -> Result<bool, Error> {
     invocation.with_result(|held| write(held, invocation.signature().result(), out))
 }
 

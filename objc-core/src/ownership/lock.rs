@@ -44,7 +44,10 @@ pub fn enter_lock(object: &AnyObject) {
 }
 
 /// Says whether this thread held the lock.
-pub fn exit_lock(object: &AnyObject) -> bool {
+///
+/// # Safety
+/// It matches an [`enter_lock`] of the caller's own: compiled code may rely on a lock that it holds.
+pub unsafe fn exit_lock(object: &AnyObject) -> bool {
     let (shard, me) = (shard(object), thread::current().id());
     match shard.held.lock().entry(object.address()) {
         Entry::Occupied(mut holder) if holder.get().thread == me => {
@@ -62,7 +65,8 @@ impl AnyObject {
     /// Runs `body` holding this object's lock, which the same thread may take again. A panic releases it.
     pub fn synchronized<R>(&self, body: impl FnOnce() -> R) -> R {
         enter_lock(self);
-        let _exit = Defer(|| _ = exit_lock(self));
+        // SAFETY: it matches the line above.
+        let _exit = Defer(|| _ = unsafe { exit_lock(self) });
         body()
     }
 }

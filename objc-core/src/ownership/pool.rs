@@ -16,12 +16,13 @@ thread_local! {
     /// It has no destructor, so that it stays usable while `DRAIN_AT_EXIT` empties it.
     static PENDING: ManuallyDrop<Pending> =
         const { ManuallyDrop::new(Pending { objects: RefCell::new(Vec::new()), mark: Cell::new(0) }) };
-    static DRAIN_AT_EXIT: Defer<fn()> = const {
-        Defer(|| {
-            drain_to(0);
-            PENDING.with(|pending| pending.objects.take());
-        })
-    };
+    static DRAIN_AT_EXIT: Defer<fn()> = const { Defer(drain_at_exit) };
+}
+
+fn drain_at_exit() {
+    // SAFETY: the thread is ending, and with it every pool.
+    unsafe { drain_to(0) };
+    PENDING.with(|pending| pending.objects.take());
 }
 
 /// Runs `body`, then releases every object autoreleased meanwhile, newest first, even if it panics.
@@ -41,7 +42,8 @@ thread_local! {
 /// ```
 pub fn autoreleasepool<R>(body: impl FnOnce() -> R) -> R {
     let height = pool_height();
-    let _drain = Defer(|| drain_to(height));
+    // SAFETY: this pool is ours, and those inside it have ended.
+    let _drain = Defer(|| unsafe { drain_to(height) });
     body()
 }
 
@@ -57,8 +59,11 @@ pub fn pending_releases(object: Option<&AnyObject>) -> usize {
 }
 
 /// Clears the mark, and takes back the newest autorelease if that is of `object` and the mark fits.
+///
+/// # Safety
+/// Nothing else relies on that autorelease to keep the object alive.
 #[inline(always)]
-pub fn take_marked(object: &AnyObject, is_fitting: impl FnOnce(usize) -> bool) -> Option<Id<AnyObject>> {
+pub unsafe fn take_marked(object: &AnyObject, is_fitting: impl FnOnce(usize) -> bool) -> Option<Id<AnyObject>> {
     let pending = current();
     let is_marked = is_fitting(pending.mark.take());
     pending.objects.try_borrow_mut().ok()?.pop_if(|newest| is_marked && newest.address() == object.address())
@@ -71,8 +76,10 @@ fn current() -> &'static Pending {
     unsafe { &*PENDING.with(|pending| std::ptr::from_ref::<Pending>(pending)) }
 }
 
+/// # Safety
+/// The pools above `height` are the caller's to end: compiled code may be using what they keep alive.
 #[inline(never)]
-pub fn drain_to(height: usize) {
+pub unsafe fn drain_to(height: usize) {
     if pool_height() > height {
         release_down_to(height);
     }
