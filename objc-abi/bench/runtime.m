@@ -67,6 +67,8 @@ __attribute__((objc_root_class))
 @end
 
 @implementation Stranger
+- (void)_ARCCompliantRetainRelease {
+}
 @end
 
 enum { BATCHES = 5, RECEIVERS = 64, NEW_SELECTORS = 50000, NEW_CLASSES = 5000, METHODS_EACH = 10 };
@@ -258,7 +260,9 @@ static void make_unrelated(int count) {
     Class made = objc_allocateClassPair(objc_getClass("Stranger"), names[count], 0);
     class_addMethod(made, @selector(one), (IMP)answer, "q16@0:8");
     objc_registerClassPair(made);
-    require(class_getMethodImplementation(made, @selector(one)) == (IMP)answer, "making an unrelated class");
+    static Root *kept[NEW_SELECTORS];
+    kept[count] = class_createInstance(made, 0);
+    require([kept[count] one] == 1, "making an unrelated class");
   }
 }
 
