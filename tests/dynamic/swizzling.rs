@@ -251,3 +251,12 @@ fn the_code_of_an_exchanged_inherited_method_can_be_installed_above() {
     parent.replace_method(sel!(top), code(sel!(bottom))).unwrap();
     assert_eq!([parent, child].map(sides), [[2, 5], [5, 2]]);
 }
+
+#[test]
+fn installing_a_function_again_makes_no_new_implementation() {
+    let [parent, ..] = family();
+    let replaced: Vec<_> = (0..3).map(|_| parent.replace_method(sel!(top), |_: &Die| 4_u32).unwrap()).collect();
+    assert_ne!(replaced[0], replaced[1]);
+    assert_eq!(replaced[1], replaced[2]);
+    assert_eq!(sides(parent), [4, 5]);
+}

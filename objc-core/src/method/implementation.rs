@@ -307,13 +307,15 @@ pub struct Pending(PendingKind);
 
 enum PendingKind {
     Existing(&'static Implementation),
+    /// A body without captures needs no memory, however often it is installed.
+    Constant(&'static Implementation),
     New(Box<Implementation>, Box<dyn Any + Send + Sync>),
 }
 
 impl Pending {
     pub(crate) fn get(&self) -> &Implementation {
         match &self.0 {
-            PendingKind::Existing(implementation) => implementation,
+            PendingKind::Existing(implementation) | PendingKind::Constant(implementation) => implementation,
             PendingKind::New(implementation, _) => implementation,
         }
     }
@@ -327,7 +329,7 @@ impl Pending {
         /// Keeps those that have been replaced reachable, so that a leak checker does not report them.
         static IMMORTAL: Mutex<Vec<&'static Implementation>> = Mutex::new(Vec::new());
         match self.0 {
-            PendingKind::Existing(implementation) => implementation,
+            PendingKind::Existing(implementation) | PendingKind::Constant(implementation) => implementation,
             PendingKind::New(mut implementation, body) => {
                 implementation.body = Box::into_raw(body).cast_const().cast();
                 let implementation = &*Box::leak(implementation);
@@ -353,6 +355,12 @@ pub trait IntoImplementation<Marker> {
 
 impl<F: MethodBody<This, A, R>, This: ObjectRef, A: Arguments, R: Return> IntoImplementation<(This, A, R)> for F {
     fn into_pending(self) -> Pending {
+        if const { size_of::<F>() == 0 && !std::mem::needs_drop::<F>() } {
+            // SAFETY: `self` has no size and nothing to drop, so it lives on at any aligned address.
+            return Pending(PendingKind::Constant(
+                &const { unsafe { Implementation::at::<F, This, A, R>(ptr::dangling()) } },
+            ));
+        }
         // SAFETY: a pending implementation is only inspected; `leak` gives it its body.
         let implementation = unsafe { Implementation::at::<F, This, A, R>(ptr::null()) };
         Pending(PendingKind::New(Box::new(implementation), Box::new(self)))
