@@ -138,11 +138,6 @@ pub(crate) fn give<T: ObjectType + ?Sized>(object: Id<T>) -> &'static AnyObject 
     unsafe { __abi::id_into_raw(object).as_ref() }
 }
 
-/// Lends C an object until the innermost pool ends.
-pub(crate) fn lend<T: ObjectType + ?Sized>(object: Id<T>) -> Object {
-    crate::arc::autorelease(Some(give(object)))
-}
-
 /// Locks without poisoning: a table is never left half-updated.
 pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)

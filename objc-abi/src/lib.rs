@@ -7,6 +7,7 @@
 // Some of the machinery serves only the Foundation.
 #![cfg_attr(not(feature = "foundation"), allow(dead_code))]
 
+mod above;
 mod arc;
 mod blocks;
 mod c;
@@ -15,6 +16,7 @@ mod export;
 mod failure;
 #[cfg(feature = "foundation")]
 mod foundation;
+mod invocation;
 mod loader;
 mod machine;
 mod reflection;

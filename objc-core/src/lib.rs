@@ -65,7 +65,7 @@ mod sync;
 
 pub use objc_core_macros::{Encode, objc_category, objc_class, objc_method, objc_protocol};
 
-pub use dispatch::{DefaultObject, Method};
+pub use dispatch::DefaultObject;
 pub use dynamic::{AdoptedBy, Guard, HookBody, Protocol, ProtocolBuilder, ProtocolMethod, ProtocolType, SharedGuard};
 pub use error::{Error, ErrorKind, SendError};
 pub use foundation::{
@@ -74,7 +74,7 @@ pub use foundation::{
 };
 pub use inspect::{ClassGraph, HeaderFile, IvarInfo, TraceEvent, TraceStep};
 pub use method::{
-    Arguments, Encode, Imp, Implementation, IntoImplementation, Opaque, Return, Signature, TypeInfo, Value,
+    Arguments, Encode, Imp, Implementation, IntoImplementation, Method, Opaque, Return, Signature, TypeInfo, Value,
 };
 pub use object::{AnyObject, Class, ClassType, Extends, Id, Ivars, Object, ObjectType, SharedObject, Tag};
 pub use observing::{Change, Key, KeyPath, NSKeyValueChange, ObservingOptions, Phase, Property, PropertyValue};

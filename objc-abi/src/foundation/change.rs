@@ -3,9 +3,10 @@
 use objc_core::Value;
 use objc_core::prelude::*;
 
+use super::lend;
 use super::string::constant;
 use super::values::NSNull;
-use crate::c::{CSel, Object, lend};
+use crate::c::{CSel, Object};
 use crate::export_class;
 use crate::send::{imp, substitute};
 

@@ -5,8 +5,9 @@ use objc_core::prelude::*;
 
 use super::exception::{throw_invalid_argument, throw_named};
 use super::keys::{NSUndefinedKeyException, OBJECTIVE_C, key_text, throw_key_error};
+use super::lend;
 use crate::arc::off_the_stack;
-use crate::c::{CSel, Object, lend};
+use crate::c::{CSel, Object};
 use crate::send::{imp, send, substitute};
 
 #[objc_category(KeyedIvars)]

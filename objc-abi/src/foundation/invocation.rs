@@ -7,12 +7,14 @@ use objc_core::encoding::Encoding;
 use objc_core::prelude::*;
 use objc_core::{__abi, Imp, NSMethodSignature};
 
+use super::lend;
 use super::throw_invalid_argument;
-use crate::c::{CSel, Object, Text, intern, lend};
+use crate::c::{CSel, Object, Text, intern};
 use crate::failure::OrRaise;
+use crate::invocation::{Target, invoke, keepable};
 use crate::machine::CallLayout;
 use crate::reflection::define;
-use crate::send::{Target, imp, invoke, keepable, substitute};
+use crate::send::{imp, substitute};
 use crate::types::Types;
 
 fn layout(types: &Types) -> &CallLayout {

@@ -22,6 +22,8 @@ pub use exception::NSException;
 pub(crate) use exception::{throw_error, throw_invalid_argument};
 pub(crate) use object::{adopt_if_built_in, root_protocol};
 
+use crate::arc::autorelease;
+use crate::c::{Object, give};
 use crate::export_class;
 
 export_class!(NSError);
@@ -53,4 +55,9 @@ pub(crate) fn start() {
     set::start();
     string::start();
     variadic::start();
+}
+
+/// Lends C an object until the innermost pool ends.
+fn lend<T: ObjectType + ?Sized>(object: Id<T>) -> Object {
+    autorelease(Some(give(object)))
 }

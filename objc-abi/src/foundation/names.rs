@@ -2,7 +2,8 @@
 
 use objc_core::prelude::*;
 
-use crate::c::{CSel, MaybeClass, Object, lend};
+use super::lend;
+use crate::c::{CSel, MaybeClass, Object};
 use crate::reflection::class_named;
 
 fn string(name: Option<&str>) -> Object {

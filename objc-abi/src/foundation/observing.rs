@@ -6,8 +6,9 @@ use objc_core::prelude::*;
 
 use super::exception::{NSInternalInconsistencyException, NSRangeException, throw_invalid_argument, throw_named};
 use super::keys::{OBJECTIVE_C, key_text, throw_key_error};
+use super::lend;
 use super::set::NSSet;
-use crate::c::{CSel, Object, lend};
+use crate::c::{CSel, Object};
 use crate::send::{imp, substitute};
 
 pub(super) fn start() {

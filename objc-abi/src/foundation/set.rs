@@ -6,8 +6,9 @@ use std::iter;
 use objc_core::prelude::*;
 
 use super::exception::throw_invalid_argument;
+use super::lend;
 use super::variadic::{VaList, variadic};
-use crate::c::{Object, lend};
+use crate::c::Object;
 use crate::export_class;
 use crate::reflection::define;
 

@@ -8,7 +8,8 @@ use objc_core::Implementation;
 use objc_core::prelude::*;
 
 use super::exception::{NSRangeException, throw_named};
-use crate::c::{CSel, Object, Text, c_string, lend};
+use super::lend;
+use crate::c::{CSel, Object, Text, c_string};
 use crate::export_class;
 use crate::failure::OrRaise;
 use crate::machine::trampoline;

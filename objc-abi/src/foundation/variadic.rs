@@ -5,7 +5,8 @@ use objc_core::prelude::*;
 
 use super::NSException;
 use super::format::format;
-use crate::c::{Object, lend};
+use super::lend;
+use crate::c::Object;
 use crate::reflection::define;
 
 /// Where an argument is passed.

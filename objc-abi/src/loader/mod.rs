@@ -58,7 +58,7 @@ pub(crate) fn open() {
 #[unsafe(no_mangle)]
 unsafe extern "C-unwind" fn __objc_load(image: *mut Image) {
     // Named here so that a static link which loads an image also gets the start-up.
-    std::hint::black_box(&crate::start::CONSTRUCTOR);
+    std::hint::black_box(&crate::above::CONSTRUCTOR);
     let is_early = lock(&WAITING).images.as_mut().map(|images| images.push(image)).is_some();
     if !is_early {
         // SAFETY: the compiler's promise.

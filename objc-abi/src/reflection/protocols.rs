@@ -75,7 +75,7 @@ pub(crate) unsafe fn register_protocol(protocol: *mut Protocol, contents: Protoc
     let protocol = unsafe { __abi::register_protocol(protocol, contents.adopted.clone(), methods.collect()) };
     extras(protocol).registered.get_or_init(|| contents);
     #[cfg(feature = "foundation")]
-    crate::foundation::adopt_if_built_in(protocol);
+    crate::above::adopt_if_built_in(protocol);
     protocol
 }
 
@@ -94,7 +94,7 @@ extern "C" fn objc_getProtocol(name: Text) -> MaybeProtocol {
     let name = name.to_str()?;
     let found = Protocol::named(&name).ok();
     #[cfg(feature = "foundation")]
-    let found = found.or_else(|| (name == "NSObject").then(crate::foundation::root_protocol)?);
+    let found = found.or_else(|| (name == "NSObject").then(crate::above::root_protocol)?);
     found.map(for_c)
 }
 

@@ -6,7 +6,8 @@ use std::ffi::c_void;
 use objc_core::prelude::*;
 use objc_core::{__abi, Imp, NSMethodSignature};
 
-use super::{Head, arch, class_of, find, invocation, send};
+use super::{Head, arch, class_of, find, send};
+use crate::above;
 use crate::c::{CSel, Object, hook};
 use crate::failure::{abort, raise};
 use crate::types::Types;
@@ -48,7 +49,7 @@ pub(super) extern "C-unwind" fn resolve(head: &mut Head) -> Imp {
         }
         let Some(target) = target.filter(is_another) else {
             let types = types_to_forward(receiver, head.selector);
-            return invocation::forwarder(types.unwrap_or_else(|| does_not_recognize(receiver, selector)));
+            return above::forwarder(types.unwrap_or_else(|| does_not_recognize(receiver, selector)));
         };
         head.receiver = target;
         if let Some(imp) = find(class_of(target), selector) {

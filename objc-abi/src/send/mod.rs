@@ -4,19 +4,16 @@
 #[cfg_attr(target_arch = "x86_64", path = "x86_64.rs")]
 mod arch;
 mod forward;
-mod invocation;
 mod rust_methods;
 
 pub(crate) use forward::{does_not_recognize, forwarding_stub};
-#[cfg(feature = "foundation")]
-pub(crate) use invocation::{Target, invoke, keepable};
 pub(crate) use rust_methods::{imp_for_rust_method, substitute};
 
 use objc_core::{__abi, AnyObject, Class, Imp, Sel};
 
+use crate::above::MethodRecord;
 use crate::c::{CSel, Object};
 use crate::failure::{OrRaise, abort};
-use crate::reflection::MethodRecord;
 
 /// A function of so many parameters as an IMP. One that ignores its later arguments may leave them out.
 macro_rules! imp {
@@ -105,7 +102,7 @@ extern "C-unwind" fn resolve_method(head: &mut Head<Object, *const MethodRecord>
 }
 
 #[unsafe(no_mangle)]
-extern "C-unwind" fn objc_msg_lookup(receiver: Object, selector: CSel) -> Imp {
+pub(crate) extern "C-unwind" fn objc_msg_lookup(receiver: Object, selector: CSel) -> Imp {
     receiver.map_or(arch::answer_nil, |receiver| imp_for(receiver, selector))
 }
 

@@ -1,74 +1,17 @@
 //! Asking a class about its methods, and adding to them.
 
-use std::fmt;
-
 use crate::above;
 use crate::error::{Error, OrRaise};
-use crate::method::{Implementation, IntoImplementation, MessageName, Signature};
+use crate::method::{IntoImplementation, Method};
 use crate::object::{AnyObject, Class};
-use crate::runtime::{self, IfDefined, Query, Runtime, catch_up};
+use crate::runtime::{self, IfDefined, Query, catch_up};
 use crate::selector::Sel;
-
-/// A method as it was when it was looked up.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Method {
-    class: &'static Class,
-    selector: Sel,
-    implementation: &'static Implementation,
-}
-
-impl Method {
-    pub(crate) fn new(class: &'static Class, selector: Sel, implementation: &'static Implementation) -> Self {
-        Self { class, selector, implementation }
-    }
-
-    /// The class or metaclass that holds it.
-    pub fn class(&self) -> &'static Class {
-        self.class
-    }
-
-    /// Its selector.
-    pub fn selector(&self) -> Sel {
-        self.selector
-    }
-
-    /// Its code, without any hooks.
-    pub fn implementation(&self) -> &'static Implementation {
-        self.implementation
-    }
-
-    /// Its Rust types.
-    pub fn signature(&self) -> &'static Signature {
-        self.implementation.signature()
-    }
-
-    /// The type encoding that clang would give it, such as `i24@0:8q16`.
-    pub fn type_encoding(&self) -> String {
-        let compiled = self.implementation.compiled_types();
-        compiled.map_or_else(|| self.signature().type_encoding(), |types| types.to_string_lossy().into())
-    }
-}
-
-impl fmt::Debug for Method {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}: {}", MessageName(self.class, self.selector), self.signature())
-    }
-}
-
-impl Runtime {
-    /// The nearest body from `class` up, looking under hooks.
-    pub(crate) fn find_method(&mut self, class: &Class, selector: Sel) -> Option<Method> {
-        let mut ancestors = class.without_generated().ancestors().take_while(|_| selector.is_defined());
-        ancestors.find_map(|above| Some(Method::new(above, selector, self.own_body(above, selector)?)))
-    }
-}
 
 impl Class {
     /// The method that instances run for `selector`, own or inherited. If there is none, the resolver is asked.
     #[track_caller]
     pub fn instance_method(&self, selector: Sel) -> Option<Method> {
-        catch_up().or_raise();
-        let known = runtime::lock().find_method(self, selector);
+        let known = runtime::current().find_method(self, selector);
         if known.is_none() {
             above::resolve(self.immortal(), selector).or_raise();
         }

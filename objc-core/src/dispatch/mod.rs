@@ -6,7 +6,6 @@ mod overrides;
 mod route;
 mod send;
 
-pub use methods::Method;
 pub use new::DefaultObject;
 pub use overrides::{check_requirement, require_override, require_provided};
 pub use route::{Dynamic, ErasedView, Initializer, Known, Receiver, SuperOf, Target, Typed, send_typed};

@@ -2,9 +2,8 @@
 
 use std::ffi::{CStr, c_void};
 
-use crate::dispatch::Method;
 use crate::error::Error;
-use crate::method::{Imp, Implementation};
+use crate::method::{Imp, Implementation, Method};
 use crate::object::{AnyObject, Class, Flags};
 use crate::runtime::{self, CompiledMethod, Query, catch_up, ensure_initialized};
 use crate::selector::{Family, Sel};

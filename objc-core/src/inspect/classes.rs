@@ -1,11 +1,9 @@
-//! Listing classes and what they hold.
+//! Listing what a class holds.
 
-use crate::dispatch::Method;
 use crate::dynamic::Protocol;
-use crate::error::OrRaise;
+use crate::method::Method;
 use crate::object::{Class, Flags};
-use crate::runtime::{self, Runtime, catch_up};
-use crate::sync::MutexGuard;
+use crate::runtime;
 
 /// A field of a declared class, or an ivar of one made at run time.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -44,55 +42,10 @@ impl IvarInfo {
     }
 }
 
-#[track_caller]
-fn current_runtime() -> MutexGuard<'static, Runtime> {
-    catch_up().or_raise();
-    runtime::lock()
-}
-
-/// A generated class is left out: it takes no instances, and would pass for a plug-in of whatever its superclass is.
-fn listed(mut classes: Vec<&'static Class>) -> Vec<&'static Class> {
-    classes.retain(|class| !class.instance_class().has(Flags::GENERATED));
-    classes.sort_by_key(|class| (class.name(), class.declared().map(|storage| storage.declaration.location)));
-    classes
-}
-
 impl Class {
-    /// Every registered class, by name, without the metaclasses and the subclasses generated for hooks and observers.
-    ///
-    /// ```
-    /// # use objc_core::prelude::*;
-    /// #[objc_protocol]
-    /// trait Exporter {}
-    ///
-    /// #[objc_class]
-    /// struct PdfExporter;
-    ///
-    /// #[objc_class]
-    /// impl Exporter for PdfExporter {}
-    ///
-    /// let mut plug_ins = Class::all();
-    /// plug_ins.retain(|class| class.conforms_to(<dyn Exporter>::protocol()));
-    /// assert_eq!(plug_ins, [PdfExporter::class()]);
-    /// ```
-    pub fn all() -> Vec<&'static Class> {
-        listed(current_runtime().named_classes())
-    }
-
-    /// The direct subclasses, by name, without generated ones. A class lists classes and a metaclass metaclasses.
-    pub fn subclasses(&self) -> Vec<&'static Class> {
-        let mut runtime = current_runtime();
-        runtime.realize_subclasses(self);
-        let is_listed = |class: &&Class| {
-            let hidden = Flags::UNREGISTERED | Flags::DISPOSED | Flags::PROTOCOL;
-            class.is_metaclass() == self.is_metaclass() && !class.instance_class().has(hidden)
-        };
-        listed(runtime.tables(self).subclasses.iter().copied().filter(is_listed).collect())
-    }
-
     /// The class's own methods, its categories' included, by selector. The metaclass lists the class methods.
     pub fn methods(&self) -> Vec<Method> {
-        let (class, mut runtime) = (self.immortal(), current_runtime());
+        let (class, mut runtime) = (self.immortal(), runtime::current());
         // All that a generated class has is its hooks.
         let own = runtime.tables(class).methods.iter().filter_map(|(selector, entry)| {
             Some(Method::new(class, *selector, entry.body.or(entry.hooks.filter(|_| class.has(Flags::GENERATED)))?))
@@ -124,7 +77,7 @@ impl Class {
 
     /// The protocols that the class itself adopts, by name.
     pub fn protocols(&self) -> Vec<&'static Protocol> {
-        let mut protocols = current_runtime().tables(self.instance_class()).protocols.clone();
+        let mut protocols = runtime::current().tables(self.instance_class()).protocols.clone();
         protocols.sort_by_key(|protocol| protocol.name());
         protocols
     }

@@ -16,6 +16,7 @@ mod pointers;
 mod scalars;
 mod sender;
 mod signature;
+mod snapshot;
 mod thunk;
 mod value;
 
@@ -40,5 +41,6 @@ pub(crate) use scalars::encoding_of_scalar_cell;
 pub(crate) use sender::Sender;
 pub use sender::Spelling;
 pub use signature::{Signature, TypeInfo};
+pub use snapshot::Method;
 pub use thunk::{BoundMethod, set_thrower};
 pub use value::{Opaque, Value};

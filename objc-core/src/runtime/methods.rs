@@ -6,7 +6,7 @@ use super::Runtime;
 use super::declarations::Source;
 use crate::above;
 use crate::error::{Error, ErrorKind};
-use crate::method::{Implementation, IntoImplementation, MessageName, Pending, Refusal, Signature};
+use crate::method::{Implementation, IntoImplementation, MessageName, Method, Pending, Refusal, Signature};
 use crate::object::{Class, Flags};
 use crate::selector::Sel;
 
@@ -245,6 +245,12 @@ impl Runtime {
         let mut replaced = None;
         self.edit(class, selector, method.signature(), |entry| replaced = entry.body.replace(method));
         replaced
+    }
+
+    /// The nearest body from `class` up, looking under hooks.
+    pub(crate) fn find_method(&mut self, class: &Class, selector: Sel) -> Option<Method> {
+        let mut ancestors = class.without_generated().ancestors().take_while(|_| selector.is_defined());
+        ancestors.find_map(|above| Some(Method::new(above, selector, self.own_body(above, selector)?)))
     }
 
     pub(crate) fn own_body(&mut self, class: &Class, selector: Sel) -> Option<&'static Implementation> {

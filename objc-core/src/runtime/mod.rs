@@ -8,6 +8,7 @@ mod foreign;
 mod gate;
 mod initialize;
 mod ivar;
+mod listing;
 mod load;
 mod lookup;
 mod methods;
@@ -31,6 +32,7 @@ pub use pair::ClassPair;
 pub(crate) use pair::require_valid_name;
 
 use crate::above::Protocol;
+use crate::error::OrRaise;
 use crate::object::{Blueprint, CacheKey, CacheStorage, Class};
 use crate::selector::Sel;
 use crate::sync::{Mutex, MutexGuard};
@@ -44,6 +46,13 @@ static RUNTIME: Mutex<Runtime> = Mutex::new(Runtime {
 
 pub(crate) fn lock() -> MutexGuard<'static, Runtime> {
     RUNTIME.lock()
+}
+
+/// The runtime once it knows every declaration, for a caller with no `Result` to return.
+#[track_caller]
+pub(crate) fn current() -> MutexGuard<'static, Runtime> {
+    catch_up().or_raise();
+    lock()
 }
 
 pub(crate) struct Runtime {

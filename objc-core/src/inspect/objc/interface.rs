@@ -8,11 +8,10 @@ use super::names::{comment, is_selector, type_name};
 use super::property::unusable_property;
 use super::types::Types;
 use crate::NSKeyValueChange;
-use crate::dispatch::Method;
 use crate::dynamic::Protocol;
 use crate::encoding::{Encoding, MethodEncoding};
 use crate::inspect::IvarInfo;
-use crate::method::{Signature, TypeInfo};
+use crate::method::{Method, Signature, TypeInfo};
 use crate::object::{Class, ObjectType};
 use crate::selector::{Family, Sel};
 

@@ -7,11 +7,11 @@ use objc_core::__abi::{self, Family};
 use objc_core::prelude::*;
 use objc_core::{Imp, TypeInfo};
 
-use super::{does_not_recognize, send};
-use crate::arc::{Strong, autorelease, release, retain};
+use crate::arc::{Strong, autorelease, off_the_stack, release, retain};
 use crate::c::{CSel, Object, lock};
 use crate::failure::{OrRaise, abort};
 use crate::machine::{CallLayout, capturing_imp};
+use crate::send::{does_not_recognize, send};
 use crate::types::Types;
 
 /// An invocation's target, which only C has a use for.
@@ -40,7 +40,7 @@ impl Target {
 }
 
 /// The IMP that turns a call of these types into `forwardInvocation:`.
-pub(super) fn forwarder(types: &'static Types) -> Imp {
+pub(crate) fn forwarder(types: &'static Types) -> Imp {
     *types.forwarder.get_or_init(|| {
         let layout = types.layout().unwrap_or_else(|cause| abort(cause));
         // SAFETY: the IMP hands over the bytes of a call of this layout.
@@ -94,7 +94,7 @@ pub(crate) unsafe fn keepable(of: &TypeInfo, bytes: &[u8]) -> Vec<u8> {
         return bytes.into();
     }
     // SAFETY: the caller's promise.
-    let object = crate::arc::off_the_stack(unsafe { bytes.as_ptr().cast::<Object>().read_unaligned() });
+    let object = off_the_stack(unsafe { bytes.as_ptr().cast::<Object>().read_unaligned() });
     object.map_or(0, |object| object.as_ptr().expose_provenance()).to_ne_bytes().into()
 }
 
@@ -112,7 +112,7 @@ pub(crate) unsafe fn invoke(invocation: &NSInvocation, target: Object) {
     }
     let (signature, selector) = (invocation.signature(), invocation.selector());
     let types = Types::of_signature(signature);
-    let layout = types.layout().unwrap_or_else(|cause| crate::foundation::throw_invalid_argument(&cause));
+    let layout = types.layout().unwrap_or_else(|cause| crate::above::throw_invalid_argument(&cause));
     let mut values: Vec<_> = (2..types.argument_count()).map(|index| vec![0; layout.argument_size(index)]).collect();
     for (index, out) in values.iter_mut().enumerate() {
         // SAFETY: the bytes are only passed on, as that argument.
@@ -129,7 +129,7 @@ pub(crate) unsafe fn invoke(invocation: &NSInvocation, target: Object) {
     let mut result = vec![0; layout.result_size()];
     // SAFETY: the caller's promise. The invocation retains an object result, so any that we own is spare.
     unsafe {
-        layout.call(super::objc_msg_lookup(target, typed), &arguments, result.as_mut_ptr());
+        layout.call(crate::send::objc_msg_lookup(target, typed), &arguments, result.as_mut_ptr());
         __abi::write_result(invocation, &result).or_raise();
         if family != Family::None {
             release(result.as_ptr().cast::<Object>().read_unaligned());

@@ -1,0 +1,45 @@
+//! Listing classes.
+
+use super::current;
+use crate::object::{Class, Flags};
+
+impl Class {
+    /// Every registered class, by name, without the metaclasses and the subclasses generated for hooks and observers.
+    ///
+    /// ```
+    /// # use objc_core::prelude::*;
+    /// #[objc_protocol]
+    /// trait Exporter {}
+    ///
+    /// #[objc_class]
+    /// struct PdfExporter;
+    ///
+    /// #[objc_class]
+    /// impl Exporter for PdfExporter {}
+    ///
+    /// let mut plug_ins = Class::all();
+    /// plug_ins.retain(|class| class.conforms_to(<dyn Exporter>::protocol()));
+    /// assert_eq!(plug_ins, [PdfExporter::class()]);
+    /// ```
+    pub fn all() -> Vec<&'static Class> {
+        listed(current().named_classes())
+    }
+
+    /// The direct subclasses, by name, without generated ones. A class lists classes and a metaclass metaclasses.
+    pub fn subclasses(&self) -> Vec<&'static Class> {
+        let mut runtime = current();
+        runtime.realize_subclasses(self);
+        let is_listed = |class: &&Class| {
+            let hidden = Flags::UNREGISTERED | Flags::DISPOSED | Flags::PROTOCOL;
+            class.is_metaclass() == self.is_metaclass() && !class.instance_class().has(hidden)
+        };
+        listed(runtime.tables(self).subclasses.iter().copied().filter(is_listed).collect())
+    }
+}
+
+/// A generated class is left out: it takes no instances, and would pass for a plug-in of whatever its superclass is.
+fn listed(mut classes: Vec<&'static Class>) -> Vec<&'static Class> {
+    classes.retain(|class| !class.instance_class().has(Flags::GENERATED));
+    classes.sort_by_key(|class| (class.name(), class.declared().map(|storage| storage.declaration.location)));
+    classes
+}
