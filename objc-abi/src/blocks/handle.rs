@@ -37,6 +37,14 @@ use super::signature::{agrees, has_only_numbers};
 /// objc::Block::new(|kept: &'static i32| *kept);
 /// ```
 ///
+/// ```compile_fail,E0200
+/// #[derive(objc_core::Encode)]
+/// #[repr(C)]
+/// struct Point(f64, f64);
+///
+/// impl objc::BlockValue for &'static Point {}
+/// ```
+///
 /// Nor can it have a type that C lacks:
 ///
 /// ```compile_fail,E0080

@@ -4,14 +4,18 @@ use crate::error::{Error, ErrorKind};
 use crate::method::{At, InC, Return, Signature};
 
 /// An argument or result of a block: a type that passes in messages and borrows nothing, even as `&'static T`.
+///
+/// # Safety
+/// Only objc-core implements the trait.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be an argument or result of a block",
     note = "a block's values are owned: take an object as `Id<T>`, and a C pointer as `*mut T`"
 )]
-pub trait BlockValue: Return {}
+pub unsafe trait BlockValue: Return {}
 
+// SAFETY: the type is the same at every lifetime.
 #[diagnostic::do_not_recommend]
-impl<T: Return> BlockValue for T where for<'a> At<'a, T>: Same<T> {}
+unsafe impl<T: Return> BlockValue for T where for<'a> At<'a, T>: Same<T> {}
 
 pub trait Same<T> {}
 impl<T> Same<T> for T {}
