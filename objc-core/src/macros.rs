@@ -34,6 +34,13 @@ macro_rules! msg_send {
 ///
 /// It fails if nothing answers the selector, the types are not the method's, an object is nil or of the wrong class,
 /// the method is unsafe, or the receiver is nil and the result has no zero. A panic in the method is not caught.
+///
+/// ```
+/// use objc_core::{ErrorKind, prelude::*};
+///
+/// let answer: Result<usize, SendError> = try_msg_send![NSObject::new(), length];
+/// assert_eq!(answer.unwrap_err().kind(), ErrorKind::UnrecognizedSelector);
+/// ```
 #[macro_export]
 macro_rules! try_msg_send {
     ($($message:tt)*) => {
@@ -42,6 +49,11 @@ macro_rules! try_msg_send {
 }
 
 /// The [`Sel`](crate::Sel) with this name, as in `sel!(count)` or `sel!(moveTo:y:)`. It is interned on first use.
+///
+/// ```
+/// # use objc_core::prelude::*;
+/// assert_eq!(sel!(moveTo:y:).name(), "moveTo:y:");
+/// ```
 #[macro_export]
 macro_rules! sel {
     ($($name:tt)*) => {

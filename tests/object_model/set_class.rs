@@ -110,3 +110,12 @@ fn a_dying_object_keeps_its_class() {
     drop(new(pair.register().unwrap()));
     assert_eq!(events(), ["cannot make an instance of DyingLamp a Lamp: the object is being deallocated"]);
 }
+
+#[test]
+fn a_class_that_is_only_borrowed_can_be_subclassed_and_given() {
+    let held: Id<AnyObject> = Lamp::class().retain().upcast();
+    let pair = ClassPair::allocate(held.downcast_ref().unwrap(), "BorrowedLamp").unwrap();
+    let lamp = new(pair.register().unwrap());
+    assert_eq!(lamp.set_class(held.downcast_ref().unwrap()).unwrap().name(), "BorrowedLamp");
+    assert_eq!(lamp.class(), Lamp::class());
+}

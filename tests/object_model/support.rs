@@ -6,7 +6,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use objc_core::prelude::*;
 use objc_core::{Error, ErrorKind};
 
-pub fn subclass(superclass: &'static Class, name: &str) -> &'static Class {
+pub fn subclass(superclass: &Class, name: &str) -> &'static Class {
     ClassPair::allocate(superclass, name).unwrap().register().unwrap()
 }
 

@@ -7,7 +7,7 @@ use std::sync::{Arc, Barrier, Mutex};
 use std::thread;
 
 use objc_core::prelude::*;
-use objc_core::{ErrorKind, Return, SharedGuard};
+use objc_core::{ErrorKind, Phase, Return, SharedGuard};
 
 use crate::support::{is_substituted, person, refusal, watch};
 
@@ -153,4 +153,14 @@ fn a_thread_safe_observer_may_watch_a_confined_object() {
     ada.add_observer(&listener, "age", ObservingOptions::NEW, null_mut()).unwrap();
     ada.set_age(2);
     assert_eq!(listener.heard.load(Relaxed), 1);
+}
+
+#[test]
+fn a_shared_observer_takes_options() {
+    let (sensor, log) = (Sensor::new(), Arc::new(Mutex::new(Vec::new())));
+    let writer = log.clone();
+    let record = move |change: &Change<u32>| writer.lock().unwrap().push((change.phase, change.new));
+    let _guard = sensor.observe_shared_with("reading", ObservingOptions::INITIAL, record).unwrap();
+    sensor.set_reading(7);
+    assert_eq!(*log.lock().unwrap(), [(Phase::Initial, 0), (Phase::Changed, 7)]);
 }

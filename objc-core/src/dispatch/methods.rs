@@ -9,6 +9,9 @@ use crate::selector::Sel;
 
 impl Class {
     /// The method that instances run for `selector`, own or inherited. If there is none, the resolver is asked.
+    ///
+    /// # Panics
+    /// If the class cannot be initialised, as when initialisers on two threads wait for each other.
     #[track_caller]
     pub fn instance_method(&self, selector: Sel) -> Option<Method> {
         let known = runtime::current().find_method(self, selector);
@@ -19,12 +22,18 @@ impl Class {
     }
 
     /// The method that the class itself runs for `selector`.
+    ///
+    /// # Panics
+    /// As [`instance_method`](Self::instance_method) does.
     #[track_caller]
     pub fn class_method(&self, selector: Sel) -> Option<Method> {
         self.instance_class().isa().instance_method(selector)
     }
 
     /// Whether instances have a method for `selector`, or the resolver adds one. Forwarding is not consulted.
+    ///
+    /// # Panics
+    /// As [`instance_method`](Self::instance_method) does.
     #[track_caller]
     pub fn instances_respond_to(&self, selector: Sel) -> bool {
         catch_up().or_raise();
@@ -40,6 +49,14 @@ impl Class {
 
     /// Adds a method, which may override an inherited one. Add a class method to the metaclass, `class.isa()`.
     ///
+    /// ```
+    /// # use objc_core::prelude::*;
+    /// NSString::class().add_method(sel!(isLongerThan:), |this: &NSString, limit: usize| this.length() > limit)?;
+    /// let is_longer: bool = msg_send![NSString::from_str("four"), isLongerThan: 3_usize];
+    /// assert!(is_longer);
+    /// # Ok::<(), objc_core::Error>(())
+    /// ```
+    ///
     /// # Errors
     /// If the class itself has the method; the colons do not match the arguments; the code expects a receiver that
     /// instances are not; the signature differs from the inherited one; or the selector is reserved, as `release` is.
@@ -52,6 +69,9 @@ impl Class {
 impl AnyObject {
     /// Whether the object has a method for `selector`, or its resolver adds one. Forwarding is not consulted, and
     /// neither is an override of `respondsToSelector:`.
+    ///
+    /// # Panics
+    /// As [`Class::instance_method`] does.
     #[track_caller]
     pub fn responds_to(&self, selector: Sel) -> bool {
         self.isa().instances_respond_to(selector)

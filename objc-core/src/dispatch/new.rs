@@ -3,6 +3,17 @@
 use crate::object::{Class, ClassType, Flags, Id};
 
 /// Classes whose fields have a `Default`, and which therefore answer `alloc` and `new`.
+///
+/// ```
+/// # use objc_core::prelude::*;
+/// #[objc_class]
+/// #[derive(Default)]
+/// struct Basket {
+///     items: Vec<String>,
+/// }
+///
+/// assert!(Basket::new().items.is_empty());
+/// ```
 pub trait DefaultObject: ClassType<Fields: Default> {
     /// Sends `new`: an object with default fields, to which `init` has been sent.
     #[inline]

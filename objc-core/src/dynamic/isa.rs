@@ -67,7 +67,8 @@ impl AnyObject {
     /// Unless `class` has the same fields, declared class and threading as the current one: in practice, both come
     /// from one class by adding only methods at run time. Also if the object is a class, a tagged pointer or dying,
     /// or `class` lacks a method that the object has hooked.
-    pub fn set_class(&self, class: &'static Class) -> Result<&'static Class, Error> {
+    pub fn set_class(&self, class: &Class) -> Result<&'static Class, Error> {
+        let class = class.immortal();
         let attempt =
             |error: Error| error.during(format_args!("cannot make {} a {class}", self.isa().describe_instance()));
         self.require_interchangeable(class).and_then(|()| ensure_initialized(class)).map_err(attempt)?;

@@ -18,6 +18,21 @@ use crate::sync::{AtomicPtr, Mutex, Ordering};
 
 /// A protocol, declared with [`#[objc_protocol]`](macro@crate::objc_protocol) or built with
 /// [`ProtocolBuilder`](super::ProtocolBuilder). It is an object, and lives for the rest of the process.
+///
+/// ```
+/// # use objc_core::prelude::*;
+/// #[objc_protocol]
+/// trait Audible {
+///     #[objc_method]
+///     fn volume(&self) -> u8;
+/// }
+///
+/// let protocol = Protocol::named("Audible")?;
+/// assert_eq!(protocol, <dyn Audible>::protocol());
+/// assert!(protocol.instance_method(sel!(volume)).is_some_and(|method| method.is_required()));
+/// assert!(!NSObject::class().conforms_to(protocol));
+/// # Ok::<(), objc_core::Error>(())
+/// ```
 #[repr(C)]
 pub struct Protocol {
     /// Null until the protocol is first used as an object.

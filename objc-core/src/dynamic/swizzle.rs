@@ -18,6 +18,27 @@ impl Class {
     ///
     /// A closure is kept for the rest of the process; a [`hook`](Self::hook) is the form that comes off again.
     ///
+    /// ```
+    /// # use objc_core::prelude::*;
+    /// #[objc_class]
+    /// #[derive(Default)]
+    /// struct Die;
+    ///
+    /// #[objc_class]
+    /// impl Die {
+    ///     #[objc_method]
+    ///     fn roll(&self) -> u8 {
+    ///         4
+    ///     }
+    /// }
+    ///
+    /// let die = Die::new();
+    /// let original = Die::class().replace_method(sel!(roll), |_: &Die| 6_u8)?.expect("it had one");
+    /// assert_eq!(die.roll(), 6);
+    /// assert_eq!(original.call::<(), u8>(&die, sel!(roll), ())?, 4);
+    /// # Ok::<(), objc_core::Error>(())
+    /// ```
+    ///
     /// # Errors
     /// If the signature differs from the current method's, the code expects a receiver that instances are not, or
     /// either method is unsafe.
@@ -35,7 +56,7 @@ impl Class {
     /// # Errors
     /// If either is missing or unsafe, or their signatures differ.
     pub fn exchange_methods(&self, first: Sel, second: Sel) -> Result<(), Error> {
-        self.exchange_methods_with(first, self.immortal(), second)
+        self.exchange_methods_with(first, self, second)
     }
 
     /// Swaps the code of one of this class's methods with one of `other`'s.
@@ -43,13 +64,8 @@ impl Class {
     /// # Errors
     /// As for [`exchange_methods`](Self::exchange_methods); also if either's code expects a receiver that the other
     /// class's instances are not.
-    pub fn exchange_methods_with(
-        &self,
-        selector: Sel,
-        other: &'static Class,
-        other_selector: Sel,
-    ) -> Result<(), Error> {
-        let sides = [MessageName(self.immortal(), selector), MessageName(other, other_selector)];
+    pub fn exchange_methods_with(&self, selector: Sel, other: &Class, other_selector: Sel) -> Result<(), Error> {
+        let sides = [MessageName(self.immortal(), selector), MessageName(other.immortal(), other_selector)];
         exchange(sides).map_err(|error| error.during(format_args!("cannot exchange {} and {}", sides[0], sides[1])))
     }
 }

@@ -153,7 +153,7 @@ pub struct BlockSignature {
     pub arguments: Vec<Encoding>,
 }
 
-/// A prefix that leaves a type's layout unchanged.
+/// A prefix that leaves a type's layout unchanged. As a `u8` it is its code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 #[repr(u8)]

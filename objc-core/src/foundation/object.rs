@@ -12,6 +12,24 @@ use crate::{Protocol, objc_class, try_msg_send};
 /// The root of a class that names no superclass.
 ///
 /// Class objects answer its instance methods too. Its subclasses may be confined or thread-safe.
+///
+/// ```
+/// # use objc_core::prelude::*;
+/// #[objc_class]
+/// #[derive(Default)]
+/// struct Origin;
+///
+/// #[objc_class]
+/// impl Origin {
+///     #[objc_method]
+///     fn description(&self) -> Id<NSString> {
+///         "(0, 0)".into()
+///     }
+/// }
+///
+/// assert_eq!(Origin::class().superclass(), Some(NSObject::class()));
+/// assert_eq!(Origin::new().to_string(), "(0, 0)");
+/// ```
 #[objc_class(root)]
 #[derive(Default)]
 pub struct NSObject;

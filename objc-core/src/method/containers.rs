@@ -267,5 +267,4 @@ opaque! {
     [] std::time::Instant: Clone Debug;
     [] std::time::SystemTime: Clone Debug;
     [] Error: Clone Debug;
-    [] super::Signature: Clone Debug;
 }

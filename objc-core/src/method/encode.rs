@@ -12,6 +12,19 @@ use crate::error::type_name;
 /// Numbers, strings, objects, references and the standard containers have it. Derive it for your own structs and
 /// enums; any other `'static` type passes inside a `Box`, `Rc` or `Arc`.
 ///
+/// ```
+/// use objc_core::{Signature, prelude::*};
+///
+/// #[derive(Encode)]
+/// #[repr(C)]
+/// struct Point {
+///     x: f64,
+///     y: f64,
+/// }
+///
+/// assert_eq!(Signature::of::<(), Point>().result().type_encoding(), "{Point=dd}");
+/// ```
+///
 /// # Safety
 /// The items describe `Self` truthfully. Only this crate and its derive implement the trait.
 #[diagnostic::on_unimplemented(

@@ -3,6 +3,7 @@
 use std::any::Any;
 use std::ffi::CStr;
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::mem::MaybeUninit;
 use std::ptr;
 
@@ -343,6 +344,7 @@ impl Pending {
 /// What can be installed as a method: a function, a `Send + Sync` closure, or an existing [`Implementation`].
 ///
 /// A closure takes the receiver first (`&Dog`, or `&Class` for a class method) and writes out each parameter's type.
+/// Only this crate implements the trait.
 #[diagnostic::on_unimplemented(
     message = "this cannot be a method",
     note = "a method is a `Fn` that takes the receiver, as in `|this: &NSObject, n: i32|`, with every type written out",
@@ -380,6 +382,12 @@ impl PartialEq for Implementation {
 }
 
 impl Eq for Implementation {}
+
+impl Hash for Implementation {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        ptr::hash(self, state);
+    }
+}
 
 impl fmt::Debug for Implementation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -99,7 +99,16 @@ type Deliver<'a> = &'a mut dyn FnMut(&mut dyn Frame) -> Result<(), Error>;
 type Replay = fn(&'static Signature, &mut [Box<dyn Held>], Deliver<'_>) -> Result<Box<dyn Held>, Error>;
 
 /// The Rust types of a method's arguments and result. `Display` writes them as `fn(u32, &str) -> String`.
-#[derive(Clone, Copy)]
+///
+/// ```
+/// use objc_core::Signature;
+///
+/// let signature = Signature::of::<(u32, f64), bool>();
+/// assert_eq!(signature.to_string(), "fn(u32, f64) -> bool");
+/// assert!(signature.parameters()[0].is::<u32>());
+/// assert!(signature.is_callable_from_c());
+/// assert!(!Signature::of::<(&str,), ()>().is_callable_from_c());
+/// ```
 pub struct Signature {
     parameters: &'static [&'static TypeInfo],
     result: &'static TypeInfo,

@@ -7,7 +7,14 @@ use crate::object::Class;
 use crate::selector::Sel;
 
 /// A method as it was when it was looked up.
-#[derive(Clone, Copy, PartialEq, Eq)]
+///
+/// ```
+/// # use objc_core::prelude::*;
+/// let method = NSString::class().instance_method(sel!(isProxy)).unwrap();
+/// assert_eq!(method.class(), NSObject::class());
+/// assert_eq!(method.signature().to_string(), "fn() -> bool");
+/// ```
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Method {
     class: &'static Class,
     selector: Sel,

@@ -12,6 +12,15 @@ use crate::sync::{AtomicPtr, Ordering, rarely};
 /// Any object: Objective-C's `id`. Every class dereferences to it in the end.
 ///
 /// It has no size, so that a tagged pointer is a valid `&AnyObject`.
+///
+/// ```
+/// # use objc_core::prelude::*;
+/// let error = NSError::new();
+/// let object: &AnyObject = &error;
+/// assert_eq!(object.class(), NSError::class());
+/// assert!(object.is_kind_of(NSObject::class()) && object.responds_to(sel!(code)));
+/// assert_eq!(object.downcast_ref::<NSError>().map(NSError::code), Some(0));
+/// ```
 #[repr(C)]
 pub struct AnyObject {
     _mutable: UnsafeCell<()>,
@@ -72,7 +81,7 @@ impl AnyObject {
         T::CONSTRAINT.admits(self).then(|| unsafe { T::from_object(self) })
     }
 
-    /// The pointer that C knows as `id`.
+    /// The pointer that C knows as `id`. It owns nothing.
     #[inline(always)]
     pub fn as_ptr(&self) -> *mut AnyObject {
         self.memory().cast()
@@ -165,6 +174,13 @@ unsafe impl Level for AnyObject {
 
 /// Any thread-safe object. `Id<SharedObject>` is the erased handle that can cross threads; get one from
 /// [`Id::into_shared`](super::Id::into_shared) or a downcast.
+///
+/// ```
+/// # use objc_core::prelude::*;
+/// let shared: Id<SharedObject> = NSString::from_str("far away").into_shared();
+/// assert_eq!(std::thread::spawn(move || shared.to_string()).join().unwrap(), "far away");
+/// assert!(NSObject::new().downcast::<SharedObject>().is_err());
+/// ```
 #[repr(transparent)]
 pub struct SharedObject(AnyObject);
 

@@ -14,6 +14,17 @@ use crate::sync::{AtomicPtr, AtomicU32, Ordering};
 /// A class or a metaclass. It is an object too, and lives for the rest of the process.
 ///
 /// Instance methods live in the class and class methods in its metaclass, which is `class.isa()`.
+///
+/// ```
+/// # use objc_core::prelude::*;
+/// let class = Class::named("NSError")?;
+/// assert_eq!((class, class.superclass()), (NSError::class(), Some(NSObject::class())));
+/// assert!(class.isa().is_metaclass());
+///
+/// let error: Id<NSError> = msg_send![class, new];
+/// assert!(error.is_thread_safe() && class.is_thread_safe());
+/// # Ok::<(), objc_core::Error>(())
+/// ```
 // The first, second and fifth words are where clang's `gnustep-2` ABI has them.
 #[repr(C)]
 pub struct Class {
@@ -141,7 +152,7 @@ impl Class {
         steps.and_then(|steps| self.ancestors().nth(steps as usize)) == Some(other)
     }
 
-    /// Whether instances may be used from several threads.
+    /// Whether instances may be used from several threads. The class itself always may.
     #[inline]
     pub fn is_thread_safe(&self) -> bool {
         self.has(Flags::THREAD_SAFE)

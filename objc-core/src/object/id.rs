@@ -12,6 +12,16 @@ use super::{AnyObject, Extends, ObjectType, SharedObject};
 ///
 /// It is `Send + Sync` when the class is `thread_safe`; otherwise counting is not atomic. `Debug` and `Display` send
 /// `description`, `PartialEq` sends `isEqual:` and `Hash` sends `hash`.
+///
+/// ```
+/// # use objc_core::prelude::*;
+/// let text: Id<NSString> = NSString::from_str("four");
+/// let erased: Id<AnyObject> = text.clone().upcast();
+/// assert!(Id::ptr_eq(&text, &erased));
+///
+/// let erased = erased.downcast::<NSNumber>().unwrap_err();
+/// assert_eq!(erased.downcast::<NSString>().unwrap().length(), 4);
+/// ```
 #[repr(transparent)]
 pub struct Id<T: ObjectType + ?Sized> {
     object: NonNull<AnyObject>,
@@ -27,6 +37,7 @@ impl<T: ObjectType + ?Sized> Unpin for Id<T> {}
 impl<T: ObjectType + ?Sized> Id<T> {
     /// The same object as one of its superclasses, or as [`AnyObject`].
     #[inline]
+    #[must_use]
     pub fn upcast<U: ObjectType + ?Sized>(self) -> Id<U>
     where
         T: Extends<U>,
@@ -47,6 +58,7 @@ impl<T: ObjectType + ?Sized> Id<T> {
 
     /// Erases the class of a thread-safe object, keeping the handle `Send + Sync`.
     #[inline]
+    #[must_use]
     pub fn into_shared(self) -> Id<SharedObject>
     where
         T: Sync,

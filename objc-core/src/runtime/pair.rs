@@ -41,9 +41,9 @@ impl ClassPair {
     /// # Errors
     /// If the name is taken, empty or holds a control character, or `superclass` takes no subclasses: a metaclass,
     /// or a class of tagged pointers or protocols.
-    pub fn allocate(superclass: &'static Class, name: &str) -> Result<Self, Error> {
+    pub fn allocate(superclass: &Class, name: &str) -> Result<Self, Error> {
         superclass.require_open().map_err(|error| error.during(format_args!("cannot subclass {superclass}")))?;
-        Self::start(Some(superclass), name)
+        Self::start(Some(superclass.immortal()), name)
     }
 
     /// Starts a new root class. It answers nothing until methods are added; make its instances with
