@@ -10,7 +10,8 @@ use crate::failure::{abort, raise};
 pub(crate) static CONSTRUCTOR: extern "C" fn() = start;
 
 extern "C" fn start() {
-    __abi::set_imp_maker(crate::send::imp_for_rust_method);
+    // SAFETY: it makes just such functions.
+    unsafe { __abi::set_imp_maker(crate::send::imp_for_rust_method) };
     __abi::set_thrower(raise);
     __abi::link_declarations().unwrap_or_else(|error| abort(error));
     crate::roots::complete();

@@ -146,7 +146,7 @@ pub fn instance_class(class: &Class) -> &'static Class {
 pub unsafe fn exchange_tag(tag: usize, expected: Option<&Class>, class: &'static Class) -> bool {
     let address = |class: Option<&Class>| class.map_or(ptr::null_mut(), |class| ptr::from_ref(class).cast_mut());
     // Release: pairs with the acquire in `AnyObject::isa`.
-    TAGGED_CLASSES.get(tag).filter(|_| tag != 0).is_some_and(|entry| {
+    TAGGED_CLASSES.0.get(tag).filter(|_| tag != 0).is_some_and(|entry| {
         entry.compare_exchange(address(expected), address(Some(class)), Ordering::Release, Ordering::Relaxed).is_ok()
     })
 }

@@ -12,7 +12,8 @@ use crate::sync::Ordering;
 pub fn class_of(object: &AnyObject) -> Option<&'static Class> {
     // Acquire: as in `AnyObject::isa`.
     // SAFETY: the table holds null or immortal classes.
-    let tagged = || unsafe { TAGGED_CLASSES[object.address() % TAGGED_CLASSES.len()].load(Ordering::Acquire).as_ref() };
+    let tagged =
+        || unsafe { TAGGED_CLASSES.0[object.address() % TAGGED_CLASSES.0.len()].load(Ordering::Acquire).as_ref() };
     object.stored_isa().or_else(tagged)
 }
 

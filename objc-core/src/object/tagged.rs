@@ -14,7 +14,11 @@ pub(super) const TAG_MASK: usize = align_of::<usize>() - 1;
 const TAG_BITS: u32 = TAG_MASK.count_ones();
 
 /// The class of each tag. An entry is written once, unless C takes it over; the first is never used.
-pub static TAGGED_CLASSES: [AtomicPtr<Class>; TAG_MASK + 1] = [const { AtomicPtr::new(ptr::null_mut()) }; TAG_MASK + 1];
+pub static TAGGED_CLASSES: TagTable = TagTable([const { AtomicPtr::new(ptr::null_mut()) }; _]);
+
+/// Outside this crate only assembly can look inside.
+#[repr(transparent)]
+pub struct TagTable(pub(crate) [AtomicPtr<Class>; TAG_MASK + 1]);
 
 #[inline(always)]
 pub(super) fn class_of(object: &AnyObject) -> &'static Class {
@@ -22,7 +26,7 @@ pub(super) fn class_of(object: &AnyObject) -> &'static Class {
     let address = std::hint::black_box(object.address());
     // Acquire: pairs with the release in `Tag::register`.
     // SAFETY: only a `Tag` makes tagged pointers, and its entry holds an immortal class.
-    unsafe { &*TAGGED_CLASSES[address & TAG_MASK].load(Ordering::Acquire) }
+    unsafe { &*TAGGED_CLASSES.0[address & TAG_MASK].load(Ordering::Acquire) }
 }
 
 /// A class's entry in the table of tagged pointers, and the way to make its instances.
@@ -66,7 +70,7 @@ impl<T: ClassType<Threading = Shared>> Tag<T> {
     #[inline]
     fn registered(number: usize) -> Option<Self> {
         // Acquire: pairs with the release in `claim`.
-        let holder = TAGGED_CLASSES.get(number)?.load(Ordering::Acquire);
+        let holder = TAGGED_CLASSES.0.get(number)?.load(Ordering::Acquire);
         (storage::<T>().built().is_some_and(|class| ptr::eq(class, holder)))
             .then_some(Self { number, class: PhantomData })
     }
@@ -81,7 +85,7 @@ impl<T: ClassType<Threading = Shared>> Tag<T> {
                 "it has fields, and a tagged pointer has no room for them".into(),
             ));
         }
-        let entry = TAGGED_CLASSES.get(number).filter(|_| number != 0);
+        let entry = TAGGED_CLASSES.0.get(number).filter(|_| number != 0);
         let entry = entry.ok_or_else(|| refuse(ErrorKind::Unsupported, format!("tags run from 1 to {TAG_MASK}")))?;
         above::ensure_initialized(class)?;
         let pointer = ptr::from_ref(class).cast_mut();

@@ -17,7 +17,10 @@ type ImpMaker = fn(&'static Implementation, Sel) -> Imp;
 static IMP_MAKER: OnceLock<ImpMaker> = OnceLock::new();
 
 /// Sets what gives C the function for a Rust method, which may have none of its own. It runs under the runtime lock.
-pub fn set_imp_maker(maker: ImpMaker) {
+///
+/// # Safety
+/// The function that `maker` returns runs that method, and has its C types.
+pub unsafe fn set_imp_maker(maker: ImpMaker) {
     IMP_MAKER.get_or_init(|| maker);
 }
 
