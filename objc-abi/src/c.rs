@@ -39,6 +39,11 @@ impl CSel {
         unsafe { __abi::selector_from_c(self.0.cast()) }
     }
 
+    /// For where there must be a name.
+    pub(crate) fn or_placeholder(self) -> Sel {
+        self.get().unwrap_or_else(|| objc_core::sel!("<null selector>"))
+    }
+
     pub(crate) fn types(self) -> Option<&'static CStr> {
         let is_pair = self.get().is_some_and(|selector| __abi::selector_to_c(selector) != self.0.cast());
         // SAFETY: the second word of a pair is null or a string that is never freed.

@@ -60,7 +60,7 @@ unsafe fn forward(types: &Types, layout: &CallLayout, arguments: &[*const u8], r
     // SAFETY: the caller's promise. A stack block is replaced by its copy, which the invocation can keep.
     unsafe {
         let (receiver, selector) = (*arguments[0].cast::<&AnyObject>(), *arguments[1].cast::<CSel>());
-        let selector = selector.get().unwrap_or(sel!("<null selector>"));
+        let selector = selector.or_placeholder();
         let values = arguments.iter().enumerate().skip(2).zip(signature.parameters());
         let bytes: Vec<_> = values
             .map(|((index, value), of)| keepable(of, slice::from_raw_parts(*value, layout.argument_size(index))))

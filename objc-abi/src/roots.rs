@@ -110,7 +110,7 @@ unsafe extern "C-unwind" fn perform(this: &AnyObject, _: CSel, selector: CSel, f
 }
 
 extern "C-unwind" fn reject(this: &AnyObject, _: CSel, selector: CSel) {
-    raise(__abi::unrecognized(this, selector.get().unwrap_or(sel!("<null selector>"))))
+    raise(__abi::unrecognized(this, selector.or_placeholder()))
 }
 
 extern "C-unwind" fn decline(this: &'static AnyObject, _: CSel, invocation: &NSInvocation) {

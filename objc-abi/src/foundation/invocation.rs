@@ -63,7 +63,7 @@ fn zeroed(signature: &NSMethodSignature) -> Id<NSInvocation> {
     let zeros: Vec<_> = (2..types.argument_count()).map(|index| vec![0; layout(types).argument_size(index)]).collect();
     let zeros: Vec<_> = zeros.iter().map(Vec::as_slice).collect();
     // SAFETY: zero is a value of every C type.
-    unsafe { __abi::invocation_from_c(sel!("<null selector>"), types.data_signature, &zeros) }.or_raise()
+    unsafe { __abi::invocation_from_c(CSel::NULL.or_placeholder(), types.data_signature, &zeros) }.or_raise()
 }
 
 #[objc_category(CBytes)]
@@ -124,7 +124,7 @@ extern "C-unwind" fn new_for_c(_: &Class, _: CSel, signature: Object) -> Object 
 
 extern "C-unwind" fn set_selector(this: &NSInvocation, _: CSel, selector: CSel) {
     // SAFETY: only C calls this.
-    unsafe { __abi::write_selector(this, selector.get().unwrap_or(sel!("<null selector>"))) }
+    unsafe { __abi::write_selector(this, selector.or_placeholder()) }
 }
 
 extern "C-unwind" fn signature_with_types(_: &Class, _: CSel, types: Text) -> Object {

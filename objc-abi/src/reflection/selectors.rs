@@ -70,7 +70,7 @@ extern "C" fn sel_getUid(name: Text) -> CSel {
 
 #[unsafe(no_mangle)]
 extern "C" fn sel_getName(selector: CSel) -> Text {
-    selector.get().map_or(c"<null selector>", __abi::selector_name).into()
+    __abi::selector_name(selector.or_placeholder()).into()
 }
 
 #[unsafe(no_mangle)]

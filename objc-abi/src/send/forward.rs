@@ -34,7 +34,7 @@ pub(super) fn for_lookup(receiver: &AnyObject, selector: CSel) -> Imp {
 
 #[cold]
 pub(super) extern "C-unwind" fn resolve(head: &mut Head) -> Imp {
-    let Some(selector) = head.selector.get() else { does_not_recognize(head.receiver, sel!("<null selector>")) };
+    let Some(selector) = head.selector.get() else { does_not_recognize(head.receiver, CSel::NULL.or_placeholder()) };
     for _ in 0..__abi::MOST_FORWARDING_TARGETS {
         let receiver = head.receiver;
         let is_another = |target: &&AnyObject| target.as_ptr() != receiver.as_ptr();
