@@ -359,9 +359,8 @@ impl<F: MethodBody<This, A, R>, This: ObjectRef, A: Arguments, R: Return> IntoIm
     fn into_pending(self) -> Pending {
         if const { size_of::<F>() == 0 && !std::mem::needs_drop::<F>() } {
             // SAFETY: `self` has no size and nothing to drop, so it lives on at any aligned address.
-            return Pending(PendingKind::Constant(
-                &const { unsafe { Implementation::at::<F, This, A, R>(ptr::dangling()) } },
-            ));
+            let constant = &const { unsafe { Implementation::at::<F, This, A, R>(ptr::dangling()) } };
+            return Pending(PendingKind::Constant(constant));
         }
         // SAFETY: a pending implementation is only inspected; `leak` gives it its body.
         let implementation = unsafe { Implementation::at::<F, This, A, R>(ptr::null()) };
