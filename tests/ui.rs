@@ -58,7 +58,8 @@ fn each_snapshot_has_one_plain_error_for_each_mistake() {
         assert_eq!(found, marked.collect::<Vec<_>>(), "the lines with errors in {case:?}");
 
         assert!(!snapshot.contains("$RUST"), "{case:?} depends on whether the standard library's source is installed");
-        let lists_classes = |line: &&str| line.contains("other types implement") && !line.contains("Encode`");
+        let has_a_closed_list = |line: &str| line.contains("Encode`") || line.contains("ObjectType`");
+        let lists_classes = |line: &&str| line.contains("other types implement") && !has_a_closed_list(line);
         assert_eq!(lines.into_iter().find(lists_classes), None, "{case:?} changes whenever a class is added");
     }
 }

@@ -6,7 +6,7 @@
 //!
 //! The traits here restate others, to word the error and to leave out the list of their implementors.
 
-use crate::dynamic::ProtocolType;
+use crate::dynamic::{Conforming, ProtocolType};
 use crate::method::{Encode, Return};
 use crate::object::{AllowsThreadSafeSubclass, ClassType, Holds, Level};
 
@@ -57,6 +57,21 @@ pub trait IsProtocol {}
 impl<T: ProtocolType + ?Sized> IsProtocol for T {}
 
 pub const fn check_protocol<T: IsProtocol + ?Sized>() {}
+
+/// A supertrait of each protocol, which only the macro implements. A plain `impl` would register nothing.
+#[diagnostic::on_unimplemented(
+    message = "a class adopts a protocol with `#[objc_class]` on this `impl` block",
+    label = "the runtime would not know that `{Self}` conforms"
+)]
+pub trait Adopts<Tag> {}
+
+#[diagnostic::do_not_recommend]
+impl<P: ?Sized, Tag> Adopts<Tag> for Conforming<P> {}
+
+/// `dyn Protocol`, which its own supertraits cannot name, and the type that stands for it there.
+pub trait Tagged {
+    type Tag;
+}
 
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be passed in a message",

@@ -7,20 +7,19 @@ use std::panic::Location;
 pub use inventory;
 pub use objc_core_macros::{selector, send};
 
-pub use crate::__submit as submit;
 pub use crate::compile_checks::{
-    After, Provided, check_argument, check_class, check_field, check_protocol, check_result,
+    Adopts, After, Provided, Tagged, check_argument, check_class, check_field, check_protocol, check_result,
     check_thread_safe_superclass,
 };
 pub use crate::dispatch::{
-    Dynamic, ErasedView, Initializer, Known, Panic, Receiver, SuperOf, Target, Typed, check_requirement,
-    require_override, require_provided, send_typed,
+    Dynamic, ErasedView, Initializer, Known, Panic, Receiver, SuperOf, Target, Typed, check_override,
+    check_requirement, require_override, require_provided, send_typed,
 };
 pub use crate::dynamic::{AdoptedBy, Conforming, RegisteredProtocol, conforming, send_optional};
 pub use crate::error::OrRaise;
 pub use crate::method::{
-    AsObject, ByValue, InC, MethodDeclaration, Place, Referent, Requirement, RequirementInfo, Spelling, import_enum,
-    require_methods, write_struct_encoding, zero_variant,
+    AsObject, ByValue, Definitions, InC, MethodDeclaration, Place, Referent, Requirement, RequirementInfo, Role,
+    Spelling, import_enum, require_methods, write_struct_encoding, zero_variant,
 };
 pub use crate::object::{
     ClassDeclaration, Constraint, DeclaredField, DefaultBuilder, Inherited, Level, Open, Reserved, Shared, StaticClass,
@@ -31,6 +30,7 @@ pub use crate::observing::{
 };
 pub use crate::runtime::{Declaration, MethodBlock};
 pub use crate::selector::Site;
+pub use crate::{__inherent as for_a_class_of_another_crate_use_objc_category, __submit as submit};
 
 pub use std::string::String;
 
@@ -63,6 +63,14 @@ macro_rules! __submit {
             };
         };
     };
+}
+
+/// Inherent `impl` blocks. The name that it is called by is advice: only the compiler knows whether the class is local,
+/// and its error, which cannot be reworded, names the macro.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __inherent {
+    ($($(#$attribute:tt)* impl $class:ty => $items:tt)*) => { $($(#$attribute)* impl $class $items)* };
 }
 
 #[track_caller]

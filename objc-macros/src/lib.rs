@@ -9,6 +9,7 @@ mod class;
 mod encode;
 mod errors;
 mod foreign;
+mod item;
 mod method;
 mod precedence;
 mod recovery;
@@ -18,11 +19,9 @@ mod send;
 mod tokens;
 
 use proc_macro::TokenStream;
-use syn::visit_mut::VisitMut;
 use syn::{Error, Item, ItemImpl};
 
 use errors::Errors;
-use precedence::KeepPrecedence;
 
 /// Makes a struct a class, or registers the methods of an `impl` block.
 ///
@@ -45,7 +44,8 @@ use precedence::KeepPrecedence;
 ///
 /// # On an `impl` block
 /// Each function marked [`#[objc_method]`](macro@objc_method) becomes a method; other items are left alone. A class
-/// may have any number of blocks. `impl Protocol for Class` adopts a protocol.
+/// may have any number of blocks, in its own crate; elsewhere, write [`#[objc_category]`](macro@objc_category).
+/// `impl Protocol for Class` adopts a protocol.
 ///
 /// In a block marked `#[objc_class(unsafe(foreign))]`, a method that ends in `;` gives a compiled method its Rust
 /// types, and so lets safe code send it.
@@ -72,7 +72,8 @@ pub fn objc_class(options: TokenStream, item: TokenStream) -> TokenStream {
 ///
 /// With `&self` it is an instance method, and without it a class method. Calling the function sends a message, so
 /// overrides, swizzles and hooks apply. The selector is the camel-cased name, with later parameters' names as
-/// keywords: `fn move_to(&self, x: f64, y: f64)` is `moveTo:y:`. To choose it, write `#[objc_method(moveToX:y:)]`.
+/// keywords: `fn move_to(&self, x: f64, y: f64)` is `moveTo:y:`. To choose it, write `#[objc_method(moveToX:y:)]`;
+/// the selector may also be a string, and may follow `selector =`.
 ///
 /// | Marker | Meaning |
 /// |---|---|
@@ -141,10 +142,7 @@ fn expand(
     emit: impl FnOnce(Item, &mut Errors) -> syn::Result<proc_macro2::TokenStream>,
 ) -> TokenStream {
     let mut errors = Errors::default();
-    let output = recovery::parse_item(input.clone().into()).and_then(|mut item| {
-        KeepPrecedence.visit_item_mut(&mut item);
-        emit(item, &mut errors)
-    });
+    let output = item::parse(input.clone().into()).and_then(|item| emit(item, &mut errors));
     let mut output = errors.ok(output).unwrap_or_else(|| recovery::without_markers(input.into()));
     output.extend(errors.into_tokens());
     output.into()

@@ -67,7 +67,7 @@ impl Parse for Receiver {
             return Err(input.error("write `super(self)`"));
         }
         if !(input.peek(Token![super]) && input.peek2(token::Paren)) {
-            return parse_expression(input).map(Self::Plain);
+            return parse_expression(input).and_then(require_value).map(Self::Plain);
         }
         let keyword = input.parse()?;
         let inside;
@@ -79,6 +79,18 @@ impl Parse for Receiver {
             _ => Err(syn::Error::new_spanned(keyword, "write `super(self)` or `super(receiver, superclass)`")),
         }
     }
+}
+
+/// Refuses a receiver that is spelt as only types are.
+fn require_value(receiver: Expr) -> syn::Result<Expr> {
+    let Expr::Path(path) = &receiver else { return Ok(receiver) };
+    let name = path.path.segments.last().map(|last| last.ident.to_string()).unwrap_or_default();
+    if name == "None" || !name.starts_with(char::is_uppercase) || !name.contains(char::is_lowercase) {
+        return Ok(receiver);
+    }
+    let message =
+        format!("a receiver is a value; write `{name}::class()` for the class, or `&{name}` if this is a static");
+    Err(syn::Error::new_spanned(receiver, message))
 }
 
 impl Parse for Send {

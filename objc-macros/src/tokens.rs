@@ -1,27 +1,41 @@
 //! Small helpers over tokens.
 
 use proc_macro2::{Group, Ident, Span, TokenStream, TokenTree};
-use quote::{ToTokens, quote, quote_spanned};
-use syn::Type;
+use quote::{ToTokens, TokenStreamExt, quote};
 use syn::spanned::Spanned;
+use syn::{Token, Type};
 
 use crate::runtime_crate;
 
+/// A path into the runtime crate. Unlike a token stream, it is made and copied without asking the compiler.
+#[derive(Clone, Copy)]
+pub struct RuntimePath {
+    span: Span,
+    is_private: bool,
+}
+
+impl ToTokens for RuntimePath {
+    fn to_tokens(&self, tokens: &mut TokenStream) {
+        for segment in [runtime_crate::name()].into_iter().chain(self.is_private.then_some("__private")) {
+            Token![::](self.span).to_tokens(tokens);
+            tokens.append(Ident::new(segment, self.span));
+        }
+    }
+}
+
 /// The path of the runtime crate.
-pub fn runtime() -> TokenStream {
-    let name = Ident::new(runtime_crate::name(), Span::call_site());
-    quote!(::#name)
+pub fn runtime() -> RuntimePath {
+    RuntimePath { span: Span::call_site(), is_private: false }
 }
 
 /// The path of the runtime's hidden module.
-pub fn private() -> TokenStream {
+pub fn private() -> RuntimePath {
     private_at(Span::call_site())
 }
 
 /// The same, for a call whose errors or recorded location should be those of the user's code at `span`.
-pub fn private_at(span: Span) -> TokenStream {
-    let name = Ident::new(runtime_crate::name(), span);
-    quote_spanned!(span=> ::#name::__private)
+pub fn private_at(span: Span) -> RuntimePath {
+    RuntimePath { span, is_private: true }
 }
 
 /// `ty`, but only if `checks` compile. If they do not, whatever uses the type gives no further error.
@@ -48,12 +62,18 @@ pub fn located_at(span: Span, tokens: impl ToTokens) -> TokenStream {
     tokens.into_token_stream().into_iter().map(relocate).collect()
 }
 
-/// Makes an error about `expression` cover the user's tokens. Its first and last token must not be local variables.
+/// Makes an error about `expression` cover the user's tokens. If those have the same error, it is then shown once.
+///
+/// A variable that starts the expression must have been declared with a span of the user's.
 pub fn covering(user_tokens: impl ToTokens, expression: TokenStream) -> TokenStream {
     let user_tokens: Vec<_> = user_tokens.into_token_stream().into_iter().collect();
     let mut tokens: Vec<_> = expression.into_iter().collect();
-    if let ([first, .., last], Some(start), Some(end)) = (&mut tokens[..], user_tokens.first(), user_tokens.last()) {
-        first.set_span(start.span());
+    if let ([front @ .., last], Some(start), Some(end)) = (&mut tokens[..], user_tokens.first(), user_tokens.last()) {
+        if let [TokenTree::Ident(variable), ..] = front {
+            variable.set_span(variable.span().located_at(start.span()));
+        }
+        let operator = front.iter_mut().take_while(|token| matches!(token, TokenTree::Punct(_)));
+        operator.for_each(|token| token.set_span(start.span()));
         last.set_span(end.span());
     }
     tokens.into_iter().collect()
@@ -82,11 +102,13 @@ pub fn replace_self(tokens: impl ToTokens, class: &impl ToTokens) -> TokenStream
     map_idents(tokens, &|ident, _| (ident == "Self").then(|| located_at(ident.span(), class)))
 }
 
-/// Leaves a function's named lifetimes to inference, for types that move out of it.
-pub fn forget_lifetimes(tokens: impl ToTokens, generics: &syn::Generics) -> TokenStream {
+/// The same for types that move out of a function, whose named lifetimes are left to inference.
+pub fn detach(tokens: impl ToTokens, class: &Type, generics: &syn::Generics) -> TokenStream {
     map_idents(tokens, &|ident, is_lifetime| {
-        let is_declared = is_lifetime && generics.lifetimes().any(|declared| declared.lifetime.ident == *ident);
-        is_declared.then(|| Ident::new("_", ident.span()).into_token_stream())
+        if is_lifetime && generics.lifetimes().any(|declared| declared.lifetime.ident == *ident) {
+            return Some(Ident::new("_", ident.span()).into_token_stream());
+        }
+        (ident == "Self").then(|| located_at(ident.span(), class))
     })
 }
 

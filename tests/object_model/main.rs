@@ -10,6 +10,7 @@ mod derived_types;
 mod errors;
 mod example;
 mod foundation;
+mod hand_made;
 mod handles;
 mod ivars;
 mod nil;

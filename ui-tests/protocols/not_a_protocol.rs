@@ -5,7 +5,7 @@ trait Pet {}
 #[objc_class]
 struct Dog;
 
-#[objc_class] //~
+#[objc_class]
 impl Pet for Dog {} //~
 
 fn main() {}

@@ -5,9 +5,10 @@ mod new;
 mod overrides;
 mod route;
 mod send;
+mod spread;
 
 pub use new::DefaultObject;
-pub use overrides::{check_requirement, require_override, require_provided};
+pub use overrides::{check_override, check_requirement, require_override, require_provided};
 pub use route::{Dynamic, ErasedView, Initializer, Known, Receiver, SuperOf, Target, Typed, send_typed};
 pub use send::Panic;
 pub(crate) use send::deliver;

@@ -1,7 +1,7 @@
 //! Checking a method against the one that it overrides, or that a protocol requires, at compile time.
 
 use super::route::{Dynamic, Initializer, Known, RelatedResult, Typed};
-use crate::method::{Encode, MethodDeclaration, Narrows, Requirement};
+use crate::method::{Encode, Narrows, Requirement};
 use crate::object::AnyObject;
 
 /// What a selector's hidden method returns when some class or protocol declares it.
@@ -49,9 +49,7 @@ impl<A: KeepsArguments<IA>, R: RelatedResult<AnyObject>, IA, IR> OverriddenBy<A,
 impl<A: KeepsArguments<IA>, R: KeepsResult<IR>, IA, IR> OverriddenBy<A, R> for Typed<IA, IR> {}
 impl<A: KeepsArguments<IA>, R: KeepsResult<IR>, This, IA, IR> OverriddenBy<A, R> for Known<This, IA, IR> {}
 
-impl MethodDeclaration {
-    pub fn check_override<A, R>(_inherited: &impl OverriddenBy<A, R>) {}
-}
+pub fn check_override<A, R>(_inherited: &impl OverriddenBy<A, R>) {}
 
 #[diagnostic::on_unimplemented(
     message = "this method takes `{A}` and returns `{R}`, but the protocol's takes `{RequiredA}` and returns `{RequiredR}`",

@@ -168,7 +168,7 @@ pub struct Known<This, A, R> {
 
 impl<This, A, R> Known<This, A, R> {
     #[inline(always)]
-    pub fn new(this: This, declaration: &'static MethodDeclaration, body: fn(This, A) -> R) -> Self {
+    pub(super) fn new(this: This, declaration: &'static MethodDeclaration, body: fn(This, A) -> R) -> Self {
         Self { this, declaration, body }
     }
 }
@@ -295,23 +295,6 @@ impl<T: ObjectType + ?Sized, Me: ?Sized, E: Failure, const HASH: u128> Message<'
 }
 
 impl MethodDeclaration {
-    /// The body of a declared method's wrapper.
-    #[inline(always)]
-    #[track_caller]
-    pub fn send<const HASH: u128, This: ObjectRef, A: Arguments, R: Return>(
-        &self,
-        spelling: Spelling<HASH>,
-        this: This,
-        arguments: A,
-        body: impl FnOnce(This, A) -> R,
-    ) -> R {
-        if self.is_direct(|| AnyObject::isa_of(this.get())) {
-            body(this, arguments)
-        } else {
-            send_typed(this.get(), &self.site, spelling, arguments)
-        }
-    }
-
     /// The body of a declared `unsafe fn`'s wrapper.
     ///
     /// # Safety

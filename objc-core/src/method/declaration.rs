@@ -1,20 +1,15 @@
 //! What the macros emit for one method.
 
 use std::marker::PhantomData;
-use std::panic::Location;
 
-use super::{Arguments, Implementation, MethodBody, ObjectRef, Return, Signature};
+use super::{Arguments, Return, Signature};
 use crate::object::Class;
 use crate::selector::{Sel, Site};
 use crate::sync::{AtomicUsize, Ordering};
 
+/// What a typed call of a declared method reads. All else is in its [`MethodDefinition`](super::MethodDefinition).
 pub struct MethodDeclaration {
     pub(crate) site: Site,
-    pub(crate) implementation: Implementation,
-    pub(crate) role: Role,
-    /// It only gives the types of a compiled method, and its own body never runs.
-    pub(crate) is_compiled: bool,
-    pub(crate) location: &'static Location<'static>,
     /// Whose typed calls may skip the cache and run the body inline: nobody's, [`EVERY_CLASS`]'s, or those of the one
     /// class at this address.
     direct: AtomicUsize,
@@ -22,65 +17,9 @@ pub struct MethodDeclaration {
 
 const EVERY_CLASS: usize = 1;
 
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Role {
-    Instance,
-    Class,
-    Load,
-    Finalizer,
-}
-
 impl MethodDeclaration {
-    /// An instance method.
-    #[track_caller]
-    pub const fn new<F: MethodBody<This, A, R>, This: ObjectRef, A: Arguments, R: Return>(
-        selector: &'static str,
-        body: &'static F,
-    ) -> Self {
-        Self {
-            site: Site::new(selector),
-            implementation: Implementation::of(body),
-            role: Role::Instance,
-            is_compiled: false,
-            location: Location::caller(),
-            direct: AtomicUsize::new(0),
-        }
-    }
-
-    /// A method that takes its selector from a protocol, and must have its types.
-    #[track_caller]
-    pub const fn meeting<F: MethodBody<This, A, R>, This: ObjectRef, A: Arguments, R: Return>(
-        requirement: Requirement<A, R>,
-        body: &'static F,
-    ) -> Self {
-        Self::new(requirement.info.selector, body)
-    }
-
-    #[must_use]
-    pub const fn on_class(self) -> Self {
-        Self { role: Role::Class, ..self }
-    }
-
-    #[must_use]
-    pub const fn on_load(self) -> Self {
-        Self { role: Role::Load, ..self }
-    }
-
-    #[must_use]
-    pub const fn on_dealloc(self) -> Self {
-        Self { role: Role::Finalizer, ..self }
-    }
-
-    #[must_use]
-    pub const fn only_for_unsafe_senders(self) -> Self {
-        Self { implementation: self.implementation.into_unsafe(), ..self }
-    }
-
-    /// # Safety
-    /// The compiled method, and every override of it, is as safe to send with these types as this declaration says.
-    #[must_use]
-    pub const unsafe fn of_compiled(self) -> Self {
-        Self { is_compiled: true, ..self }
+    pub const fn new(selector: &'static str) -> Self {
+        Self { site: Site::new(selector), direct: AtomicUsize::new(0) }
     }
 
     pub(crate) fn selector(&self) -> Sel {

@@ -107,6 +107,7 @@ unsafe impl<T: ClassType> Object for T {
 
 // SAFETY: instances of the class and of its subclasses start with a `T`. Only a foreign class or a thread-safe one
 // without fields can have instances that are not counted, and only a root has instances of both threadings.
+#[diagnostic::do_not_recommend]
 unsafe impl<T: ClassType> ObjectType for T {
     type Ref<'a> = &'a T;
     const CONSTRAINT: Constraint = Constraint::declared::<T>();

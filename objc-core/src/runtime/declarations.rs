@@ -10,7 +10,7 @@ use super::names::Named;
 use super::{Entry, Runtime, catch_up, lock};
 use crate::above::Protocol;
 use crate::error::{Error, ErrorKind, OrRaise};
-use crate::method::{Implementation, MethodDeclaration, Role};
+use crate::method::{Definitions, Implementation, MethodDefinition, Role};
 use crate::object::{AnyObject, Blueprint, Class, ClassType, Flags, StaticClass, storage};
 use crate::selector::Site;
 
@@ -34,7 +34,9 @@ inventory::collect!(Declaration);
 /// One annotated `impl` block.
 pub struct MethodBlock {
     pub(super) class: &'static StaticClass,
-    pub(super) methods: &'static [&'static MethodDeclaration],
+    define: fn(&mut Definitions),
+    /// Its methods are needed before its class is.
+    has_load: bool,
     pub(crate) category: Option<&'static str>,
     protocol: Option<&'static Protocol>,
 }
@@ -43,16 +45,17 @@ impl MethodBlock {
     pub const fn of<T: ClassType>(
         category: Option<&'static str>,
         protocol: Option<&'static Protocol>,
-        methods: &'static [&'static MethodDeclaration],
+        has_load: bool,
+        define: fn(&mut Definitions),
     ) -> Declaration {
-        Declaration::Methods(Self { class: storage::<T>(), methods, category, protocol })
+        Declaration::Methods(Self { class: storage::<T>(), define, has_load, category, protocol })
     }
 }
 
 /// A method, with the block that it stands in.
 #[derive(Clone, Copy)]
 pub(crate) struct Source {
-    pub(crate) method: &'static MethodDeclaration,
+    pub(crate) method: &'static MethodDefinition,
     pub(crate) block: &'static MethodBlock,
 }
 
@@ -82,6 +85,8 @@ pub(super) struct Index {
     pub(super) foreign: Vec<&'static StaticClass>,
     /// The `+load` methods that have not run, the next one last.
     pub(super) loads: Vec<Source>,
+    /// Keeps methods that have been hidden reachable, so that a leak checker does not report them.
+    defined: Vec<&'static [MethodDefinition]>,
 }
 
 impl Index {
@@ -92,12 +97,17 @@ impl Index {
             exports: FxHashMap::with_hasher(FxBuildHasher),
             foreign: Vec::new(),
             loads: Vec::new(),
+            defined: Vec::new(),
         }
     }
-}
 
-fn sources(block: &'static MethodBlock) -> impl Iterator<Item = Source> {
-    block.methods.iter().map(move |&method| Source { method, block })
+    fn define(&mut self, block: &'static MethodBlock) -> impl Iterator<Item = Source> + use<> {
+        let mut definitions = Definitions::default();
+        (block.define)(&mut definitions);
+        let methods = &*Box::leak(definitions.0.into_boxed_slice());
+        self.defined.push(methods);
+        methods.iter().map(move |method| Source { method, block })
+    }
 }
 
 #[cold]
@@ -132,7 +142,10 @@ impl Runtime {
                 }
                 Declaration::Export(export) => _ = self.declarations.exports.insert(export.class().address(), *export),
                 Declaration::Methods(block) => {
-                    self.declarations.loads.extend(sources(block).filter(|source| source.method.role == Role::Load));
+                    if block.has_load {
+                        let methods = self.declarations.define(block);
+                        self.declarations.loads.extend(methods.filter(|source| source.method.role == Role::Load));
+                    }
                     match block.class.built() {
                         Some(class) => late.push((class, block)),
                         None => self.declarations.waiting.entry(block.class.address()).or_default().push(block),
@@ -213,7 +226,7 @@ impl Runtime {
                 self.tables(class).protocols.push(protocol);
             }
         }
-        let mut methods: Vec<_> = blocks.iter().copied().flat_map(sources).collect();
+        let mut methods: Vec<_> = blocks.iter().flat_map(|block| self.declarations.define(block)).collect();
         methods.sort_by_key(Source::order);
         for source in methods {
             match source.method.role {

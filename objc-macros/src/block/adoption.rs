@@ -10,13 +10,14 @@ use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 
 use super::ImplBlock;
-use super::protocol::{adoption_marker, requirement_ident};
+use super::protocol::requirement_ident;
+use crate::attributes::{cfgs, select};
 use crate::errors::Errors;
 use crate::method::Method;
 use crate::tokens::{after, ours_at, private, private_at, runtime};
 
 pub fn emit(protocol: &Path, block: &ImplBlock, errors: &mut Errors) -> TokenStream {
-    let (runtime, marker, ImplBlock { attributes, class, members }) = (runtime(), adoption_marker(), block);
+    let (runtime, ImplBlock { attributes, class, members }) = (runtime(), block);
     for method in &members.methods {
         if method.is_unsafe() || !method.is_sendable() {
             errors.push(
@@ -28,37 +29,45 @@ pub fn emit(protocol: &Path, block: &ImplBlock, errors: &mut Errors) -> TokenStr
     }
     let requirement = |method: &Method| {
         let (function, selector) = (requirement_ident(method), &method.selector.name);
-        let span =
-            if method.has_explicit_selector { ours_at(&method.selector.tokens) } else { ours_at(method.ident()) };
+        let span = if method.has_explicit_selector { ours_at(&method.selector.tokens) } else { method.span };
         let named = method.has_explicit_selector.then(|| quote_spanned!(span=> .named(#selector)));
         quote_spanned!(span=> <__Protocol>::#function(&()) #named)
     };
     let object = quote!(<__Protocol as #runtime::ProtocolType>::PROTOCOL);
-    let registration = block.registration(None, Some(object), |method| Some(requirement(method)));
     let (private, object_type) = (private(), quote_spanned!(protocol.span()=> dyn #protocol));
+    let (checks, definitions) = (block.with_bodies())
+        .map(|method| {
+            let (cfgs, types, requirement) = (method.cfgs(), method.detached_types(class), requirement(method));
+            let required = quote_spanned!(method.span=> &#requirement);
+            let check = quote!(#(#cfgs)* #private::check_requirement::<#types>(#required););
+            (check, method.definition(class, quote!(#requirement.info.declare())))
+        })
+        .unzip();
+    let (aliases, submission) = (block.checked_aliases(checks), block.submission(None, Some(object), definitions));
     let checked_protocol = after(quote!(#private::check_protocol::<#object_type>();), &object_type);
 
     // A method without a body says that the class, or a superclass, has it in a block of its own.
     let bodiless = members.methods.iter().filter(|method| method.function.body.is_none());
     let elsewhere = block.compile_time_checks(bodiless.map(|method| {
         let (probe, requirement) = (method.probe_ident(), requirement(method));
-        let probes = quote_spanned!(ours_at(method.ident())=> &(__this.#probe(), __parent.#probe()));
+        let probes = quote_spanned!(method.span=> &(__this.#probe(), __parent.#probe()));
         (method, quote!(#private::require_provided(#requirement, #probes);))
     }));
     let (functions, others, completeness) = (&members.functions, &members.others, completeness(protocol, block));
-    let lints = crate::attributes::select(attributes, &["allow", "doc"], true);
+    let lints = select(attributes, &["allow", "doc"], true);
+    let adoption = quote_spanned!(ours_at(protocol)=> impl #protocol for #class { #(#functions)* #(#others)* });
     quote! {
         const _: () = {
             #(#lints)*
-            impl #protocol for #class {
-                fn #marker(&self) {}
-                #(#functions)*
-                #(#others)*
-            }
+            #adoption
 
             #[allow(deprecated)]
             type __Protocol = #checked_protocol;
-            #registration
+            #[allow(deprecated)]
+            #[doc(hidden)]
+            impl #private::Adopts<<__Protocol as #private::Tagged>::Tag> for #class {}
+            #aliases
+            #submission
             #elsewhere
             #completeness
         };
@@ -69,8 +78,7 @@ pub fn emit(protocol: &Path, block: &ImplBlock, errors: &mut Errors) -> TokenStr
 fn completeness(protocol: &Path, ImplBlock { members, .. }: &ImplBlock) -> TokenStream {
     let (private, at_protocol) = (private(), private_at(protocol.span()));
     let given = members.methods.iter().map(|method| &method.function).chain(&members.mistaken).map(|function| {
-        let (cfgs, name) =
-            (crate::attributes::cfgs(&function.attributes), function.signature.ident.unraw().to_string());
+        let (cfgs, name) = (cfgs(&function.attributes), function.signature.ident.unraw().to_string());
         quote!(#(#cfgs)* #name)
     });
     let check =

@@ -9,7 +9,7 @@ use syn::{AttrStyle, Attribute, FnArg, Ident, ItemImpl, Pat, Token, Visibility, 
 use super::ImplBlock;
 use crate::attributes::select;
 use crate::errors::Errors;
-use crate::method::{Function, Role};
+use crate::method::{Function, Role, probe_lints};
 use crate::tokens::replace_self;
 
 pub fn expand(options: TokenStream, item: ItemImpl, errors: &mut Errors) -> TokenStream {
@@ -55,14 +55,16 @@ fn emit(name: &Ident, visibility: Visibility, block: &ImplBlock) -> TokenStream 
         let (head, send) =
             (method.sender_head(&Visibility::Inherited, &method.result), method.sender_body(&declaration));
         let (route, value) = method.route(class, &declaration);
-        let probe = method.probe_head(&Visibility::Inherited, route);
+        let (lints, probe) = (probe_lints(), method.probe_head(&Visibility::Inherited, route));
+        let probe = quote!(#lints #probe);
         declared.extend(replace_self(quote!(#head; #probe;), class));
 
         let attributes = select(&method.function.attributes, &["cfg", "allow"], true);
         let attributes = attributes.into_iter().map(|attribute| Attribute { style: AttrStyle::Outer, ..attribute });
-        let receiver = (!method.is_class_method()).then(|| quote!(&self));
-        let signature = method.signature_with(method.ident(), receiver, &method.result);
-        defined.extend(quote!(#(#attributes)* #[inline] #[track_caller] #[allow(clippy::unused_unit)] #signature #send #[inline(always)] #probe { #value }));
+        let signature = method.sender_signature(&method.result);
+        defined.extend(
+            quote!(#(#attributes)* #[inline] #[track_caller] #signature #send #[inline(always)] #probe { #value }),
+        );
     }
     for function in members.functions.iter().chain(&members.mistaken) {
         let function = Function { visibility: Visibility::Inherited, ..function.clone() };
@@ -77,8 +79,7 @@ fn emit(name: &Ident, visibility: Visibility, block: &ImplBlock) -> TokenStream 
         [&visibility].into_iter().chain(written).find(|visibility| !matches!(visibility, Visibility::Inherited));
     let docs = select(attributes, &["doc"], true);
     let summary = docs.is_empty().then(|| format!(" A category on `{}`.", class.to_token_stream())).into_iter();
-    let (registration, checks) =
-        (block.registration(Some(name.unraw().to_string()), None, |_| None), block.override_checks());
+    let registration = block.registration(Some(name.unraw().to_string()));
     let lints = select(attributes, &["allow"], true);
     quote! {
         #(#docs)*
@@ -91,7 +92,6 @@ fn emit(name: &Ident, visibility: Visibility, block: &ImplBlock) -> TokenStream 
             #(#lints)*
             impl #name for #class { #defined }
             #registration
-            #checks
         };
     }
 }

@@ -4,33 +4,43 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::ImplBlock;
+use crate::attributes::select;
+use crate::method::probe_lints;
+use crate::tokens::private;
 
-pub fn emit(block: &ImplBlock) -> TokenStream {
+/// The items `beside` it can use the block's `__Checked`.
+pub fn emit(block: &ImplBlock, beside: TokenStream) -> TokenStream {
     let ImplBlock { attributes, class, members } = block;
-    let methods = block.declared().map(|(method, declaration)| {
+    let (mut senders, mut probes) = (Vec::new(), Vec::new());
+    for (method, declaration) in block.declared() {
         let visibility = &method.function.visibility;
-        let sender = method.is_sendable().then(|| {
+        if method.is_sendable() {
             let (head, send) = (method.sender_head(visibility, &method.result), method.sender_body(&declaration));
-            quote!(#[inline] #[track_caller] #head #send)
-        });
+            senders.push(quote!(#[inline] #[track_caller] #head #send));
+        }
         let (route, value) = method.route(class, &declaration);
-        let probe = method.probe_head(visibility, route).map(|head| quote!(#[inline(always)] #head { #value }));
-        quote!(#sender #probe)
-    });
+        probes.extend(method.probe_head(visibility, route).map(|head| quote!(#[inline(always)] #head { #value })));
+    }
+    let (lints, probe_lints) = (select(attributes, &["allow"], true), probe_lints());
     let (functions, mistaken, others) = (&members.functions, &members.mistaken, &members.others);
-    let (registration, checks) = (block.registration(None, None, |_| None), block.override_checks());
+    let (private, registration) = (private(), block.registration(None));
     quote! {
         const _: () = {
-            #(#attributes)*
-            impl #class {
-                #(#others)*
-                #(#functions)*
-                #(#mistaken)*
-                #(#methods)*
-            }
+            #private::for_a_class_of_another_crate_use_objc_category! {
+                #(#attributes)*
+                impl #class => {
+                    #(#others)*
+                    #(#functions)*
+                    #(#mistaken)*
+                    #(#senders)*
+                }
 
+                #(#lints)*
+                #probe_lints
+                impl #class => { #(#probes)* }
+            }
             #registration
-            #checks
+            #beside
         };
     }
 }

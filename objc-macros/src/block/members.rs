@@ -1,14 +1,13 @@
-//! What all blocks have in common: sorting members into methods and others, registering them, checking overrides.
+//! Sorting the members of a block into methods and others.
 
 use proc_macro2::TokenStream;
-use quote::{ToTokens, format_ident, quote};
-use syn::{Attribute, Ident, ImplItem, ItemImpl, Type};
+use quote::ToTokens;
+use syn::{Attribute, ImplItem, ItemImpl, Type};
 
-use crate::attributes::{allow_expected, select, split_on_conditional};
+use crate::attributes::{allow_expected, split_on_conditional};
 use crate::errors::Errors;
 use crate::method::{Function, MARKERS, Method, Role};
 use crate::selector::Selector;
-use crate::tokens::{after, located_at, ours_at, private, replace_self, runtime};
 
 #[derive(Default)]
 pub struct Members {
@@ -118,89 +117,5 @@ impl ImplBlock {
             );
         }
         self
-    }
-
-    /// Each method that has a body, with the name of its static.
-    pub fn declared(&self) -> impl Iterator<Item = (&Method, Ident)> {
-        let with_bodies = self.members.methods.iter().filter(|method| method.function.body.is_some());
-        with_bodies
-            .enumerate()
-            .map(|(index, method)| (method, format_ident!("__METHOD_{index}", span = ours_at(method.ident()))))
-    }
-
-    /// What every block has: the user's code, a static for each method, and their submission to the runtime.
-    /// `requirement` finds a method in the adopted `protocol`.
-    pub fn registration(
-        &self,
-        category: Option<String>,
-        protocol: Option<TokenStream>,
-        requirement: impl Fn(&Method) -> Option<TokenStream>,
-    ) -> TokenStream {
-        let (private, class, bodies) = (private(), &self.class, self.bodies());
-        let option = |value: Option<TokenStream>| {
-            value.map_or(quote!(::core::option::Option::None), |v| quote!(::core::option::Option::Some(#v)))
-        };
-        let (category, protocol) = (option(category.map(ToTokens::into_token_stream)), option(protocol));
-        let (declarations, methods): (Vec<_>, Vec<_>) = self
-            .declared()
-            .map(|(method, name)| {
-                let cfgs = method.cfgs();
-                (method.declaration(class, &name, requirement(method)), quote!(#(#cfgs)* &#name))
-            })
-            .unzip();
-        let checked_class = after(quote!(#private::check_class::<#class>();), class);
-        quote! {
-            #[allow(deprecated)]
-            type __Class = #checked_class;
-            #bodies
-            #(#declarations)*
-            #private::submit!(#private::MethodBlock::of::<__Class>(#category, #protocol, &[#(#methods),*]));
-        }
-    }
-
-    /// The user's code goes in a trait that only this block can name, so that nothing else runs it without a send.
-    fn bodies(&self) -> TokenStream {
-        let (attributes, class) = (select(&self.attributes, &["doc"], false), &self.class);
-        let (declarations, bodies): (Vec<_>, Vec<_>) =
-            self.declared().map(|(method, _)| (replace_self(method.body_declaration(), class), method.body())).unzip();
-        quote! {
-            #[allow(dead_code, deprecated, non_snake_case, clippy::all, clippy::pedantic)]
-            trait __Bodies { #(#declarations)* }
-            #(#attributes)*
-            impl __Bodies for #class { #(#bodies)* }
-        }
-    }
-
-    /// A function that is never called, in which each check can call its method's probe on `__this` and `__parent`.
-    pub fn compile_time_checks<'a>(&self, checks: impl Iterator<Item = (&'a Method, TokenStream)>) -> TokenStream {
-        let (runtime, private) = (runtime(), private());
-        let (fallbacks, checks): (Vec<_>, Vec<_>) = checks
-            .map(|(method, check)| {
-                let (cfgs, probe) = (method.cfgs(), method.probe_ident());
-                (
-                    quote!(#(#cfgs)* fn #probe(&self) -> #private::Dynamic { #private::Dynamic }),
-                    quote!(#(#cfgs)* { #check }),
-                )
-            })
-            .unzip();
-        quote! {
-            #[allow(dead_code, deprecated, non_snake_case)]
-            fn __check(__this: &__Class, __parent: &<__Class as #private::Level>::Super) {
-                trait __Undeclared { #(#fallbacks)* }
-                impl __Undeclared for #runtime::AnyObject {}
-                #(#checks)*
-            }
-        }
-    }
-
-    /// Checks each method against the one that it overrides.
-    pub fn override_checks(&self) -> TokenStream {
-        let methods = self.declared().filter(|(method, _)| method.is_sendable() && !method.is_unsafe());
-        self.compile_time_checks(methods.map(|(method, declaration)| {
-            let (private, probe, types) = (private(), method.probe_ident(), method.detached_types(&self.class));
-            let inherited = located_at(method.ident().span(), quote!(&__parent.#probe()));
-            let marker = method.overrides.as_ref().map(|_| quote!(#private::require_override(#inherited);));
-            (method, quote!(#declaration::check_override::<#types>(#inherited); #marker))
-        }))
     }
 }

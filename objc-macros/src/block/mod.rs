@@ -2,6 +2,7 @@
 
 mod adoption;
 mod category;
+mod emit;
 mod inherent;
 mod members;
 mod protocol;
@@ -23,14 +24,18 @@ pub fn expand_impl(options: TokenStream, mut item: ItemImpl, errors: &mut Errors
     if let Some((protocol, _)) = item.trait_.take() {
         return adoption::emit(&protocol, &ImplBlock::read(item, errors), errors);
     }
-    let mut output = crate::class::computed_properties(&mut item, errors);
+    let mut others = crate::class::computed_properties(&mut item, errors);
     let mut block = ImplBlock::read(item, errors);
     if let Some(foreign) = foreign {
-        output.extend(foreign.as_unsafe_code(&block.attributes));
+        others.extend(foreign.as_unsafe_code(&block.attributes));
         block.members.methods.iter_mut().for_each(Method::declare_compiled_if_bodiless);
     }
-    output.extend(inherent::emit(&block.requiring_bodies(errors)));
-    output
+    inherent::emit(&block.requiring_bodies(errors), others)
+}
+
+/// The block of a struct's accessors, with the `records` of their properties.
+pub fn expand_accessors(item: ItemImpl, records: TokenStream, errors: &mut Errors) -> TokenStream {
+    inherent::emit(&ImplBlock::read(item, errors), records)
 }
 
 fn read_options(options: TokenStream, is_inherent: bool, errors: &mut Errors) -> Option<Foreign> {

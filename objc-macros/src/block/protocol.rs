@@ -1,6 +1,6 @@
 //! `#[objc_protocol] trait Name { .. }`.
 
-use proc_macro2::{Span, TokenStream};
+use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::parse::Parser;
@@ -9,13 +9,8 @@ use syn::{Ident, ItemTrait, Path, TraitItem, TypeParamBound, Visibility};
 use super::members::Members;
 use crate::attributes::runtime_name;
 use crate::errors::Errors;
-use crate::method::{Function, Method};
+use crate::method::{Function, Method, probe_lints};
 use crate::tokens::{leaves, private, private_at, runtime};
-
-/// The trait's one required item. The name is advice, since it is only seen in the error for a plain `impl`.
-pub fn adoption_marker() -> Ident {
-    Ident::new("put_objc_class_on_this_impl", Span::call_site())
-}
 
 /// The hidden function of `dyn Protocol` that describes a method.
 pub fn requirement_ident(method: &Method) -> Ident {
@@ -87,26 +82,30 @@ fn mistake_in(method: &Method) -> Option<(TokenStream, &'static str)> {
 }
 
 fn emit(name: &str, item: &ItemTrait, members: &Members) -> TokenStream {
-    let (runtime, marker) = (runtime(), adoption_marker());
     let ItemTrait { attrs, vis, ident, supertraits, .. } = item;
+    let (runtime, private, tag) = (runtime(), private(), format_ident!("__Protocol{}", ident.unraw()));
     let (supertraits, senders, functions) =
         (supertraits.iter(), members.methods.iter().map(sender), &members.functions);
     let (protocol, object_type) = (protocol(name, item, &members.methods), object_type(ident));
     quote! {
         #(#attrs)*
-        #vis trait #ident: #runtime::Object #(+ #supertraits)* {
+        #vis trait #ident: #runtime::Object + #private::Adopts<#tag> #(+ #supertraits)* {
             #(#senders)*
             #(#functions)*
-
-            #[doc(hidden)]
-            #[allow(dead_code)]
-            fn #marker(&self);
         }
+
+        #[doc(hidden)]
+        #[allow(missing_copy_implementations, missing_debug_implementations, non_camel_case_types, unreachable_pub)]
+        #vis enum #tag {}
 
         #[allow(deprecated)]
         const _: () = {
             #protocol
             #object_type
+
+            impl #private::Tagged for dyn #ident {
+                type Tag = #tag;
+            }
         };
     }
 }
@@ -128,7 +127,8 @@ fn sender(method: &Method) -> TokenStream {
     } else {
         (quote!(#runtime::Object::as_object(self)), None)
     };
-    let (head, hash) = (method.sender_head(&Visibility::Inherited, returned), method.selector.hash());
+    let (head, hash, lints) =
+        (method.sender_head(&Visibility::Inherited, returned), method.selector.hash(), probe_lints());
     let probe = method.probe_head(&Visibility::Inherited, quote!(#private::Typed<#types, #result>));
     let probe = probe.filter(|_| method.optional.is_none() && !method.is_class_method()).into_iter();
     quote! {
@@ -139,7 +139,7 @@ fn sender(method: &Method) -> TokenStream {
             #private::#send(#receiver, &__SITE, #private::Spelling::<#hash>, #values)
         }
 
-        #(#[inline(always)] #probe { #private::Typed(::core::marker::PhantomData) })*
+        #(#[inline(always)] #lints #probe { #private::Typed(::core::marker::PhantomData) })*
     }
 }
 
@@ -207,11 +207,9 @@ fn list_required(methods: &[Method]) -> String {
 
 /// Makes `dyn Protocol` a type that `Id`, `Weak` and messages can hold.
 fn object_type(ident: &Ident) -> TokenStream {
-    let (runtime, private, marker) = (runtime(), private(), adoption_marker());
+    let (runtime, private) = (runtime(), private());
     quote! {
-        impl<__Any: #ident + ?::core::marker::Sized> #ident for #private::Conforming<__Any> {
-            fn #marker(&self) {}
-        }
+        impl<__Any: #ident + ?::core::marker::Sized> #ident for #private::Conforming<__Any> {}
 
         unsafe impl #runtime::ObjectType for dyn #ident {
             type Ref<'a> = &'a Self;

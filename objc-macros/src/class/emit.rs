@@ -135,7 +135,7 @@ fn foreign_default(class: &Class, ivars: &Ident) -> TokenStream {
 
 fn level(class: &Class, ivars: &Ident) -> TokenStream {
     let (runtime, private, header) = (runtime(), private(), header());
-    let (ident, fields) = (&class.ident, Ident::new("__fields", Span::mixed_site()));
+    let (ident, fields) = (&class.ident, Ident::new("__fields", class.ident.span()));
     let threading = match class.parent {
         Parent::None => quote!(#private::Open),
         _ if class.thread_safe.is_some() => quote!(#private::Shared),
@@ -154,9 +154,9 @@ fn level(class: &Class, ivars: &Ident) -> TokenStream {
         Some(bytes) => quote!(#private::Reserved<{ #bytes }>),
         None => quote!(#private::Reserved<{ ::core::mem::size_of::<::core::primitive::usize>() }>),
     };
-    let moves = class.fields.iter().map(|Field { attrs, ident: name, .. }| {
-        let cfgs = cfgs(attrs);
-        quote!(#(#cfgs)* #name: #fields.#name)
+    let moves = class.fields.iter().map(|Field { attrs, ident: name, ty, .. }| {
+        let (cfgs, value) = (cfgs(attrs), covering(ty, quote!(#fields.#name)));
+        quote!(#(#cfgs)* #name: #value)
     });
     quote! {
         unsafe impl #private::Level for #ident {
@@ -183,14 +183,12 @@ fn registration(class: &Class) -> TokenStream {
     let fields = class.fields.iter().map(|Field { attrs, ident: field, ty, .. }| {
         let (cfgs, ty) = (cfgs(attrs), replace_self(ty, ident));
         let name = field.as_ref().map(|field| field.unraw().to_string());
-        quote! {
-            #(#cfgs)*
-            #private::DeclaredField::new::<#ty>(#name, ::core::mem::offset_of!(#ident, #field), #private::Probe::<#ty>::field_encoding())
-        }
+        let encoding = covering(&ty, quote!(#private::Probe::<#ty>::field_encoding));
+        quote!(#(#cfgs)* #private::DeclaredField::new::<#ty>(#name, ::core::mem::offset_of!(#ident, #field), #encoding()))
     });
     let at_ident = private_at(ident.span());
     let arguments =
-        quote!(#name, || #private::Probe::<#ident>::default_builder(), || ::core::convert::From::from([#(#fields),*]));
+        quote!(#name, #private::Probe::<#ident>::default_builder, || ::core::convert::From::from([#(#fields),*]));
     let declaration = quote_spanned!(ident.span()=> #at_ident::ClassDeclaration::of::<#ident>(#arguments));
     quote! {
         static __CLASS: #private::StaticClass = {

@@ -5,11 +5,12 @@ use syn::ext::IdentExt;
 use syn::meta::ParseNestedMeta;
 use syn::parse::Parser;
 use syn::punctuated::Punctuated;
-use syn::{Attribute, Expr, Field, Fields, Ident, ItemStruct, Path, Token, Type, Visibility};
+use syn::{Attribute, Expr, Field, Fields, Ident, ItemStruct, Path, Token, Type, Visibility, parse_quote};
 
 use crate::attributes::{self, runtime_name};
 use crate::errors::Errors;
 use crate::foreign::Foreign;
+use crate::tokens::{peel, runtime};
 
 pub struct Class {
     pub attributes: Vec<Attribute>,
@@ -169,6 +170,16 @@ impl Class {
     }
 
     fn validate(&mut self, errors: &mut Errors) {
+        if let Parent::Named(superclass) = &self.parent
+            && matches!(peel(superclass), Type::Path(ty) if ty.path.is_ident(&self.ident) || ty.path.is_ident("Self"))
+        {
+            errors.push(
+                superclass,
+                "a class cannot be its own superclass; name another, or leave the option out for `NSObject`",
+            );
+            let runtime = runtime();
+            self.parent = Parent::Named(parse_quote!(#runtime::NSObject));
+        }
         if let Parent::None = self.parent {
             if let Some(field) = self.fields.first() {
                 errors.push(field, "a root class can have no fields, since class objects answer its methods too; put them in a subclass");

@@ -3,14 +3,22 @@
 use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::ext::IdentExt;
-use syn::{Attribute, Ident, Type, Visibility, parse_quote};
+use syn::{Attribute, Ident, Signature, Type, Visibility, parse_quote};
 
 use super::{Function, Method, Role};
 use crate::attributes::{cfgs, select};
-use crate::tokens::{after, forget_lifetimes, leaves, located_at, ours_at, private, replace_self, runtime};
+use crate::tokens::{detach, leaves, located_at, ours_at, peel, private, replace_self, runtime};
 
 /// Attributes that are about calling the function, and so belong to the one that sends the message.
 const FOR_CALLERS: [&str; 3] = ["doc", "deprecated", "must_use"];
+
+const SCALARS: [&str; 13] =
+    ["bool", "f32", "f64", "i8", "i16", "i32", "i64", "isize", "u8", "u16", "u32", "u64", "usize"];
+
+/// What a probe needs to be allowed. A block with many says it once.
+pub fn probe_lints() -> TokenStream {
+    quote!(#[allow(dead_code, deprecated, non_snake_case)])
+}
 
 impl Method {
     pub fn cfgs(&self) -> Vec<Attribute> {
@@ -19,11 +27,11 @@ impl Method {
 
     /// The hidden function that holds the user's code.
     pub fn body_ident(&self) -> Ident {
-        format_ident!("__objc_{}", self.ident().unraw(), span = ours_at(self.ident()))
+        format_ident!("__objc_{}", self.ident().unraw(), span = self.span)
     }
 
     pub fn probe_ident(&self) -> Ident {
-        self.selector.probe(self.is_class_method(), ours_at(self.ident()))
+        self.selector.probe(self.is_class_method(), self.span)
     }
 
     pub fn argument_types(&self) -> TokenStream {
@@ -37,11 +45,12 @@ impl Method {
     }
 
     /// `fn name(receiver, a: A, b: B) -> result`, with plain parameters.
-    pub fn signature_with(&self, name: &Ident, receiver: Option<TokenStream>, result: impl ToTokens) -> TokenStream {
-        let (generics, receiver) = (&self.function.signature.generics, receiver.into_iter());
+    pub fn sender_signature(&self, result: impl ToTokens) -> TokenStream {
+        let (Signature { ident: name, generics, .. }, receiver) =
+            (&self.function.signature, (!self.is_class_method()).then(|| quote!(&self,)));
         let (conditions, parameters) =
             (&generics.where_clause, self.parameters.iter().map(|(name, ty)| quote!(#name: #ty)));
-        quote_spanned!(ours_at(name)=> fn #name #generics(#(#receiver,)* #(#parameters),*) -> #result #conditions)
+        quote_spanned!(self.span=> fn #name #generics(#receiver #(#parameters),*) -> #result #conditions)
     }
 
     /// The attributes and signature of the function that sends this message.
@@ -49,77 +58,74 @@ impl Method {
         let attributes = select(&self.function.attributes, &[&FOR_CALLERS[..], &["cfg", "allow"]].concat(), true);
         let attributes =
             attributes.into_iter().map(|attribute| Attribute { style: syn::AttrStyle::Outer, ..attribute });
-        let signature = self.signature_with(self.ident(), (!self.is_class_method()).then(|| quote!(&self)), result);
+        let signature = self.sender_signature(result);
         let safety = &self.function.signature.safety;
-        quote!(#(#attributes)* #[allow(dead_code, clippy::unused_unit)] #visibility #safety #signature)
+        quote!(#(#attributes)* #[allow(dead_code)] #visibility #safety #signature)
     }
 
     /// The body of that function.
-    pub fn sender_body(&self, declaration: &Ident) -> TokenStream {
-        let (runtime, arguments, call) = (runtime(), self.argument_values(), self.call_of_body());
-        let receiver =
-            if self.is_class_method() { quote!(<__Class as #runtime::ClassType>::class()) } else { quote!(self) };
-        if self.is_unsafe() {
-            quote!({ unsafe { #declaration::send_unsafe(&#declaration, #receiver, #arguments) } })
+    pub fn sender_body(&self, declaration: &TokenStream) -> TokenStream {
+        let (arguments, body) = (self.argument_values(), self.body_ident());
+        let receiver = if self.is_class_method() {
+            let runtime = runtime();
+            quote!(<__Class as #runtime::ClassType>::class())
         } else {
-            let (private, hash) = (private(), self.selector.hash());
-            quote!({ #declaration::send(&#declaration, #private::Spelling::<#hash>, #receiver, #arguments, #call) })
+            quote!(self)
+        };
+        if self.is_unsafe() {
+            quote!({ unsafe { #declaration.send_unsafe(#receiver, #arguments) } })
+        } else {
+            let hash = self.selector.hash();
+            quote!({ #declaration.send_declared::<#hash, _, _, _>(#receiver, #arguments, <Self as __Bodies>::#body) })
         }
-    }
-
-    /// A closure that runs the user's code, given the receiver and the tuple of arguments.
-    fn call_of_body(&self) -> TokenStream {
-        let (body, tuple) = (self.body_ident(), self.argument_values());
-        let names = self.parameters.iter().map(|(name, _)| name);
-        quote!(|__this, #tuple| <Self as __Bodies>::#body(__this, #(#names),*))
     }
 
     fn body_receiver(&self) -> TokenStream {
         let runtime = runtime();
-        if self.is_class_method() { quote!(__class: &'static #runtime::Class) } else { quote!(&self) }
+        if self.is_class_method() { quote!(_: &'static #runtime::Class) } else { quote!(&self) }
     }
 
     /// The hidden body's signature, for the block's trait to declare.
-    pub fn body_declaration(&self) -> TokenStream {
-        let (cfgs, safety) = (self.cfgs(), &self.function.signature.safety);
-        let signature = self.signature_with(&self.body_ident(), Some(self.body_receiver()), &self.result);
-        quote!(#(#cfgs)* #safety #signature;)
+    pub fn body_declaration(&self, class: &Type) -> TokenStream {
+        let (cfgs, name, Signature { safety, generics, .. }) =
+            (self.cfgs(), self.body_ident(), &self.function.signature);
+        let (receiver, conditions) = (self.body_receiver(), &generics.where_clause);
+        let (types, result) = (self.parameters.iter().map(|(_, ty)| ty), &self.result);
+        let signature = quote!(#generics(#receiver #(, _: #types)*) -> #result #conditions);
+        let signature = if self.names_self { replace_self(signature, class) } else { signature };
+        quote!(#(#cfgs)* #safety fn #name #signature;)
     }
 
     /// The user's code, under the hidden name.
     pub fn body(&self) -> TokenStream {
-        let runtime = runtime();
-        let mut function = Function { visibility: Visibility::Inherited, ..self.function.clone() };
-        function.attributes = select(&function.attributes, &FOR_CALLERS, false);
-        if select(&function.attributes, &["inline", "cold"], true).is_empty() {
-            function.attributes.push(parse_quote!(#[inline]));
-        }
-        function
-            .attributes
-            .push(parse_quote!(#[allow(non_snake_case, clippy::unused_self, clippy::unnecessary_wraps)]));
-        function.signature.ident = self.body_ident();
+        let Function { attributes, signature, body, .. } = &self.function;
+        let mut signature = Signature { ident: self.body_ident(), ..signature.clone() };
         if self.is_class_method() && !self.takes_class {
-            function.signature.inputs.insert(0, parse_quote!(_: &'static #runtime::Class));
+            let receiver = self.body_receiver();
+            signature.inputs.insert(0, parse_quote!(#receiver));
         }
-        function.into_token_stream()
+        let inline = select(attributes, &["inline", "cold"], true).is_empty().then(|| quote!(#[inline]));
+        let attributes = select(attributes, &FOR_CALLERS, false);
+        let function = Function { attributes, visibility: Visibility::Inherited, signature, body: body.clone() };
+        quote!(#inline #function)
     }
 
     /// The body as the runtime takes it. That of an `unsafe fn` is wrapped in a closure, which nothing can name and only
     /// an unsafe send reaches.
     fn body_as_value(&self, class: &Type) -> TokenStream {
         let (runtime, body) = (runtime(), self.body_ident());
-        let body = quote!(<#class as __Bodies>::#body);
+        let body = quote_spanned!(self.span=> <__Class as __Bodies>::#body);
         if !self.is_unsafe() {
             return body;
         }
         let receiver = if self.is_class_method() { quote!(&'static #runtime::Class) } else { quote!(&#class) };
         let (names, types): (Vec<_>, Vec<_>) =
             self.parameters.iter().map(|(name, ty)| (name, self.detach(ty, class))).unzip();
-        quote!(|__this: #receiver, #(#names: #types),*| { let __body = #body; unsafe { __body(__this, #(#names),*) } })
+        quote_spanned!(self.span=> |__this: #receiver, #(#names: #types),*| { let __body = #body; unsafe { __body(__this, #(#names),*) } })
     }
 
     /// The head of the hidden method that tells `msg_send!` and overrides this method's types. Safe sends do not know
-    /// an `unsafe fn`.
+    /// an `unsafe fn`. It goes under [`probe_lints`].
     pub fn probe_head(&self, visibility: &Visibility, route: TokenStream) -> Option<TokenStream> {
         let (cfgs, probe, generics) = (self.cfgs(), self.probe_ident(), &self.function.signature.generics);
         let conditions = &generics.where_clause;
@@ -128,13 +134,12 @@ impl Method {
         let (visibility, keyword) =
             (located_at(span, visibility), conditions.is_none().then(|| quote_spanned!(span=> where)));
         let head = quote_spanned!(span=> #visibility fn #probe #generics(&self) -> #route #conditions #keyword);
-        (self.role != Role::Load && !self.is_unsafe())
-            .then(|| quote!(#(#cfgs)* #[doc(hidden)] #[allow(dead_code, deprecated, non_snake_case)] #head))
+        (self.role != Role::Load && !self.is_unsafe()).then(|| quote!(#(#cfgs)* #[doc(hidden)] #head))
     }
 
     /// What the probe of a method with a body returns, and the expression for it.
-    pub fn route(&self, class: &Type, declaration: &Ident) -> (TokenStream, TokenStream) {
-        let (private, call, arguments, result) = (private(), self.call_of_body(), self.argument_types(), &self.result);
+    pub fn route(&self, class: &Type, declaration: &TokenStream) -> (TokenStream, TokenStream) {
+        let (private, body, arguments, result) = (private(), self.body_ident(), self.argument_types(), &self.result);
         let types_only = |route| {
             (quote!(#private::#route<#arguments, #result>), quote!(#private::#route(::core::marker::PhantomData)))
         };
@@ -145,9 +150,19 @@ impl Method {
         } else {
             (
                 quote!(#private::Known<&#class, #arguments, #result>),
-                quote!(#private::Known::new(self, &#declaration, #call)),
+                quote!(#declaration.known_route::<#arguments, _, _, _>(self, <Self as __Bodies>::#body)),
             )
         }
+    }
+
+    /// Whether an argument may be a borrow for `'static` that its spelling does not show, as behind an alias.
+    fn may_hide_a_lifetime(&self) -> bool {
+        let is_plain = |ty| match peel(ty) {
+            Type::Reference(_) => true,
+            Type::Path(ty) => ty.path.get_ident().is_some_and(|name| SCALARS.iter().any(|scalar| name == scalar)),
+            _ => false,
+        };
+        !self.function.signature.generics.params.is_empty() || !self.parameters.iter().all(|(_, ty)| is_plain(ty))
     }
 
     fn returns_instance_of(&self, class: &Type) -> bool {
@@ -167,52 +182,30 @@ impl Method {
         self.detach(quote!(#arguments, #result), class)
     }
 
-    fn detach(&self, types: impl ToTokens, class: &Type) -> TokenStream {
-        replace_self(forget_lifetimes(types, &self.function.signature.generics), class)
-    }
-
-    /// Whether messages can carry each of the method's types, with the error on that type.
-    fn type_checks(&self, class: &Type) -> TokenStream {
-        let private = private();
-        let arguments = self.parameters.iter().map(|(_, ty)| self.detach(ty, class));
-        let result = self.detach(&self.result, class);
-        quote! {
-            #private::check_class::<__Class>();
-            #(#private::check_argument::<#arguments>();)*
-            #private::check_result::<#result>();
+    pub fn detach(&self, types: impl ToTokens, class: &Type) -> TokenStream {
+        let generics = &self.function.signature.generics;
+        if self.names_self || !generics.params.is_empty() {
+            detach(types, class, generics)
+        } else {
+            types.into_token_stream()
         }
     }
 
-    /// The static that registers this method, and a type of the same name: the static's, once the method's types have
-    /// been checked. `requirement` is its counterpart in a protocol, which names it.
-    pub fn declaration(&self, class: &Type, declaration: &Ident, requirement: Option<TokenStream>) -> TokenStream {
-        let (span, body, selector) = (self.ident().span(), self.body_as_value(class), &self.selector.name);
-        let (cfgs, private, mut checks) = (self.cfgs(), private(), self.type_checks(class));
+    /// The statement that adds this method to its block's `__methods`.
+    pub fn definition(&self, class: &Type, declaration: TokenStream) -> TokenStream {
+        let (span, cfgs, private) = (self.ident().span(), self.cfgs(), private());
         let role = match self.role {
-            Role::Instance => None,
-            Role::Class => Some(quote!(.on_class())),
-            Role::Load => Some(quote!(.on_load())),
-            Role::Dealloc => Some(quote!(.on_dealloc())),
+            Role::Instance => quote!(Instance),
+            Role::Class => quote!(Class),
+            Role::Load => quote!(Load),
+            Role::Dealloc => quote!(Finalizer),
         };
-        let body = located_at(span, quote!(&#body));
-        let new = match requirement {
-            Some(requirement) => {
-                let types = self.detached_types(class);
-                let required = quote_spanned!(ours_at(self.ident())=> &#requirement);
-                checks.extend(quote!(#private::check_requirement::<#types>(#required);));
-                quote_spanned!(span=> #declaration::meeting(#requirement, #body))
-            }
-            None => quote_spanned!(span=> #declaration::new(#selector, #body)),
-        };
-        let safety = self.is_unsafe().then(|| quote!(.only_for_unsafe_senders()));
-        let mut value = quote!(#new #role #safety);
-        if self.is_compiled {
-            value = quote!({ let __declaration = #value; unsafe { __declaration.of_compiled() } });
-        }
-        let checked = after(checks, quote!(#private::MethodDeclaration));
-        quote! {
-            #(#cfgs)* #[allow(deprecated, non_camel_case_types)] type #declaration = #checked;
-            #(#cfgs)* #[allow(deprecated)] static #declaration: #private::MethodDeclaration = #value;
-        }
+        let body = self.body_as_value(class);
+        // Inferring them is slow, but only then does the compiler refuse a hidden `'static` in our words.
+        let types = if self.may_hide_a_lifetime() { quote!(_) } else { self.detach(self.argument_types(), class) };
+        let add = quote_spanned!(span=> add::<#types, _, _, _>(#private::Role::#role, #declaration, #body));
+        let safety = self.is_unsafe().then(|| quote!(#(#cfgs)* __methods.mark_unsafe();));
+        let compiled = self.is_compiled.then(|| quote!(#(#cfgs)* unsafe { __methods.mark_compiled() };));
+        quote!(#(#cfgs)* __methods.#add; #safety #compiled)
     }
 }

@@ -4,6 +4,7 @@ mod emit;
 mod model;
 mod validate;
 
+pub use emit::probe_lints;
 pub use model::{Function, MARKERS, Method, Role};
 
 pub const MOST_ARGUMENTS: usize = 12;

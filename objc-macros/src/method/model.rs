@@ -1,6 +1,8 @@
 //! What a method's signature and markers say.
 
-use quote::{ToTokens, format_ident};
+use proc_macro2::Span;
+use quote::{ToTokens, TokenStreamExt, format_ident};
+use syn::visit::Visit;
 use syn::{
     Attribute, Block, FnArg, Ident, Meta, Pat, PatType, ReturnType, Signature, Token, Type, Visibility, parse_quote,
     parse_quote_spanned,
@@ -46,11 +48,14 @@ impl ToTokens for Function {
         let Self { attributes, visibility, signature, body } = self;
         let (outer, inner): (Vec<_>, Vec<_>) =
             attributes.iter().partition(|a| matches!(a.style, syn::AttrStyle::Outer));
-        tokens.extend(quote::quote!(#(#outer)* #visibility #signature));
+        tokens.append_all(outer);
+        visibility.to_tokens(tokens);
+        signature.to_tokens(tokens);
         match body {
             Some(body) => body.brace_token.surround(tokens, |tokens| {
-                let statements = &body.stmts;
-                tokens.extend(quote::quote!(#(#inner)* #(#statements)*));
+                tokens.append_all(inner);
+                // Not token by token, which would lose the precedence of an `$expression` in an unparsed body.
+                tokens.append_all(&body.stmts);
             }),
             None => <Token![;]>::default().to_tokens(tokens),
         }
@@ -69,6 +74,8 @@ pub enum Role {
 pub struct Method {
     /// Without the markers.
     pub function: Function,
+    /// For our own tokens, whose errors are shown at the function's name.
+    pub span: Span,
     pub role: Role,
     pub selector: Selector,
     pub has_explicit_selector: bool,
@@ -77,6 +84,8 @@ pub struct Method {
     /// The message's arguments, with a plain name for each.
     pub parameters: Vec<(Ident, Type)>,
     pub result: Type,
+    /// Whether its types may mention `Self`. Few do, and the others can be moved as they are.
+    pub names_self: bool,
     pub overrides: Option<Attribute>,
     pub optional: Option<Attribute>,
     /// Whether it only gives a compiled method its types.
@@ -115,20 +124,23 @@ impl Method {
             "load" => Role::Load,
             _ => Role::Class,
         };
-        let parameters = plain_parameters(&written);
+        let (parameters, span) = (plain_parameters(&written), ours_at(&function.signature.ident));
         let result = match &function.signature.output {
-            ReturnType::Default => parse_quote_spanned!(ours_at(&function.signature.ident)=> ()),
+            ReturnType::Default => parse_quote_spanned!(span=> ()),
             ReturnType::Type(_, result) => (**result).clone(),
         };
+        let names_self = names_self(&function.signature);
         let (overrides, optional) = (overrides.into_iter().next(), optional.into_iter().next());
         let method = Self {
             function,
+            span,
             role,
             selector,
             has_explicit_selector,
             takes_class,
             parameters,
             result,
+            names_self,
             overrides,
             optional,
             is_compiled: false,
@@ -162,6 +174,24 @@ impl Method {
     pub fn is_sendable(&self) -> bool {
         matches!(self.role, Role::Instance | Role::Class)
     }
+}
+
+fn names_self(signature: &Signature) -> bool {
+    struct Search(bool);
+
+    impl Visit<'_> for Search {
+        fn visit_ident(&mut self, ident: &Ident) {
+            self.0 |= ident == "Self";
+        }
+
+        fn visit_macro(&mut self, _: &syn::Macro) {
+            self.0 = true;
+        }
+    }
+
+    let mut search = Search(false);
+    search.visit_signature(signature);
+    search.0
 }
 
 fn take_receiver_marker(signature: &mut Signature, has_self: bool, errors: &mut Errors) -> bool {
@@ -229,7 +259,7 @@ fn plain_parameters(written: &[&PatType]) -> Vec<(Ident, Type)> {
             name_of(parameter).filter(|name| !written[..index].iter().any(|earlier| name_of(earlier) == Some(name)));
         let mut name = own.cloned().unwrap_or_else(|| format_ident!("__argument{index}"));
         // As the macro's own token, it draws no lint meant for the user's.
-        name.set_span(proc_macro2::Span::call_site());
+        name.set_span(Span::call_site());
         (name, (*parameter.ty).clone())
     };
     written.iter().enumerate().map(name).collect()

@@ -91,9 +91,27 @@ fn an_expression_from_macro_rules_stays_one_operand() {
                     let sign = match given { $negative..=0 => 0, _ => 1 };
                     [given, Self::DOUBLE, format!("{}", 2 * $sum).parse().unwrap(), sign * $sum.pow(2)]
                 }
+
+                #[objc_property]
+                fn doubled(&self) -> i32 {
+                    2 * $sum
+                }
+            }
+
+            #[objc_category(Tripling)]
+            impl Arithmetic {
+                #[objc_method]
+                fn tripled(&self) -> i32 {
+                    3 * $sum
+                }
+
+                fn quadrupled() -> i32 {
+                    4 * $sum
+                }
             }
 
             assert_eq!(msg_send![Arithmetic::new(), results: 2 * $sum], [6, 6, 6, 9]);
+            assert_eq!([Arithmetic::new().doubled(), Arithmetic::new().tripled(), Arithmetic::quadrupled()], [6, 9, 12]);
         };
     }
     check!(1_i32 + 2, -1, {});

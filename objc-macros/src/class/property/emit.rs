@@ -29,7 +29,7 @@ impl Property {
 }
 
 impl Declared<'_> {
-    /// Hands the record to the runtime.
+    /// Hands the record to the runtime. It goes beside the accessors, whose checks speak for it.
     pub fn submission(&self) -> TokenStream {
         let (private, Self { class, cfgs, is_class_property, .. }) = (private(), self);
         let (name, attributes, value) = (&self.property.name, self.attributes(), replace_self(self.value, class));
@@ -37,7 +37,7 @@ impl Declared<'_> {
             #(#cfgs)*
             #[allow(deprecated)]
             const _: () = {
-                #private::submit!(#private::PropertyDeclaration::of::<#class, #value>(#name, #attributes, #is_class_property));
+                #private::submit!(#private::PropertyDeclaration::of::<__Class, __Checked<#value>>(#name, #attributes, #is_class_property));
             };
         }
     }

@@ -18,7 +18,7 @@ use crate::tokens::{private, private_at};
 /// Takes the markers off the class's fields, and returns the accessors and records that they ask for.
 pub fn stored_properties(class: &mut Class, errors: &mut Errors) -> TokenStream {
     let Class { ident, visibility, fields, .. } = class;
-    let (class, mut members, mut output) = (parse_quote!(#ident), Vec::new(), TokenStream::new());
+    let (class, mut members, mut records) = (parse_quote!(#ident), Vec::new(), TokenStream::new());
     for field in fields {
         for mut attributes in split_on_conditional(&field.attrs, &[MARKER]) {
             let property = field.ident.as_ref().and_then(|ident| Property::take(ident, &mut attributes, errors));
@@ -41,19 +41,19 @@ pub fn stored_properties(class: &mut Class, errors: &mut Errors) -> TokenStream 
             members.push(getter(&declared, field, &storage, &attributes));
             members.extend(declared.is_writable.then(|| setter(&declared, &field.ty, &attributes)));
             members.extend(declared.members());
-            output.extend(declared.submission());
+            records.extend(declared.submission());
         }
         field.attrs = select(&field.attrs, &[MARKER], false);
     }
-    if !members.is_empty() {
-        // The accessors' names are the fields', and their types need not be as visible as the struct.
-        let accessors = parse_quote! {
-            #[allow(deprecated, private_interfaces, clippy::len_without_is_empty, clippy::wrong_self_convention)]
-            impl #class { #(#members)* }
-        };
-        output.extend(block::expand_impl(TokenStream::new(), accessors, errors));
+    if members.is_empty() {
+        return TokenStream::new();
     }
-    output
+    // The accessors' names are the fields', and their types need not be as visible as the struct.
+    let accessors = parse_quote! {
+        #[allow(deprecated, private_interfaces, clippy::len_without_is_empty, clippy::wrong_self_convention)]
+        impl #class { #(#members)* }
+    };
+    block::expand_accessors(accessors, records, errors)
 }
 
 fn validate(property: &Property, storage: &Storage, errors: &mut Errors) {
@@ -71,8 +71,8 @@ fn getter(declared: &Declared<'_>, field: &Field, storage: &Storage, attributes:
     // The argument is a token at the field's type, which is where an error about that type then lands.
     let (at_type, place) = (private_at(ty.span()), Ident::new("__field", ty.span()));
     let load = match storage.container {
-        Container::None => quote_spanned!(ty.span()=> #at_type::load_plain::<#ty>(#place)),
-        _ => quote_spanned!(ty.span()=> #at_type::Access::<#ty>::load(#place)),
+        Container::None => quote_spanned!(ty.span()=> #at_type::load_plain::<__Checked<#ty>>(#place)),
+        _ => quote_spanned!(ty.span()=> #at_type::Access::<__Checked<#ty>>::load(#place)),
     };
     let held = quote!({ let #place = &self.#ident; #load });
     let body = match &property.get_with {

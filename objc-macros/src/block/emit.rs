@@ -1,0 +1,143 @@
+//! What every `impl` block expands to: its checks, its bodies, and their submission to the runtime.
+//!
+//! `cargo check` pays for each function, closure and constant, so what can be shared by a block's methods is.
+
+use std::collections::HashSet;
+
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote, quote_spanned};
+use syn::Index;
+
+use super::ImplBlock;
+use crate::attributes::select;
+use crate::method::{Method, Role};
+use crate::tokens::{after, private, runtime};
+
+impl ImplBlock {
+    pub fn with_bodies(&self) -> impl Iterator<Item = &Method> + Clone {
+        self.members.methods.iter().filter(|method| method.function.body.is_some())
+    }
+
+    /// Each method that has a body, with its place in the block's static.
+    pub fn declared(&self) -> impl Iterator<Item = (&Method, TokenStream)> {
+        let places = (0..).map(Index::from).map(|index| quote!(__METHODS.#index));
+        self.with_bodies().zip(places)
+    }
+
+    /// All but the senders and probes of a class's own block, or of a category.
+    pub fn registration(&self, category: Option<String>) -> TokenStream {
+        let private = private();
+        let declaration = quote!(#private::MethodDeclaration);
+        let types = self.with_bodies().map(|_| &declaration);
+        let selectors = self.with_bodies().map(|method| &method.selector.name);
+        let definitions = self.declared().map(|(method, place)| method.definition(&self.class, quote!(&#place)));
+        let submission = self.submission(category, None, definitions.collect());
+        let (aliases, overrides) = (self.checked_aliases(TokenStream::new()), self.override_checks());
+        quote! {
+            #aliases
+            static __METHODS: __Checked<(#(#types,)*)> = (#(#declaration::new(#selectors),)*);
+            #submission
+            #overrides
+        }
+    }
+
+    /// `__Class`, which is there if the block's type is a class, and `__Checked<T>`, which is `T` if messages can also
+    /// carry the methods' types and `more` compiles.
+    pub fn checked_aliases(&self, more: TokenStream) -> TokenStream {
+        let (private, class, types) = (private(), &self.class, self.type_checks());
+        let checked_class = after(quote!(#private::check_class::<#class>();), class);
+        let checked = after(quote!(#private::check_class::<__Class>(); #types #more), quote!(__Type));
+        quote! {
+            #[allow(deprecated)]
+            type __Class = #checked_class;
+            #[allow(deprecated)]
+            type __Checked<__Type> = #checked;
+        }
+    }
+
+    /// Each type is checked once, as a result if it is one, since that asks more of it.
+    fn type_checks(&self) -> TokenStream {
+        let (private, mut seen) = (private(), HashSet::new());
+        let results = self.with_bodies().map(|method| (method, &method.result, quote!(check_result)));
+        let arguments = (self.with_bodies())
+            .flat_map(|method| method.parameters.iter().map(move |(_, ty)| (method, ty, quote!(check_argument))));
+        let check = |(method, ty, function): (&Method, _, _)| {
+            let (cfgs, ty) = (method.cfgs(), method.detach(ty, &self.class));
+            seen.insert(quote!(#(#cfgs)* #ty).to_string()).then(|| quote!(#(#cfgs)* #private::#function::<#ty>();))
+        };
+        results.chain(arguments).filter_map(check).collect()
+    }
+
+    /// The user's code, and the record that leads the runtime to it.
+    pub fn submission(
+        &self,
+        category: Option<String>,
+        protocol: Option<TokenStream>,
+        definitions: TokenStream,
+    ) -> TokenStream {
+        let (private, bodies) = (private(), self.bodies());
+        let option = |value: Option<TokenStream>| {
+            value.map_or(quote!(::core::option::Option::None), |v| quote!(::core::option::Option::Some(#v)))
+        };
+        let (category, protocol) = (option(category.map(ToTokens::into_token_stream)), option(protocol));
+        let has_load = self.with_bodies().any(|method| method.role == Role::Load);
+        quote! {
+            #bodies
+            #[allow(deprecated)]
+            fn __define(__methods: &mut __Checked<#private::Definitions>) { #definitions }
+            #private::submit!(#private::MethodBlock::of::<__Class>(#category, #protocol, #has_load, __define));
+        }
+    }
+
+    /// The user's code goes in a trait that only this block can name, so that nothing else runs it without a send.
+    fn bodies(&self) -> TokenStream {
+        let (attributes, class) = (select(&self.attributes, &["doc"], false), &self.class);
+        let declarations = self.with_bodies().map(|method| method.body_declaration(class));
+        let bodies = self.with_bodies().map(Method::body);
+        quote! {
+            #[allow(dead_code, deprecated, non_snake_case, clippy::all, clippy::pedantic)]
+            trait __Bodies { #(#declarations)* }
+            #(#attributes)*
+            #[allow(non_snake_case)]
+            impl __Bodies for #class { #(#bodies)* }
+        }
+    }
+
+    /// A function that is never called, in which each check can call its method's probe on `__this` and `__parent`.
+    /// Its condition, which the binder lets be false, stands in for a fallback that has a body for each probe, and
+    /// its `return` spares the checks from the borrow checker.
+    pub fn compile_time_checks<'a>(&self, checks: impl Iterator<Item = (&'a Method, TokenStream)>) -> TokenStream {
+        let (runtime, private) = (runtime(), private());
+        let (fallbacks, checks): (Vec<_>, Vec<_>) = checks
+            .map(|(method, check)| {
+                let (cfgs, probe) = (method.cfgs(), method.probe_ident());
+                (quote!(#(#cfgs)* fn #probe(&self) -> #private::Dynamic;), quote!(#(#cfgs)* { #check }))
+            })
+            .unzip();
+        quote! {
+            #[allow(dead_code, deprecated, non_snake_case, unreachable_code)]
+            const _: () = {
+                trait __Undeclared { #(#fallbacks)* }
+                fn __check(__this: &__Class, __parent: &<__Class as #private::Level>::Super)
+                where
+                    for<'__never> #runtime::AnyObject: __Undeclared,
+                {
+                    return;
+                    #(#checks)*
+                }
+            };
+        }
+    }
+
+    /// Checks each method against the one that it overrides.
+    fn override_checks(&self) -> TokenStream {
+        let private = private();
+        let methods = self.with_bodies().filter(|method| method.is_sendable() && !method.is_unsafe());
+        self.compile_time_checks(methods.map(|method| {
+            let (probe, types) = (method.probe_ident(), method.detached_types(&self.class));
+            let inherited = quote_spanned!(method.span=> &__parent.#probe());
+            let marker = method.overrides.as_ref().map(|_| quote!(#private::require_override(#inherited);));
+            (method, quote!(#private::check_override::<#types>(#inherited); #marker))
+        }))
+    }
+}
