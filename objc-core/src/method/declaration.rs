@@ -7,7 +7,7 @@ use crate::object::Class;
 use crate::selector::{Sel, Site};
 use crate::sync::{AtomicUsize, Ordering};
 
-/// What a typed call of a declared method reads. All else is in its [`MethodDefinition`](super::MethodDefinition).
+/// What a typed call of a declared method reads. All else is in its `MethodDefinition`.
 pub struct MethodDeclaration {
     pub(crate) site: Site,
     /// Whose typed calls may skip the cache and run the body inline: nobody's, [`EVERY_CLASS`]'s, or those of the one
