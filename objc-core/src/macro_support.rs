@@ -26,7 +26,7 @@ pub use crate::object::{
     Threading,
 };
 pub use crate::observing::{
-    Access, OrdinaryAccess, PropertyDeclaration, Store, WeakValue, get_with, key, load_plain, set_with,
+    Access, OrdinaryAccess, PropertyDeclaration, Store, WeakValue, get_with, key, load_plain, require_plain, set_with,
 };
 pub use crate::runtime::{Declaration, MethodBlock};
 pub use crate::selector::Site;

@@ -1,11 +1,12 @@
 //! Reading attributes, with or without `cfg_attr` around them.
 
+use syn::ext::IdentExt;
 use syn::punctuated::Punctuated;
 use syn::{Attribute, LitStr, Meta, Token, parse_quote};
 
-/// Whether the path is `name`, perhaps qualified as in `objc_core::objc_method`.
+/// Whether the path is `name`, perhaps qualified as in `objc_core::objc_method`. The compiler reads `r#repr` as `repr`.
 pub fn is_named(meta: &Meta, name: &str) -> bool {
-    meta.path().segments.last().is_some_and(|segment| segment.ident == name)
+    meta.path().segments.last().is_some_and(|segment| segment.ident.unraw() == name)
 }
 
 /// Removes and returns the attributes with this name.
@@ -26,7 +27,7 @@ pub fn take_unconditionally(attributes: &mut Vec<Attribute>, name: &str) -> Vec<
 
 /// The condition and attributes of a `cfg_attr`.
 fn conditional(meta: &Meta) -> Option<(proc_macro2::TokenStream, Vec<Meta>)> {
-    let list = meta.require_list().ok().filter(|list| list.path.is_ident("cfg_attr"))?;
+    let list = meta.require_list().ok().filter(|_| is_named(meta, "cfg_attr"))?;
     let parse = |input: syn::parse::ParseStream<'_>| {
         let mut condition = proc_macro2::TokenStream::new();
         while !input.peek(Token![,]) {
@@ -56,13 +57,18 @@ pub fn allow_expected(attributes: &mut [Attribute]) {
         if let Some((condition, mut inner)) = conditional(meta) {
             inner.iter_mut().for_each(relax);
             *meta = parse_quote!(cfg_attr(#condition, #(#inner),*));
-        } else if let Meta::List(list) = meta
-            && list.path.is_ident("expect")
+        } else if is_named(meta, "expect")
+            && let Meta::List(list) = meta
         {
             list.path = parse_quote!(allow);
         }
     }
     attributes.iter_mut().for_each(|attribute| relax(&mut attribute.meta));
+}
+
+/// Turns each `#![..]` into the `#[..]` that means the same, and that can be copied to other items.
+pub fn make_outer(attributes: &mut [Attribute]) {
+    attributes.iter_mut().for_each(|attribute| attribute.style = syn::AttrStyle::Outer);
 }
 
 pub fn cfgs(attributes: &[Attribute]) -> Vec<Attribute> {

@@ -70,9 +70,9 @@ pub fn expand(mut item: DeriveInput) -> syn::Result<TokenStream> {
 
 fn reprs(item: &DeriveInput) -> syn::Result<Vec<Ident>> {
     let mut reprs = Vec::new();
-    for attribute in item.attrs.iter().filter(|attribute| attribute.path().is_ident("repr")) {
+    for attribute in item.attrs.iter().filter(|attribute| is_named(&attribute.meta, "repr")) {
         let hints = attribute.parse_args_with(Punctuated::<Meta, Token![,]>::parse_terminated)?;
-        reprs.extend(hints.iter().filter_map(|hint| hint.path().get_ident().cloned()));
+        reprs.extend(hints.iter().filter_map(|hint| hint.path().get_ident().map(Ident::unraw)));
     }
     Ok(reprs)
 }
@@ -141,7 +141,7 @@ fn enum_items(data: &DataEnum, reprs: &[Ident]) -> Option<TokenStream> {
             }
 
             unsafe fn import(__place: *mut Self) -> ::core::primitive::bool {
-                unsafe { #private::import_enum(__place, &[#(::core::mem::ManuallyDrop::new(Self::#variants {})),*]) }
+                unsafe { #private::import_enum::<#integer, Self>(__place, &[#(::core::mem::ManuallyDrop::new(Self::#variants {})),*]) }
             }
         }
     });

@@ -1,10 +1,11 @@
 //! Making the most of an item with a mistake in it.
 
 use proc_macro2::{TokenStream, TokenTree};
-use syn::Meta;
+use syn::visit_mut::{self, VisitMut};
+use syn::{Meta, Signature, Type, parse_quote};
 
 use crate::attributes::is_named;
-use crate::method::MARKERS;
+use crate::method::{MARKERS, undeclared_lifetimes};
 use crate::tokens::refill;
 
 /// The item as plain Rust, so that each of our markers in it is not one more error.
@@ -24,4 +25,23 @@ pub fn without_markers(tokens: TokenStream) -> TokenStream {
         }
     }
     kept.into_iter().collect()
+}
+
+/// Mends what we have reported in a signature and the compiler would report again.
+pub fn repair(signature: &mut Signature) {
+    struct FillPlaceholders;
+
+    impl VisitMut for FillPlaceholders {
+        fn visit_type_mut(&mut self, ty: &mut Type) {
+            match ty {
+                Type::Infer(_) => *ty = parse_quote!(impl ::core::marker::Sized),
+                _ => visit_mut::visit_type_mut(self, ty),
+            }
+        }
+    }
+
+    FillPlaceholders.visit_signature_mut(signature);
+    for lifetime in undeclared_lifetimes(signature) {
+        signature.generics.params.insert(0, parse_quote!(#lifetime));
+    }
 }

@@ -1,7 +1,11 @@
 //! `#[derive(Encode)]`, and the type encodings of methods. The expected strings are clang's, for 64-bit targets.
 
+use std::collections::{BinaryHeap, LinkedList};
 use std::ffi::{c_char, c_void};
+use std::fs::File;
 use std::marker::PhantomData;
+use std::num::NonZeroU8;
+use std::sync::RwLock;
 
 use objc_core::prelude::*;
 use objc_core::{Arguments, Return, Signature};
@@ -119,4 +123,28 @@ fn any_struct_or_enum_passes_between_rust_callers() {
     let commands =
         || [Command::Stop, Command::Say("hi".into()), Command::Move { to: Pt { x: 1.0, y: 2.0 }, with: vec![3_u8] }];
     assert_eq!(commands().map(|command| -> Command<Vec<u8>> { msg_send![new(class), echo: command] }), commands());
+}
+
+#[test]
+#[rustfmt::skip]
+fn a_raw_identifier_in_a_repr_reads_as_the_plain_one() {
+    #[derive(Encode)]
+    #[r#repr(r#u16)]
+    enum Small { One }
+
+    #[derive(Encode)]
+    #[repr(u8, r#align(16))]
+    enum Padded { One }
+
+    assert_eq!([encoding::<Small>(), encoding::<Padded>()], ["S", "?"]);
+}
+
+#[test]
+fn a_standard_container_passes_whatever_it_holds() {
+    type Containers = (RwLock<NonZeroU8>, LinkedList<Option<File>>, BinaryHeap<char>);
+    let class = subclass(NSObject::class(), "ContainerEcho");
+    class.add_method(sel!(echo:), |_: &NSObject, containers: Containers| containers).unwrap();
+    let sent: Containers = (NonZeroU8::MAX.into(), [None].into(), ['a', 'z'].into());
+    let (lock, list, heap): Containers = msg_send![new(class), echo: sent];
+    assert_eq!((lock.into_inner().unwrap().get(), list.len(), heap.peek()), (255, 1, Some(&'z')));
 }

@@ -37,3 +37,19 @@ fn the_accessors_work() {
     assert_eq!(parcel.value_for_key(bare::Parcel::_COURIER.then(bare::Parcel::LEN)).unwrap(), Some(3));
     assert!(parcel.owner().upgrade().is_none());
 }
+
+#[test]
+fn a_name_with_no_lower_case_has_a_key_apart_from_its_getter() {
+    use objc_core::prelude::*;
+
+    #[objc_class]
+    #[derive(Default)]
+    struct Label {
+        #[objc_property]
+        名前: std::cell::Cell<u8>,
+    }
+
+    let label = Label::new();
+    label.set_value_for_key(Label::名前_KEY, 7).unwrap();
+    assert_eq!(label.名前(), 7);
+}

@@ -10,8 +10,8 @@ trait Pet {
 struct Dog;
 
 #[objc_class]
-impl Pet for Dog { //~
-    fn feed(&self) {}
+impl Pet for Dog {
+    fn feed(&self) {} //~
 }
 
 fn main() {}

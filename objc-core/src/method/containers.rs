@@ -1,7 +1,7 @@
 //! The standard library's strings and containers in messages.
 
 use std::cell::{Cell, RefCell};
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, BinaryHeap, HashMap, HashSet, LinkedList, VecDeque};
 use std::fmt::{self, Write};
 use std::marker::PhantomData;
 use std::rc::Rc;
@@ -250,7 +250,10 @@ opaque! {
     [T: ?Sized + 'static] std::sync::Weak<T>: Clone;
     [T: 'static] RefCell<T>;
     [T: 'static] std::sync::Mutex<T>;
+    [T: 'static] std::sync::RwLock<T>;
     [T: 'static] VecDeque<T>;
+    [T: 'static] LinkedList<T>;
+    [T: 'static] BinaryHeap<T>;
     [T: 'static] BTreeSet<T>;
     [T: 'static, S: 'static] HashSet<T, S>;
     [K: 'static, V: 'static] BTreeMap<K, V>;

@@ -207,9 +207,10 @@ pub fn write_struct_encoding(out: &mut String, place: Place, name: &str, fields:
 /// Whether the integer at `place` is one of an enum's `variants`.
 ///
 /// # Safety
-/// `T` is an enum without fields, and `place` holds an integer of its size.
-pub unsafe fn import_enum<T>(place: *mut T, variants: &[std::mem::ManuallyDrop<T>]) -> bool {
-    // SAFETY: the caller's promise; such an enum has no padding.
+/// `T` is an enum without fields, and `place` holds an `Integer`.
+pub unsafe fn import_enum<Integer, T>(place: *mut T, variants: &[std::mem::ManuallyDrop<T>]) -> bool {
+    const { assert!(size_of::<T>() == size_of::<Integer>(), "this enum is not the size of its `repr`'s integer") };
+    // SAFETY: the caller's promise; an enum that is the size of its integer has no padding.
     let bytes = |value: *const T| unsafe { std::slice::from_raw_parts(value.cast::<u8>(), size_of::<T>()) };
     variants.iter().any(|variant| bytes(&raw const **variant) == bytes(place))
 }

@@ -136,6 +136,9 @@ impl ClassDeclaration {
         default_builder: fn() -> Option<DefaultBuilder>,
         fields: fn() -> Vec<DeclaredField>,
     ) -> Self {
+        // The macro refuses these, but cannot see what an attribute below it adds.
+        assert!(align_of::<T>() >= align_of::<Inherited<T>>(), "a class cannot be `repr(packed)`");
+        assert!(T::Super::STORAGE.is_some() || align_of::<T>() == align_of::<AnyObject>(), "a root cannot be aligned");
         Self {
             name,
             location: Location::caller(),

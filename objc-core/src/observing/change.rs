@@ -34,7 +34,7 @@ pub enum Phase {
 pub struct ObservingOptions(usize);
 
 impl ObservingOptions {
-    /// Only that a change has happened.
+    /// No option: a notification after each change.
     pub const NONE: Self = Self(0);
     /// The new value. A closure always gets it.
     pub const NEW: Self = Self(1);

@@ -26,5 +26,5 @@ pub use key::{Key, KeyPath, capitalized, key, require_valid_path};
 pub(crate) use property::insert as insert_property;
 pub use property::{
     Access, OrdinaryAccess, Property, PropertyDeclaration, PropertyValue, Store, WeakValue, get_with, load_plain,
-    set_with,
+    require_plain, set_with,
 };

@@ -27,6 +27,13 @@ pub fn emit(protocol: &Path, block: &ImplBlock, errors: &mut Errors) -> TokenStr
             return TokenStream::new();
         }
     }
+    for function in &members.functions {
+        errors.push(
+            &function.signature.ident,
+            "a message would never reach this function; mark it `#[objc_method]` if the protocol has such a method, \
+             or else move it to the class's own `impl` block",
+        );
+    }
     let requirement = |method: &Method| {
         let (function, selector) = (requirement_ident(method), &method.selector.name);
         let span = if method.has_explicit_selector { ours_at(&method.selector.tokens) } else { method.span };
@@ -53,9 +60,9 @@ pub fn emit(protocol: &Path, block: &ImplBlock, errors: &mut Errors) -> TokenStr
         let probes = quote_spanned!(method.span=> &(__this.#probe(), __parent.#probe()));
         (method, quote!(#private::require_provided(#requirement, #probes);))
     }));
-    let (functions, others, completeness) = (&members.functions, &members.others, completeness(protocol, block));
+    let (others, completeness) = (&members.others, completeness(protocol, block));
     let lints = select(attributes, &["allow", "doc"], true);
-    let adoption = quote_spanned!(ours_at(protocol)=> impl #protocol for #class { #(#functions)* #(#others)* });
+    let adoption = quote_spanned!(ours_at(protocol)=> impl #protocol for #class { #(#others)* });
     quote! {
         const _: () = {
             #(#lints)*
@@ -77,7 +84,8 @@ pub fn emit(protocol: &Path, block: &ImplBlock, errors: &mut Errors) -> TokenStr
 /// Each required method is in the block, unless the superclass conforms already.
 fn completeness(protocol: &Path, ImplBlock { members, .. }: &ImplBlock) -> TokenStream {
     let (private, at_protocol) = (private(), private_at(protocol.span()));
-    let given = members.methods.iter().map(|method| &method.function).chain(&members.mistaken).map(|function| {
+    let methods = members.methods.iter().map(|method| &method.function);
+    let given = methods.chain(&members.mistaken).chain(&members.functions).map(|function| {
         let (cfgs, name) = (cfgs(&function.attributes), function.signature.ident.unraw().to_string());
         quote!(#(#cfgs)* #name)
     });

@@ -4,7 +4,7 @@ use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use syn::ext::IdentExt;
 use syn::parse::{ParseStream, Parser};
-use syn::{AttrStyle, Attribute, FnArg, Ident, ItemImpl, Pat, Token, Visibility, parse_quote};
+use syn::{FnArg, Ident, ItemImpl, Pat, Token, Visibility, parse_quote};
 
 use super::ImplBlock;
 use crate::attributes::select;
@@ -60,7 +60,6 @@ fn emit(name: &Ident, visibility: Visibility, block: &ImplBlock) -> TokenStream 
         declared.extend(replace_self(quote!(#head; #probe;), class));
 
         let attributes = select(&method.function.attributes, &["cfg", "allow"], true);
-        let attributes = attributes.into_iter().map(|attribute| Attribute { style: AttrStyle::Outer, ..attribute });
         let signature = method.sender_signature(&method.result);
         defined.extend(
             quote!(#(#attributes)* #[inline] #[track_caller] #signature #send #[inline(always)] #probe { #value }),

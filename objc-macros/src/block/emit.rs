@@ -98,7 +98,6 @@ impl ImplBlock {
             #[allow(dead_code, deprecated, non_snake_case, clippy::all, clippy::pedantic)]
             trait __Bodies { #(#declarations)* }
             #(#attributes)*
-            #[allow(non_snake_case)]
             impl __Bodies for #class { #(#bodies)* }
         }
     }

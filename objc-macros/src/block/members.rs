@@ -4,7 +4,7 @@ use proc_macro2::TokenStream;
 use quote::ToTokens;
 use syn::{Attribute, ImplItem, ItemImpl, Type};
 
-use crate::attributes::{allow_expected, split_on_conditional};
+use crate::attributes::{allow_expected, make_outer, split_on_conditional};
 use crate::errors::Errors;
 use crate::method::{Function, MARKERS, Method, Role};
 use crate::selector::Selector;
@@ -20,7 +20,8 @@ pub struct Members {
 }
 
 impl Members {
-    pub fn add(&mut self, function: Function, errors: &mut Errors) {
+    pub fn add(&mut self, mut function: Function, errors: &mut Errors) {
+        make_outer(&mut function.attributes);
         for attributes in split_on_conditional(&function.attributes, &MARKERS) {
             let function = Function { attributes, ..function.clone() };
             if !function.is_marked() {
@@ -103,8 +104,8 @@ impl ImplBlock {
                 "`#[objc_optional]` goes on a method of a protocol's trait",
             ))
         });
-        let mut attributes: Vec<_> =
-            item.attrs.into_iter().map(|attribute| Attribute { style: syn::AttrStyle::Outer, ..attribute }).collect();
+        let mut attributes = item.attrs;
+        make_outer(&mut attributes);
         allow_expected(&mut attributes);
         Self { attributes, class: *item.self_ty, members }
     }

@@ -117,7 +117,7 @@ impl Class {
         attributes::allow_expected(&mut self.attributes);
         self.fields.iter_mut().for_each(|field| attributes::allow_expected(&mut field.attrs));
         for repr in attributes::take_unconditionally(&mut self.attributes, "repr") {
-            if !repr.parse_args::<Ident>().is_ok_and(|repr| repr == "C") {
+            if !repr.parse_args::<Ident>().is_ok_and(|repr| repr.unraw() == "C") {
                 errors.push(repr, "a class is always `repr(C)`; put other layouts on a field's type");
             }
         }
@@ -126,7 +126,8 @@ impl Class {
                 .ok(attribute.parse_args_with(Punctuated::<Path, Token![,]>::parse_terminated))
                 .unwrap_or_default()
             {
-                let advice = match &*path.segments.last().map(|last| last.ident.to_string()).unwrap_or_default() {
+                let advice = match &*path.segments.last().map(|last| last.ident.unraw().to_string()).unwrap_or_default()
+                {
                     "Default" => {
                         self.derives_default = Some(path);
                         continue;

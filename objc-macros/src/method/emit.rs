@@ -56,8 +56,6 @@ impl Method {
     /// The attributes and signature of the function that sends this message.
     pub fn sender_head(&self, visibility: &Visibility, result: impl ToTokens) -> TokenStream {
         let attributes = select(&self.function.attributes, &[&FOR_CALLERS[..], &["cfg", "allow"]].concat(), true);
-        let attributes =
-            attributes.into_iter().map(|attribute| Attribute { style: syn::AttrStyle::Outer, ..attribute });
         let signature = self.sender_signature(result);
         let safety = &self.function.signature.safety;
         quote!(#(#attributes)* #[allow(dead_code)] #visibility #safety #signature)

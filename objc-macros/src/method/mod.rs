@@ -6,5 +6,6 @@ mod validate;
 
 pub use emit::probe_lints;
 pub use model::{Function, MARKERS, Method, Role};
+pub use validate::undeclared_lifetimes;
 
 pub const MOST_ARGUMENTS: usize = 12;

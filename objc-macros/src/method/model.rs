@@ -11,6 +11,7 @@ use syn::{
 use super::validate;
 use crate::attributes::{self, is_named};
 use crate::errors::Errors;
+use crate::recovery;
 use crate::selector::Selector;
 use crate::tokens::ours_at;
 
@@ -39,6 +40,7 @@ impl Function {
                 attributes::take(&mut parameter.attrs, "objc_receiver");
             }
         }
+        recovery::repair(&mut self.signature);
         self
     }
 }
@@ -46,17 +48,12 @@ impl Function {
 impl ToTokens for Function {
     fn to_tokens(&self, tokens: &mut proc_macro2::TokenStream) {
         let Self { attributes, visibility, signature, body } = self;
-        let (outer, inner): (Vec<_>, Vec<_>) =
-            attributes.iter().partition(|a| matches!(a.style, syn::AttrStyle::Outer));
-        tokens.append_all(outer);
+        tokens.append_all(attributes);
         visibility.to_tokens(tokens);
         signature.to_tokens(tokens);
         match body {
-            Some(body) => body.brace_token.surround(tokens, |tokens| {
-                tokens.append_all(inner);
-                // Not token by token, which would lose the precedence of an `$expression` in an unparsed body.
-                tokens.append_all(&body.stmts);
-            }),
+            // Not token by token, which would lose the precedence of an `$expression` in an unparsed body.
+            Some(body) => body.brace_token.surround(tokens, |tokens| tokens.append_all(&body.stmts)),
             None => <Token![;]>::default().to_tokens(tokens),
         }
     }

@@ -2,7 +2,8 @@
 
 use syn::visit::{self, Visit};
 use syn::{
-    FnArg, GenericArgument, GenericParam, Lifetime, PathArguments, ReceiverKind, ReturnType, Type, TypeReference,
+    FnArg, GenericArgument, GenericParam, Lifetime, PathArguments, ReceiverKind, ReturnType, Signature, Type,
+    TypeReference,
 };
 
 use super::{MOST_ARGUMENTS, Method, Role};
@@ -18,6 +19,9 @@ pub fn method(method: &Method, errors: &mut Errors) {
     }
     if !method.is_sendable() {
         called_by_the_runtime(method, errors);
+    }
+    for lifetime in undeclared_lifetimes(&method.function.signature) {
+        errors.push(&lifetime, format!("`{lifetime}` is not declared; a method's borrows need no name, so remove it"));
     }
     method.parameters.iter().for_each(|(_, ty)| argument(ty, errors));
     let advice = "a result cannot borrow; return an owned type such as `String` or `Id<T>`";
@@ -70,6 +74,25 @@ fn receiver(method: &Method, errors: &mut Errors) {
         }
         _ => errors.push(receiver, "a method takes `&self`; call `self.retain()` for a handle that it can keep"),
     }
+}
+
+/// Those of the receiver's and the arguments' own borrows, each once.
+pub fn undeclared_lifetimes(signature: &Signature) -> Vec<Lifetime> {
+    let written = signature.inputs.iter().filter_map(|input| match input {
+        FnArg::Receiver(syn::Receiver { kind: ReceiverKind::Reference(_, lifetime, _), .. }) => lifetime.as_ref(),
+        FnArg::Receiver(_) => None,
+        FnArg::Typed(parameter) => match peel(inside_option(&parameter.ty).unwrap_or(&parameter.ty)) {
+            Type::Reference(reference) => reference.lifetime.as_ref(),
+            _ => None,
+        },
+    });
+    let mut undeclared = Vec::new();
+    for lifetime in written.filter(|lifetime| lifetime.ident != "static" && lifetime.ident != "_") {
+        if !signature.generics.lifetimes().any(|known| known.lifetime == *lifetime) && !undeclared.contains(lifetime) {
+            undeclared.push(lifetime.clone());
+        }
+    }
+    undeclared
 }
 
 fn selector(method: &Method, errors: &mut Errors) {
@@ -142,6 +165,14 @@ fn is_immortal(ty: &Type) -> bool {
     matches!(peel(ty), Type::Path(path) if path.path.segments.last().is_some_and(|last| last.ident == "Class" || last.ident == "Protocol"))
 }
 
+/// The commonest type whose spelling hides a borrow.
+fn is_cow_without_lifetime(ty: &syn::TypePath) -> bool {
+    let Some(last) = ty.path.segments.last().filter(|last| last.ident == "Cow") else { return false };
+    let PathArguments::AngleBracketed(generics) = &last.arguments else { return false };
+    matches!(generics.args.first(), Some(GenericArgument::Type(Type::Slice(_))))
+        || matches!(generics.args.first(), Some(GenericArgument::Type(Type::Path(ty))) if ty.path.is_ident("str"))
+}
+
 /// Reports what keeps a type from being one `'static` type.
 struct OwnedType<'a> {
     errors: &'a mut Errors,
@@ -154,6 +185,10 @@ impl Visit<'_> for OwnedType<'_> {
             Type::Reference(reference) if !is_static(reference) => self.errors.push(ty, self.advice),
             Type::ImplTrait(_) => {
                 self.errors.push(ty, "a sender must be able to name each of a method's types; use a `Box<dyn Trait>`");
+            }
+            Type::Infer(_) => self.errors.push(ty, "a method's types are part of its signature; write this one out"),
+            Type::Path(path) if is_cow_without_lifetime(path) => {
+                self.errors.push(ty, "this `Cow` borrows; write `Cow<'static, _>`, or take a reference");
             }
             // These bind lifetimes of their own.
             Type::FnPtr(_) | Type::TraitObject(_) => {}

@@ -47,6 +47,16 @@ impl lower_case {
         self.gone
     }
 
+    #[objc_method]
+    fn Variant(&self) -> Missing {
+        #![cfg(not(test))]
+    }
+
+    #[rustfmt::skip]
+    #[r#cfg(not(test))]
+    #[objc_method]
+    fn Variant(&self) -> Missing {}
+
     #[cfg_attr(test, objc_method(marked), cold)]
     fn conditionally_marked(&self) {}
 

@@ -182,6 +182,8 @@ impl<T: ObjectType + ?Sized> WeakValue for Option<Weak<T>> {
 pub struct Access<T>(PhantomData<T>);
 
 pub trait OrdinaryAccess<T> {
+    const IS_CONTAINER: bool = false;
+
     #[inline]
     fn load(field: &T) -> T::Value
     where
@@ -198,6 +200,15 @@ pub trait OrdinaryAccess<T> {
 }
 
 impl<T> OrdinaryAccess<T> for Access<T> {}
+
+impl<T: Store + Clone> Access<T> {
+    pub const IS_CONTAINER: bool = true;
+}
+
+#[track_caller]
+pub const fn require_plain(is_container: bool) {
+    assert!(!is_container, "an alias hides this property's storage; write `Cell<T>` or `RefCell<T>` itself");
+}
 
 impl<T: Copy> Access<Cell<T>> {
     #[inline]

@@ -65,7 +65,10 @@ impl Declared<'_> {
         let (runtime, private, Self { visibility, cfgs, value, .. }) = (runtime(), private(), self);
         let Property { ident, name, .. } = self.property;
         let span = Span::call_site().located_at(ident.span());
-        let constant = Ident::new(&ident.unraw().to_string().to_uppercase(), span);
+        let capitals = ident.unraw().to_string().to_uppercase();
+        // A name with no lower case is the getter's already.
+        let suffix = if ident.unraw() == capitals { "_KEY" } else { "" };
+        let constant = format_ident!("{capitals}{suffix}", span = span);
         let doc = format!(" The key of the `{name}` property.");
         parse_quote! {
             #(#cfgs)*

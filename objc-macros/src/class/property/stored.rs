@@ -13,7 +13,7 @@ use crate::attributes::{cfgs, select, split_on_conditional};
 use crate::block;
 use crate::class::model::Class;
 use crate::errors::Errors;
-use crate::tokens::{private, private_at};
+use crate::tokens::{private, private_at, replace_self};
 
 /// Takes the markers off the class's fields, and returns the accessors and records that they ask for.
 pub fn stored_properties(class: &mut Class, errors: &mut Errors) -> TokenStream {
@@ -42,6 +42,9 @@ pub fn stored_properties(class: &mut Class, errors: &mut Errors) -> TokenStream 
             members.extend(declared.is_writable.then(|| setter(&declared, &field.ty, &attributes)));
             members.extend(declared.members());
             records.extend(declared.submission());
+            if storage.container == Container::None && property.get_with.is_none() {
+                records.extend(refuse_hidden_container(&declared));
+            }
         }
         field.attrs = select(&field.attrs, &[MARKER], false);
     }
@@ -62,6 +65,21 @@ fn validate(property: &Property, storage: &Storage, errors: &mut Errors) {
     }
     if let (Some(setter), None, Container::None) = (&property.setter, &property.set_with, storage.container) {
         errors.push(&setter.tokens, "a plain field is read-only; put the value in a `Cell`, `RefCell` or `Mutex`");
+    }
+}
+
+/// Behind an alias, a `Cell` would pass for a plain value, and its property would be a read-only copy of the cell.
+fn refuse_hidden_container(Declared { class, cfgs, value, .. }: &Declared<'_>) -> TokenStream {
+    let (private, at_type, ty) = (private(), private_at(value.span()), replace_self(value, class));
+    let check =
+        quote_spanned!(value.span()=> #at_type::require_plain(#at_type::Access::<__Checked<#ty>>::IS_CONTAINER));
+    quote! {
+        #(#cfgs)*
+        #[allow(deprecated, unused_imports)]
+        const _: () = {
+            use #private::OrdinaryAccess as _;
+            #check
+        };
     }
 }
 
