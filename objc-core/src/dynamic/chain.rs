@@ -181,12 +181,11 @@ impl Detour {
     pub(super) fn new(generated: &'static Class, selector: Sel, method: Wrapped) -> Self {
         let entrance = junction(generated, selector, method).1;
         let (mut runtime, signature) = (runtime::lock(), entrance.signature());
-        match runtime.tables(generated).methods.get_mut(&selector) {
-            Some(entry) if entry.hooks == Some(entrance) => entry.hooked_objects += 1,
-            _ => runtime.edit(generated, selector, signature, |entry| {
+        *runtime.hooked_objects.entry((generated, selector)).or_default() += 1;
+        if runtime.tables(generated).methods.get(&selector).is_none_or(|entry| entry.hooks != Some(entrance)) {
+            runtime.edit(generated, selector, signature, |entry| {
                 (entry.hooks, entry.signature) = (Some(entrance), signature);
-                entry.hooked_objects += 1;
-            }),
+            });
         }
         Self { generated, selector }
     }
@@ -195,10 +194,10 @@ impl Detour {
 impl Drop for Detour {
     fn drop(&mut self) {
         let mut runtime = runtime::lock();
-        let entry = runtime.tables(self.generated).methods.get_mut(&self.selector).expect("a detour keeps its entry");
-        entry.hooked_objects -= 1;
-        if entry.hooked_objects == 0 {
-            let signature = entry.signature;
+        let count = runtime.hooked_objects.get_mut(&(self.generated, self.selector)).expect("each detour is counted");
+        *count -= 1;
+        if *count == 0 {
+            let signature = runtime.tables(self.generated).methods[&self.selector].signature;
             runtime.edit(self.generated, self.selector, signature, |entry| entry.hooks = None);
         }
     }

@@ -21,10 +21,10 @@ pub fn allocate_protocol(name: &'static str) -> *mut Protocol {
 /// Those methods are as safe to send as the protocols say.
 pub unsafe fn declare_protocol_methods(class: &'static Class, named: &[&'static Protocol]) {
     let mut runtime = runtime::lock();
-    runtime.tables(class).compiled_protocols.extend(named);
+    runtime.tables(class).compiled().protocols.extend(named);
     let known_to_c = |level: &'static Class| {
         let tables = runtime.tables(level);
-        if level.has(Flags::FIXED_HEADER | Flags::COMPILED) { &tables.compiled_protocols } else { &tables.protocols }
+        if level.has(Flags::FIXED_HEADER | Flags::COMPILED) { &tables.compiled().protocols } else { &tables.protocols }
             .clone()
     };
     let adopted: Vec<_> = class.ancestors().flat_map(known_to_c).collect();

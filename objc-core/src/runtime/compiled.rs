@@ -7,6 +7,7 @@ use std::{mem, ptr};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Runtime, lock};
+use crate::above::Protocol;
 use crate::error::OrRaise;
 use crate::method::{Imp, Implementation, Refusal, Signature};
 use crate::object::{AnyObject, Class, Constraint, Flags};
@@ -42,11 +43,13 @@ pub struct CompiledMethod {
     pub is_swizzle: bool,
 }
 
-/// The compiled methods that one class has had, kept so that swizzling back and forth takes no more memory.
+/// What only a class with compiled code needs.
 #[derive(Default)]
-pub(super) struct CompiledMethods {
+pub(crate) struct CompiledTables {
+    /// The protocols that compiled code has named for the class.
+    pub(crate) protocols: Vec<&'static Protocol>,
     receiver: Option<&'static Constraint>,
-    /// Those that have been replaced, by IMP.
+    /// Replaced methods by IMP, kept so that swizzling back and forth takes no more memory.
     replaced: FxHashMap<usize, Vec<&'static Implementation>>,
 }
 
@@ -122,7 +125,7 @@ impl Runtime {
         let refusal = signature.is_err().then_some(&Refusal::Undeclared);
         let (Ok(signature) | Err(signature)) = signature;
         let old = self.own_body(class, selector).filter(|old| old.compiled_types().is_some());
-        let compiled = &mut self.tables(class).compiled;
+        let compiled = self.tables(class).compiled();
         if let Some((old, old_imp)) = old.zip(old.and_then(Implementation::imp)) {
             let known = compiled.replaced.entry(old_imp as usize).or_default();
             known.extend((!known.contains(&old)).then_some(old));

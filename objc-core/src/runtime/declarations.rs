@@ -60,6 +60,10 @@ pub(crate) struct Source {
 }
 
 impl Source {
+    pub(super) fn leak(self) -> &'static Self {
+        Box::leak(Box::new(self))
+    }
+
     /// An order that owes nothing to the linker: a class's own methods first, then each category's.
     pub(super) fn order(&self) -> (Option<&'static str>, &'static Location<'static>) {
         (self.block.category, self.method.location)
@@ -253,7 +257,7 @@ impl Runtime {
     fn attach_method(&mut self, class: &'static Class, source: Source) {
         let selector = source.method.selector();
         let is_own = source.block.category.is_none() && source.block.protocol.is_none();
-        let rival = self.tables(class).methods.get(&selector).and_then(|entry| entry.source);
+        let rival = self.tables(class).methods.get(&selector).and_then(|entry| entry.source.copied());
         let (source, hidden) = match rival {
             Some(rival) if rival.order() > source.order() => (rival, Some(source)),
             rival => (source, rival),
@@ -265,7 +269,7 @@ impl Runtime {
             Ok(()) => earlier_conflict.unwrap_or(declared),
         };
         self.edit(class, selector, declared.signature(), |entry| {
-            (entry.source, entry.body, entry.signature) = (Some(source), Some(body), declared.signature());
+            (entry.source, entry.body, entry.signature) = (Some(source.leak()), Some(body), declared.signature());
             entry.is_own |= is_own;
         });
         hidden.into_iter().for_each(|hidden| hidden.method.set_direct(None, false));
@@ -283,7 +287,8 @@ impl Runtime {
         inherited.map_or(Ok(()), |method| own.require_c_types_of(method.implementation(), source))?;
         // Methods added at run time are left out, so that the verdict does not depend on when the class is built.
         let mut ancestors = class.ancestors().skip(1).take_while(|above| above.is_metaclass() == class.is_metaclass());
-        let replaced = hidden.or_else(|| ancestors.find_map(|above| self.tables(above).methods.get(&selector)?.source));
+        let replaced =
+            hidden.or_else(|| ancestors.find_map(|above| self.tables(above).methods.get(&selector)?.source.copied()));
         let Some(replaced) = replaced else { return Ok(()) };
         let theirs = &replaced.method.implementation;
         if own.signature().can_replace(theirs.signature(), selector) && own.is_unsafe() == theirs.is_unsafe() {

@@ -90,7 +90,9 @@ impl Runtime {
             }
         }
         if owner.has(Flags::COMPILED) || owner.instance_class().has(Flags::COMPILED) {
-            self.edit(owner, selector, declared.signature(), |entry| entry.source = entry.source.or(Some(source)));
+            self.edit(owner, selector, declared.signature(), |entry| {
+                _ = entry.source.get_or_insert_with(|| source.leak())
+            });
         }
     }
 }

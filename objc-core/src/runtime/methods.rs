@@ -10,7 +10,7 @@ use crate::method::{Implementation, IntoImplementation, MessageName, Method, Pen
 use crate::object::{Class, Flags};
 use crate::selector::Sel;
 
-/// What one class itself says about one selector.
+/// What one class itself says about one selector. These are most of a class's memory, so what is rare lives elsewhere.
 #[derive(Clone, Copy)]
 pub(crate) struct Entry {
     /// What a replacement must agree with.
@@ -19,15 +19,13 @@ pub(crate) struct Entry {
     pub(crate) body: Option<&'static Implementation>,
     /// Runs this class's hooks, and then the body.
     pub(crate) hooks: Option<&'static Implementation>,
-    pub(crate) source: Option<Source>,
+    pub(crate) source: Option<&'static Source>,
     /// The class itself has declared the method, whatever has replaced that since.
     pub(super) is_own: bool,
     /// A compiled method here has had Rust types, which hold for its overrides too.
     pub(super) is_vouched: bool,
-    /// In a generated class, how many objects have hooks on the method.
-    pub(crate) hooked_objects: usize,
     /// How many subclasses have an entry for the selector, with none between.
-    overriders: usize,
+    overriders: u32,
 }
 
 impl Entry {
@@ -109,16 +107,8 @@ impl Runtime {
             // First, so that no call inlines the inherited body once another has reached the new one.
             self.recount_inherited(class, selector, |overriders| overriders + 1);
         }
-        let new = Entry {
-            signature,
-            body: None,
-            hooks: None,
-            source: None,
-            is_own: false,
-            is_vouched: false,
-            hooked_objects: 0,
-            overriders: 0,
-        };
+        let new =
+            Entry { signature, body: None, hooks: None, source: None, is_own: false, is_vouched: false, overriders: 0 };
         let mut entry = existing.unwrap_or(new);
         change(&mut entry);
         selector.mark_defined();
@@ -140,7 +130,7 @@ impl Runtime {
     }
 
     /// `class` has no entry of its own.
-    fn recount_inherited(&mut self, class: &Class, selector: Sel, count: impl FnOnce(usize) -> usize) {
+    fn recount_inherited(&mut self, class: &Class, selector: Sel, count: impl FnOnce(u32) -> u32) {
         if let Some((owner, inherited)) = self.find_entry(class, selector) {
             self.store(owner, selector, Entry { overriders: count(inherited.overriders), ..inherited });
         }
@@ -196,7 +186,7 @@ impl Runtime {
         selector: Sel,
         answer: Option<&'static Implementation>,
         body: Option<&'static Implementation>,
-    ) -> usize {
+    ) -> u32 {
         let (mut next, mut remaining, mut overriders) = (Some(class), Vec::new(), 0);
         let changes_new = selector.is_part_of_new();
         while let Some(current) = next {

@@ -42,6 +42,7 @@ static RUNTIME: Mutex<Runtime> = Mutex::new(Runtime {
     names: names::Names::new(),
     declarations: declarations::Index::new(),
     sender_keys: FxHashMap::with_hasher(FxBuildHasher),
+    hooked_objects: FxHashMap::with_hasher(FxBuildHasher),
 });
 
 pub(crate) fn lock() -> MutexGuard<'static, Runtime> {
@@ -62,6 +63,8 @@ pub(crate) struct Runtime {
     declarations: declarations::Index,
     /// The keys under which each selector's senders have been cached. The program's text bounds their number.
     sender_keys: FxHashMap<Sel, Vec<CacheKey>>,
+    /// How many instances of a generated class have hooks on a selector.
+    pub(crate) hooked_objects: FxHashMap<(&'static Class, Sel), usize>,
 }
 
 /// What changes about one class or metaclass.
@@ -71,9 +74,13 @@ pub(crate) struct Tables {
     pub(crate) subclasses: Vec<&'static Class>,
     pub(crate) protocols: Vec<&'static Protocol>,
     cache: CacheStorage,
-    /// Those of the protocols that compiled code has named for the class.
-    pub(crate) compiled_protocols: Vec<&'static Protocol>,
-    compiled: compiled::CompiledMethods,
+    compiled: Option<Box<compiled::CompiledTables>>,
+}
+
+impl Tables {
+    pub(crate) fn compiled(&mut self) -> &mut compiled::CompiledTables {
+        self.compiled.get_or_insert_default()
+    }
 }
 
 impl Runtime {

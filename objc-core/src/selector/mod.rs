@@ -15,7 +15,8 @@ use table::Record;
 
 use crate::sync::{AtomicPtr, Ordering};
 
-static TABLE: [AtomicPtr<Record>; 4096] = [const { AtomicPtr::new(ptr::null_mut()) }; _];
+/// Wide enough that a program with 50,000 selectors finds most in one or two steps.
+static TABLE: [AtomicPtr<Record>; 16384] = [const { AtomicPtr::new(ptr::null_mut()) }; _];
 
 /// The name of a message, such as `moveTo:y:`. Equal names give equal selectors, which compare in one instruction.
 ///
