@@ -53,17 +53,12 @@ impl MethodBlock {
 }
 
 /// A method, with the block that it stands in.
-#[derive(Clone, Copy)]
 pub(crate) struct Source {
     pub(crate) method: &'static MethodDefinition,
     pub(crate) block: &'static MethodBlock,
 }
 
 impl Source {
-    pub(super) fn leak(self) -> &'static Self {
-        Box::leak(Box::new(self))
-    }
-
     /// An order that owes nothing to the linker: a class's own methods first, then each category's.
     pub(super) fn order(&self) -> (Option<&'static str>, &'static Location<'static>) {
         (self.block.category, self.method.location)
@@ -88,9 +83,9 @@ pub(super) struct Index {
     /// The foreign classes that are not bound yet.
     pub(super) foreign: Vec<&'static StaticClass>,
     /// The `+load` methods that have not run, the next one last.
-    pub(super) loads: Vec<Source>,
+    pub(super) loads: Vec<&'static Source>,
     /// Keeps methods that have been hidden reachable, so that a leak checker does not report them.
-    defined: Vec<&'static [MethodDefinition]>,
+    defined: Vec<&'static [Source]>,
 }
 
 impl Index {
@@ -105,12 +100,13 @@ impl Index {
         }
     }
 
-    fn define(&mut self, block: &'static MethodBlock) -> impl Iterator<Item = Source> + use<> {
+    fn define(&mut self, block: &'static MethodBlock) -> impl Iterator<Item = &'static Source> + use<> {
         let mut definitions = Definitions::default();
         (block.define)(&mut definitions);
         let methods = &*Box::leak(definitions.0.into_boxed_slice());
-        self.defined.push(methods);
-        methods.iter().map(move |method| Source { method, block })
+        let sources: &[Source] = Box::leak(methods.iter().map(|method| Source { method, block }).collect());
+        self.defined.push(sources);
+        sources.iter()
     }
 }
 
@@ -231,7 +227,7 @@ impl Runtime {
             }
         }
         let mut methods: Vec<_> = blocks.iter().flat_map(|block| self.declarations.define(block)).collect();
-        methods.sort_by_key(Source::order);
+        methods.sort_by_key(|source| source.order());
         for source in methods {
             match source.method.role {
                 Role::Instance if source.method.is_compiled => self.declare_compiled(class, source),
@@ -254,10 +250,10 @@ impl Runtime {
 
     /// A declaration that disagrees with another leaves a method that fails each send with the reason, so that the
     /// rest of the class works and a block that arrives late is treated like any other.
-    fn attach_method(&mut self, class: &'static Class, source: Source) {
+    fn attach_method(&mut self, class: &'static Class, source: &'static Source) {
         let selector = source.method.selector();
         let is_own = source.block.category.is_none() && source.block.protocol.is_none();
-        let rival = self.tables(class).methods.get(&selector).and_then(|entry| entry.source.copied());
+        let rival = self.tables(class).methods.get(&selector).and_then(|entry| entry.source);
         let (source, hidden) = match rival {
             Some(rival) if rival.order() > source.order() => (rival, Some(source)),
             rival => (source, rival),
@@ -269,13 +265,13 @@ impl Runtime {
             Ok(()) => earlier_conflict.unwrap_or(declared),
         };
         self.edit(class, selector, declared.signature(), |entry| {
-            (entry.source, entry.body, entry.signature) = (Some(source.leak()), Some(body), declared.signature());
+            (entry.source, entry.body, entry.signature) = (Some(source), Some(body), declared.signature());
             entry.is_own |= is_own;
         });
         hidden.into_iter().for_each(|hidden| hidden.method.set_direct(None, false));
     }
 
-    fn check_declared(&mut self, class: &'static Class, source: Source, hidden: Option<Source>) -> Result<(), Error> {
+    fn check_declared(&mut self, class: &'static Class, source: &Source, hidden: Option<&Source>) -> Result<(), Error> {
         let (selector, own) = (source.method.selector(), &source.method.implementation);
         super::methods::require_unreserved(selector)?;
         own.require_receivers_of(class)?;
@@ -287,8 +283,7 @@ impl Runtime {
         inherited.map_or(Ok(()), |method| own.require_c_types_of(method.implementation(), source))?;
         // Methods added at run time are left out, so that the verdict does not depend on when the class is built.
         let mut ancestors = class.ancestors().skip(1).take_while(|above| above.is_metaclass() == class.is_metaclass());
-        let replaced =
-            hidden.or_else(|| ancestors.find_map(|above| self.tables(above).methods.get(&selector)?.source.copied()));
+        let replaced = hidden.or_else(|| ancestors.find_map(|above| self.tables(above).methods.get(&selector)?.source));
         let Some(replaced) = replaced else { return Ok(()) };
         let theirs = &replaced.method.implementation;
         if own.signature().can_replace(theirs.signature(), selector) && own.is_unsafe() == theirs.is_unsafe() {

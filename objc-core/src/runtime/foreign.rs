@@ -76,7 +76,7 @@ impl Runtime {
     }
 
     /// Gives the compiled method, and each compiled override of it, the types of a declaration without a body.
-    pub(super) fn declare_compiled(&mut self, class: &'static Class, source: Source) {
+    pub(super) fn declare_compiled(&mut self, class: &'static Class, source: &'static Source) {
         let (selector, declared) = (source.method.selector(), &source.method.implementation);
         let Some(owner) = self.find_method(class, selector).map(|method| method.class()) else { return };
         for (level, body, imp, types) in self.undeclared_from(owner, selector) {
@@ -90,16 +90,14 @@ impl Runtime {
             }
         }
         if owner.has(Flags::COMPILED) || owner.instance_class().has(Flags::COMPILED) {
-            self.edit(owner, selector, declared.signature(), |entry| {
-                _ = entry.source.get_or_insert_with(|| source.leak())
-            });
+            self.edit(owner, selector, declared.signature(), |entry| entry.source = entry.source.or(Some(source)));
         }
     }
 }
 
 impl Implementation {
     /// Fails unless this, which `source` declares, takes and returns what a compiled method does.
-    pub(super) fn require_c_types_of(&self, compiled: &Self, source: Source) -> Result<(), Error> {
+    pub(super) fn require_c_types_of(&self, compiled: &Self, source: &Source) -> Result<(), Error> {
         let types = compiled.compiled_types().map(|types| types.to_string_lossy());
         let Some(types) = types.filter(|types| !self.signature().agrees_in_c_with(types)) else { return Ok(()) };
         let (own, encoding) = (self.signature(), self.signature().type_encoding());
