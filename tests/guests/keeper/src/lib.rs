@@ -10,8 +10,8 @@
 #![deny(warnings, clippy::pedantic, missing_docs, rust_2018_idioms, unused_lifetimes, unused_qualifications)]
 
 #[cfg(test)]
-#[path = "../../shared/mod.rs"]
-mod shared;
+#[path = "../../common/mod.rs"]
+mod common;
 
 use std::cell::Cell;
 

@@ -7,8 +7,8 @@ use objc_core as runtime;
 use objc_core::prelude::*;
 
 #[cfg(test)]
-#[path = "../../shared/mod.rs"]
-mod shared;
+#[path = "../../common/mod.rs"]
+mod common;
 mod unmentioned;
 
 /// Something that eats.
