@@ -6,9 +6,9 @@
 //!
 //! The traits here restate others, to word the error and to leave out the list of their implementors.
 
-use crate::dynamic::{Conforming, ProtocolType};
-use crate::method::{Encode, Return};
+use crate::marshal::{Encode, Return};
 use crate::object::{AllowsThreadSafeSubclass, ClassType, Holds, Level};
+use crate::protocol::{Conforming, ProtocolType};
 
 /// `T`, once the constant has compiled.
 pub type After<const CHECKED: bool, T> = <Outcome<CHECKED> as Then<T>>::Type;

@@ -41,7 +41,7 @@
 extern crate self as objc_core;
 
 #[doc(hidden)]
-#[path = "foreign/mod.rs"]
+#[path = "interop/mod.rs"]
 pub mod __abi;
 #[doc(hidden)]
 #[path = "macro_support.rs"]
@@ -49,37 +49,39 @@ pub mod __private;
 mod above;
 mod compile_checks;
 mod dispatch;
-mod dynamic;
 pub mod encoding;
 mod error;
 mod foundation;
+mod hooks;
 mod inspect;
 mod macros;
+mod marshal;
 mod method;
 mod object;
 mod observing;
 mod ownership;
-mod runtime;
+mod protocol;
+mod registry;
 mod selector;
 mod sync;
 
 pub use objc_core_macros::{Encode, objc_category, objc_class, objc_method, objc_protocol};
 
 pub use dispatch::DefaultObject;
-pub use dynamic::{AdoptedBy, Guard, HookBody, Protocol, ProtocolBuilder, ProtocolMethod, ProtocolType, SharedGuard};
 pub use error::{Error, ErrorKind, SendError};
 pub use foundation::{
     NSError, NSErrorIvars, NSInvocation, NSMethodSignature, NSNumber, NSObject, NSObjectIvars, NSProxy, NSProxyIvars,
     NSString, NSStringIvars,
 };
+pub use hooks::{Guard, HookBody, SharedGuard};
 pub use inspect::{ClassGraph, HeaderFile, IvarInfo, TraceEvent, TraceStep};
-pub use method::{
-    Arguments, Encode, Imp, Implementation, IntoImplementation, Method, Opaque, Return, Signature, TypeInfo, Value,
-};
+pub use marshal::{Encode, Opaque, Return, Value};
+pub use method::{Arguments, Imp, Implementation, IntoImplementation, Method, Signature, TypeInfo};
 pub use object::{AnyObject, Class, ClassType, Extends, Id, Ivars, Object, ObjectType, SharedObject, Tag};
 pub use observing::{Change, Key, KeyPath, NSKeyValueChange, ObservingOptions, Phase, Property, PropertyValue};
 pub use ownership::{AssociationKey, Copying, Weak, autoreleasepool};
-pub use runtime::{ClassPair, Ivar};
+pub use protocol::{AdoptedBy, Protocol, ProtocolBuilder, ProtocolMethod, ProtocolType};
+pub use registry::{ClassPair, Ivar};
 pub use selector::Sel;
 
 /// What nearly every user needs: `use objc_core::prelude::*;`.

@@ -15,11 +15,10 @@ pub use crate::dispatch::{
     Dynamic, ErasedView, Initializer, Known, Panic, Receiver, SuperOf, Target, Typed, check_override,
     check_requirement, require_override, require_provided, send_typed,
 };
-pub use crate::dynamic::{AdoptedBy, Conforming, RegisteredProtocol, conforming, send_optional};
 pub use crate::error::OrRaise;
+pub use crate::marshal::{AsObject, ByValue, InC, Place, Referent, import_enum, write_struct_encoding, zero_variant};
 pub use crate::method::{
-    AsObject, ByValue, Definitions, InC, MethodDeclaration, Place, Referent, Requirement, RequirementInfo, Role,
-    Spelling, import_enum, require_methods, write_struct_encoding, zero_variant,
+    Definitions, MethodDeclaration, Requirement, RequirementInfo, Role, SelectorHash, require_methods,
 };
 pub use crate::object::{
     ClassDeclaration, Constraint, DeclaredField, DefaultBuilder, Inherited, Level, Open, Reserved, Shared, StaticClass,
@@ -28,13 +27,14 @@ pub use crate::object::{
 pub use crate::observing::{
     Access, OrdinaryAccess, PropertyDeclaration, Store, WeakValue, get_with, key, load_plain, require_plain, set_with,
 };
-pub use crate::runtime::{Declaration, MethodBlock};
+pub use crate::protocol::{AdoptedBy, Conforming, RegisteredProtocol, conforming, send_optional};
+pub use crate::registry::{Declaration, MethodBlock};
 pub use crate::selector::Site;
 pub use crate::{__inherent as for_a_class_of_another_crate_use_objc_category, __submit as submit};
 
 pub use std::string::String;
 
-use crate::method::{Encode, encoding_of};
+use crate::marshal::{Encode, encoding_of};
 
 /// `inventory::submit!`. On Linux its constructor gets a priority, so that every declaration is known before the
 /// constructor of a compiled image in the same program runs `+load`. The range of `inventory` versions is closed.

@@ -65,7 +65,7 @@ impl Selector {
         Self { name, tokens: quote::quote!(#function) }
     }
 
-    /// The number that stands for the name in the runtime's `Spelling`.
+    /// The number that stands for the name in the runtime's `SelectorHash`.
     pub fn hash(&self) -> u128 {
         let half = |seed: u8| {
             let mut hasher = DefaultHasher::new();

@@ -7,7 +7,7 @@ use syn::spanned::Spanned;
 use syn::visit_mut::VisitMut;
 use syn::{Expr, Ident, Token, parenthesized, token};
 
-use crate::method::MOST_ARGUMENTS;
+use crate::method::MAX_ARGUMENTS;
 use crate::precedence::KeepPrecedence;
 use crate::selector::{Selector, parse_part};
 
@@ -129,10 +129,10 @@ impl Parse for Send {
         if !input.is_empty() {
             return Err(input.error("expected the end of the message; arguments are written `keyword: argument`"));
         }
-        if let Some(spare) = arguments.get(MOST_ARGUMENTS) {
+        if let Some(spare) = arguments.get(MAX_ARGUMENTS) {
             return Err(syn::Error::new_spanned(
                 spare,
-                format!("a message takes at most {MOST_ARGUMENTS} arguments; gather some in a struct"),
+                format!("a message takes at most {MAX_ARGUMENTS} arguments; gather some in a struct"),
             ));
         }
         Ok(Self { runtime, panics, receiver, selector: Selector { name, tokens: quote!(#first) }, arguments })

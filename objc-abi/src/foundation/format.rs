@@ -37,8 +37,8 @@ pub(super) unsafe fn format(format: Option<&AnyObject>, arguments: &mut VaList) 
 /// The object's `description`, which in Objective-C may be nil, or have no Rust declaration.
 fn describe(object: &AnyObject) -> Option<String> {
     let method = object.isa().instance_method(sel!(description));
-    let is_compiled = method.is_some_and(|method| __abi::compiled_types(method.implementation()).is_some());
-    if !(is_compiled || object.is_kind_of(NSObject::class())) {
+    let is_objc = method.is_some_and(|method| __abi::objc_types(method.implementation()).is_some());
+    if !(is_objc || object.is_kind_of(NSObject::class())) {
         return Some(object.to_string());
     }
     // SAFETY: the types of that method, which only another root class could change.

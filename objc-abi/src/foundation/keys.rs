@@ -1,6 +1,6 @@
 //! What Objective-C adds to `objc-core`'s keys: its own sends and exceptions, and C's conversions between numbers.
 
-use objc_core::__abi::{Caller, CompiledKeys, KeyedIvar, Notification, type_info};
+use objc_core::__abi::{Caller, KeyedIvar, Notification, ObjcKeys, type_info};
 use objc_core::prelude::*;
 use objc_core::{Error, ErrorKind, Imp, TypeInfo, Value};
 
@@ -20,7 +20,7 @@ pub(super) const OBJECTIVE_C: Caller = unsafe { Caller::objective_c(&Keys) };
 
 struct Keys;
 
-impl CompiledKeys for Keys {
+impl ObjcKeys for Keys {
     fn ivar<'a>(&self, object: &'a AnyObject, key: &str) -> Result<Option<Box<dyn KeyedIvar + 'a>>, Error> {
         keyed_ivars::find(object, key)
     }

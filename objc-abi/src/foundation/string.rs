@@ -141,7 +141,7 @@ extern "C-unwind" fn from_utf8(_: &Class, _: CSel, text: Text) -> Object {
 /// `characterAtIndex:` as C expects it, with an exception in place of the panic.
 extern "C-unwind" fn character_at_index(original: &Implementation, this: &NSString, index: usize) -> u16 {
     // A compiled subclass gets here only by asking its superclass, which has no characters.
-    let length = if __abi::has_flag(this.class(), Flags::COMPILED) { 0 } else { this.length() };
+    let length = if __abi::has_flag(this.class(), Flags::OBJC) { 0 } else { this.length() };
     if index >= length {
         throw_named(NSRangeException, &format!("index {index} is out of range for a string of length {length}"));
     }

@@ -33,7 +33,7 @@ pub(super) unsafe fn load(place: *mut EmittedClass, loaded: &mut Vec<Loaded>) ->
             if emitted.superclass.is_null() { None } else { Some(EmittedClass::built(emitted.superclass)?) };
         let name = emitted.name.get().and_then(|name| name.to_str().ok());
         let name = name.unwrap_or_else(|| abort("a compiled class has no name, or one that is not UTF-8"));
-        let class = __abi::build_compiled_class([place.cast(), emitted.metaclass.cast()], name, superclass);
+        let class = __abi::build_objc_class([place.cast(), emitted.metaclass.cast()], name, superclass);
 
         let ivars: Vec<_> = IvarList::items(emitted.ivars).collect();
         if !layout::place_ivars(class, &ivars, emitted.size.unsigned_abs()) {
@@ -46,7 +46,7 @@ pub(super) unsafe fn load(place: *mut EmittedClass, loaded: &mut Vec<Loaded>) ->
             emitted.protocols,
             [emitted.properties, emitted_metaclass.properties],
         );
-        __abi::register_compiled_class(class, true).unwrap_or_else(warn);
+        __abi::register_objc_class(class, true).unwrap_or_else(warn);
         loaded.push(Loaded { class, category: None, load });
     }
     Some(())

@@ -176,7 +176,7 @@ fn levels(class: &'static Class) -> impl Iterator<Item = &'static Class> {
 
 /// The compiled ivars, own and inherited, the nearest class's first.
 pub(crate) fn all_ivars(class: &'static Class) -> impl Iterator<Item = &'static IvarRecord> {
-    levels(class).filter(|level| __abi::has_flag(level, Flags::COMPILED)).flat_map(own_ivars)
+    levels(class).filter(|level| __abi::has_flag(level, Flags::OBJC)).flat_map(own_ivars)
 }
 
 #[unsafe(no_mangle)]

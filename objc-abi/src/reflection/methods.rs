@@ -6,7 +6,7 @@ use std::mem::{MaybeUninit, offset_of};
 use std::ptr::NonNull;
 use std::sync::Mutex;
 
-use objc_core::__abi::{self, CompiledMethod};
+use objc_core::__abi::{self, ObjcMethod};
 use objc_core::encoding::Encoding;
 use objc_core::{Class, Imp, Implementation, Method, Sel};
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -76,7 +76,7 @@ fn types_of(method: Method) -> &'static Types {
 }
 
 fn imp_of(method: &'static Implementation, selector: Sel) -> Imp {
-    __abi::compiled_imp(method, selector).unwrap_or_else(|| imp_for_rust_method(method, selector))
+    __abi::objc_imp(method, selector).unwrap_or_else(|| imp_for_rust_method(method, selector))
 }
 
 /// Gives the class its own method, unless it has one and `replaces` is false. Returns the IMP that it had.
@@ -91,21 +91,19 @@ pub(crate) unsafe fn define(
     replaces: bool,
 ) -> Option<Imp> {
     // SAFETY: the caller's promise.
-    unsafe {
-        install(class, CompiledMethod { is_swizzle: false, ..swizzle(selector, imp, Types::of(types)) }, replaces)
-    }
+    unsafe { install(class, ObjcMethod { is_swizzle: false, ..swizzle(selector, imp, Types::of(types)) }, replaces) }
 }
 
-fn swizzle(selector: Sel, imp: Imp, types: &'static Types) -> CompiledMethod {
-    CompiledMethod { selector, imp, types: types.text, signature: types.method_signature, is_swizzle: true }
+fn swizzle(selector: Sel, imp: Imp, types: &'static Types) -> ObjcMethod {
+    ObjcMethod { selector, imp, types: types.text, signature: types.method_signature, is_swizzle: true }
 }
 
 /// # Safety
 /// As for [`define`].
-unsafe fn install(class: &'static Class, method: CompiledMethod, replaces: bool) -> Option<Imp> {
+unsafe fn install(class: &'static Class, method: ObjcMethod, replaces: bool) -> Option<Imp> {
     let selector = method.selector;
     // SAFETY: the caller's promise.
-    let old = unsafe { __abi::define_compiled(class, &method, replaces) }.or_raise();
+    let old = unsafe { __abi::define_objc(class, &method, replaces) }.or_raise();
     if old.is_none() {
         shortcuts::review(class, selector);
     }
@@ -211,7 +209,7 @@ unsafe extern "C-unwind" fn method_exchangeImplementations(first: MaybeMethod, s
     // Two Rust methods move as themselves, since C may lack their types.
     let is_rust = |method: &MethodRecord| {
         __abi::own_method(method.class, method.selector)
-            .is_some_and(|own| __abi::compiled_types(own.implementation()).is_none())
+            .is_some_and(|own| __abi::objc_types(own.implementation()).is_none())
     };
     if !(is_rust(first)
         && is_rust(second)

@@ -20,11 +20,11 @@ fn build(superclass: MaybeClass, name: &'static str, extra_bytes: usize) -> Mayb
         || Some(unsafe { libc::calloc(1, size_of::<ClassSpace>().checked_add(extra_bytes)?) }.cast::<Class>());
     let places = [allocate().filter(|place| !place.is_null())?, allocate().filter(|place| !place.is_null())?];
     // SAFETY: both are new, and are never freed.
-    Some(unsafe { __abi::build_compiled_class(places, name, superclass) })
+    Some(unsafe { __abi::build_objc_class(places, name, superclass) })
 }
 
 fn is_unregistered(class: &Class) -> bool {
-    __abi::has_flag(class, Flags::COMPILED) && __abi::has_flag(class, Flags::UNREGISTERED)
+    __abi::has_flag(class, Flags::OBJC) && __abi::has_flag(class, Flags::UNREGISTERED)
 }
 
 #[unsafe(no_mangle)]
@@ -56,7 +56,7 @@ extern "C-unwind" fn objc_registerClassPair(class: MaybeClass) {
     match class {
         Some(class) if is_unregistered(class) => {
             // SAFETY: it is a compiled class, and takes ivars only while it is unregistered.
-            unsafe { __abi::register_compiled_class(class, false) }.unwrap_or_else(warn);
+            unsafe { __abi::register_objc_class(class, false) }.unwrap_or_else(warn);
         }
         Some(class) => warn(format_args!("{class} is registered already")),
         None => {}

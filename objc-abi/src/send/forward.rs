@@ -35,7 +35,7 @@ pub(super) fn for_lookup(receiver: &AnyObject, selector: CSel) -> Imp {
 #[cold]
 pub(super) extern "C-unwind" fn resolve(head: &mut Head) -> Imp {
     let Some(selector) = head.selector.get() else { does_not_recognize(head.receiver, CSel::NULL.or_placeholder()) };
-    for _ in 0..__abi::MOST_FORWARDING_TARGETS {
+    for _ in 0..__abi::MAX_FORWARDING_TARGETS {
         let receiver = head.receiver;
         let is_another = |target: &&AnyObject| target.as_ptr() != receiver.as_ptr();
         let mut target = objc_proxy_lookup.get().and_then(|hook| hook(receiver, head.selector)).filter(is_another);
@@ -68,7 +68,7 @@ fn types_to_forward(receiver: &AnyObject, selector: CSel) -> Option<&'static Typ
     let answer = find(class, sel!(methodSignatureForSelector:)).and_then(ask);
     match answer.and_then(AnyObject::downcast_ref::<NSMethodSignature>) {
         Some(answer) => Some(Types::of_signature(answer.signature())),
-        None => selector.types().filter(|_| __abi::compiled_types(handler.implementation()).is_none()).map(Types::of),
+        None => selector.types().filter(|_| __abi::objc_types(handler.implementation()).is_none()).map(Types::of),
     }
 }
 

@@ -40,7 +40,7 @@ pub(crate) fn imp_for_rust_method(method: &'static Implementation, selector: Sel
         let signature = method.signature();
         // A thunk goes by `_cmd`, but a swizzler calls it under another name, and still expects to own the result.
         let gives_result = signature.result().is_object() && __abi::family(selector) == Family::Owning;
-        let is_bound = (gives_result || __abi::compiled_types(method).is_some()) && signature.is_callable_from_c();
+        let is_bound = (gives_result || __abi::objc_types(method).is_some()) && signature.is_callable_from_c();
         let imp = method.imp().filter(|_| !is_bound).unwrap_or_else(|| bind(method, selector));
         let takes_pointer = matches!(signature.parameters(), [only] if only.is_object() || only.is::<Sel>());
         if !(takes_pointer && signature.result().is::<bool>() && FALSE_OF_NIL.contains(&selector.name())) {

@@ -4,7 +4,7 @@ use crate::above;
 use crate::error::{Error, OrRaise};
 use crate::method::{IntoImplementation, Method};
 use crate::object::{AnyObject, Class};
-use crate::runtime::{self, IfDefined, Query, catch_up};
+use crate::registry::{self, IfDefined, Query, register_pending_classes};
 use crate::selector::Sel;
 
 impl Class {
@@ -14,11 +14,11 @@ impl Class {
     /// If the class cannot be initialised, as when initialisers on two threads wait for each other.
     #[track_caller]
     pub fn instance_method(&self, selector: Sel) -> Option<Method> {
-        let known = runtime::current().find_method(self, selector);
+        let known = registry::current().find_method(self, selector);
         if known.is_none() {
             above::resolve(self.immortal(), selector).or_raise();
         }
-        known.or_else(|| runtime::lock().find_method(self, selector))
+        known.or_else(|| registry::lock().find_method(self, selector))
     }
 
     /// The method that the class itself runs for `selector`.
@@ -36,12 +36,12 @@ impl Class {
     /// As [`instance_method`](Self::instance_method) does.
     #[track_caller]
     pub fn instances_respond_to(&self, selector: Sel) -> bool {
-        catch_up().or_raise();
+        register_pending_classes().or_raise();
         if let Some(answer) = self.cached(selector, Query::Answer) {
             return answer.is_some();
         }
         // Only a miss initialises the class, by messaging its resolver.
-        if runtime::lock().find_and_keep_hit(self.immortal(), selector) {
+        if registry::lock().find_and_keep_hit(self.immortal(), selector) {
             return true;
         }
         self.immortal().lookup(selector).or_raise().is_some()
@@ -61,8 +61,8 @@ impl Class {
     /// If the class itself has the method; the colons do not match the arguments; the code expects a receiver that
     /// instances are not; the signature differs from the inherited one; or the selector is reserved, as `release` is.
     pub fn add_method<M>(&self, selector: Sel, method: impl IntoImplementation<M>) -> Result<(), Error> {
-        catch_up()?;
-        runtime::define(self.immortal(), selector, method.into_pending(), IfDefined::Refuse).map(drop)
+        register_pending_classes()?;
+        registry::define(self.immortal(), selector, method.into_pending(), IfDefined::Refuse).map(drop)
     }
 }
 

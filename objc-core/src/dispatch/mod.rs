@@ -3,12 +3,14 @@
 mod methods;
 mod new;
 mod overrides;
+mod resolve;
 mod route;
 mod send;
 mod spread;
 
 pub use new::DefaultObject;
 pub use overrides::{check_override, check_requirement, require_override, require_provided};
+pub(crate) use resolve::resolve;
 pub use route::{Dynamic, ErasedView, Initializer, Known, Receiver, SuperOf, Target, Typed, send_typed};
 pub use send::Panic;
 pub(crate) use send::deliver;

@@ -1,7 +1,8 @@
 //! Checking a method against the one that it overrides, or that a protocol requires, at compile time.
 
 use super::route::{Dynamic, Initializer, Known, RelatedResult, Typed};
-use crate::method::{Encode, Narrows, Requirement};
+use crate::marshal::{Encode, Narrows};
+use crate::method::Requirement;
 use crate::object::AnyObject;
 
 /// What a selector's hidden method returns when some class or protocol declares it.

@@ -10,7 +10,8 @@ use std::ops::Deref;
 
 use super::send::{Failure, Panic, deliver, send};
 use crate::error::{Error, ErrorKind, OrRaise, type_name};
-use crate::method::{Arguments, Call, MessageName, MethodDeclaration, ObjectRef, Return, Spelling};
+use crate::marshal::{ObjectRef, Return};
+use crate::method::{Arguments, Call, MessageName, MethodDeclaration, SelectorHash};
 use crate::object::{AnyObject, Class, ClassType, Id, Level, Object, ObjectType};
 use crate::selector::Site;
 
@@ -200,7 +201,7 @@ impl<T: ObjectType + ?Sized, Me: ObjectType + ?Sized> RelatedResult<Me> for Opti
     type Output = Option<Id<Me>>;
 }
 
-/// `E` is its [`Failure`], `K` its route, and `HASH` its [`Spelling`].
+/// `E` is its [`Failure`], `K` its route, and `HASH` its [`SelectorHash`].
 pub struct Message<'a, T: ?Sized, Me: ?Sized, E, K, const HASH: u128> {
     to: Option<(&'a T, K)>,
     start: Start,
@@ -225,7 +226,7 @@ impl<T: ObjectType + ?Sized, Me: ?Sized, E: Failure, K, const HASH: u128> Messag
             Start::Claimed(class) => return Err(E::of(not_an_ancestor(self.site, object.as_object(), class))),
         };
         // SAFETY: each arm shows that the receiver descends from `class`.
-        unsafe { send(self.site, Spelling::<HASH>, object.as_object(), class, arguments) }
+        unsafe { send(self.site, SelectorHash::<HASH>, object.as_object(), class, arguments) }
     }
 }
 
@@ -314,10 +315,12 @@ impl MethodDeclaration {
 pub fn send_typed<const HASH: u128, T: ObjectType + ?Sized, A: Arguments, R: Return>(
     receiver: &T,
     site: &Site,
-    spelling: Spelling<HASH>,
+    selector_hash: SelectorHash<HASH>,
     arguments: A,
 ) -> R {
     // SAFETY: it is the receiver's isa.
-    unsafe { send::<HASH, A, R, Panic>(site, spelling, receiver.as_object(), AnyObject::isa_of(receiver), arguments) }
-        .or_raise()
+    unsafe {
+        send::<HASH, A, R, Panic>(site, selector_hash, receiver.as_object(), AnyObject::isa_of(receiver), arguments)
+    }
+    .or_raise()
 }

@@ -4,9 +4,10 @@ use std::panic::Location;
 
 use crate::above;
 use crate::error::{Error, OrRaise};
-use crate::method::{Arguments, Call, Frame, Implementation, Return, Sender, Spelling, Unfit};
+use crate::marshal::{Return, Unfit};
+use crate::method::{Arguments, Call, CallSiteKey, Frame, Implementation, SelectorHash};
 use crate::object::{AnyObject, Class};
-use crate::runtime::{self, Query, catch_up, ensure_initialized};
+use crate::registry::{self, Query, ensure_initialized, register_pending_classes};
 use crate::selector::{Sel, Site};
 
 /// What a failed send does: return the [`Error`], or panic with it.
@@ -48,12 +49,12 @@ impl<T> OrRaise<T> for Result<T, Panic> {
 #[track_caller]
 pub(super) unsafe fn send<const HASH: u128, A: Arguments, R: Return, E: Failure>(
     site: &Site,
-    spelling: Spelling<HASH>,
+    selector_hash: SelectorHash<HASH>,
     receiver: &AnyObject,
     class: &'static Class,
     arguments: A,
 ) -> Result<R, E> {
-    let sender = Sender::of::<HASH, A, R>(spelling);
+    let sender = CallSiteKey::of::<HASH, A, R>(selector_hash);
     // SAFETY: whatever the slot holds was checked against this sender and this class; and the caller's promise.
     unsafe {
         match class.cached_unchecked(sender) {
@@ -70,7 +71,7 @@ pub(super) unsafe fn send<const HASH: u128, A: Arguments, R: Return, E: Failure>
 fn checked_result<R, E: Failure>(
     result: Result<R, Unfit>,
     site: &Site,
-    sender: &Sender,
+    sender: &CallSiteKey,
     receiver: &AnyObject,
 ) -> Result<R, E> {
     match result {
@@ -90,7 +91,7 @@ fn checked_result<R, E: Failure>(
 unsafe fn send_slowly<A: Arguments, R: Return, E: Failure>(
     receiver: &AnyObject,
     class: &'static Class,
-    sender: &'static Sender,
+    sender: &'static CallSiteKey,
     arguments: A,
     site: &Site,
 ) -> Result<R, E> {
@@ -111,15 +112,15 @@ unsafe fn send_slowly<A: Arguments, R: Return, E: Failure>(
 
 fn fill_and_deliver(
     frame: &mut dyn Frame,
-    sender: &'static Sender,
+    sender: &'static CallSiteKey,
     receiver: &AnyObject,
     class: &'static Class,
     selector: Sel,
 ) -> Result<(), Error> {
-    catch_up()?;
+    register_pending_classes()?;
     ensure_initialized(class)?;
     let is_known_miss = class.cached(selector, Query::Answer) == Some(None);
-    let method = if is_known_miss { None } else { runtime::lock().find_for(class, selector, sender) };
+    let method = if is_known_miss { None } else { registry::lock().find_for(class, selector, sender) };
     match method {
         Some(method) => frame.call(method, receiver, selector),
         None => deliver(frame, receiver, class, selector),
@@ -150,16 +151,16 @@ impl Class {
     }
 
     fn lookup_slowly(&'static self, selector: Sel) -> Result<Option<&'static Implementation>, Error> {
-        catch_up()?;
+        register_pending_classes()?;
         if let Some(answer) = self.cached(selector, Query::Answer) {
             return Ok(answer);
         }
         ensure_initialized(self)?;
-        let is_missing = runtime::lock().find_or_recall(self, selector, Query::Answer).is_none();
+        let is_missing = registry::lock().find_or_recall(self, selector, Query::Answer).is_none();
         if is_missing && !above::resolve(self, selector)? {
             return Ok(None);
         }
-        Ok(runtime::lock().find_and_keep(self, selector))
+        Ok(registry::lock().find_and_keep(self, selector))
     }
 }
 

@@ -1,7 +1,8 @@
 //! Typed calls given a method's plain function, which saves the macros a closure for each that takes a tuple.
 
 use super::{Known, send_typed};
-use crate::method::{Arguments, MethodDeclaration, ObjectRef, Return, Spelling, for_each_arity};
+use crate::marshal::{ObjectRef, Return};
+use crate::method::{Arguments, MethodDeclaration, SelectorHash, for_each_arity};
 use crate::object::AnyObject;
 
 /// A function that takes the receiver and then each member of the tuple `A`.
@@ -35,7 +36,7 @@ impl MethodDeclaration {
         if self.is_direct(|| AnyObject::isa_of(this.get())) {
             body.spread(this, arguments)
         } else {
-            send_typed(this.get(), &self.site, Spelling::<HASH>, arguments)
+            send_typed(this.get(), &self.site, SelectorHash::<HASH>, arguments)
         }
     }
 

@@ -4,17 +4,18 @@ use std::cell::Cell;
 
 use super::{NSInvocation, NSMethodSignature};
 use crate::error::{Error, ErrorKind};
-use crate::method::{Arguments, Call, Frame, Implementation, MessageName, Return, Signature};
+use crate::marshal::Return;
+use crate::method::{Arguments, Call, Frame, Implementation, MessageName, Signature};
 use crate::object::{AnyObject, Id};
-use crate::runtime::require_unreserved;
+use crate::registry::require_unreserved;
 use crate::selector::Sel;
 use crate::sync::Defer;
 use crate::{autoreleasepool, sel};
 
 /// How many forwarding targets one message may pass through.
-pub const MOST_TARGETS: usize = 10_000;
+pub const MAX_TARGETS: usize = 10_000;
 /// How deep the handlers of misses may nest before a real method is reached.
-const MOST_NESTED_HANDLERS: u32 = 64;
+const MAX_NESTED_HANDLERS: u32 = 64;
 
 thread_local! {
     /// One above the limit once a loop has been found, until its outermost handler returns.
@@ -34,8 +35,8 @@ pub(crate) fn forward(frame: &mut dyn Frame, receiver: &AnyObject, selector: Sel
     }
     let handler = |invocation: &NSInvocation| {
         match target.isa().lookup(sel!(forwardInvocation:))? {
-            Some(method) if method.compiled_types().is_some() && method.is_unsafe() => {
-                hand_to_compiled(method, target, invocation)?;
+            Some(method) if method.objc_types().is_some() && method.is_unsafe() => {
+                hand_to_objc(method, target, invocation)?;
             }
             _ => {
                 ask(target, selector, sel!(forwardInvocation:), (invocation,))?.unwrap_or_else(|| invocation.decline())
@@ -52,7 +53,7 @@ pub(crate) fn forward(frame: &mut dyn Frame, receiver: &AnyObject, selector: Sel
 }
 
 /// A compiled `forwardInvocation:` reads and writes bytes, trusting them to have the types that it has announced.
-fn hand_to_compiled(handler: &Implementation, target: &AnyObject, invocation: &NSInvocation) -> Result<(), Error> {
+fn hand_to_objc(handler: &Implementation, target: &AnyObject, invocation: &NSInvocation) -> Result<(), Error> {
     let (selector, sent) = (invocation.selector(), invocation.signature());
     let Some(announced) = announced_signature(target, selector)? else {
         invocation.decline();
@@ -81,7 +82,7 @@ fn announced_signature(target: &AnyObject, selector: Sel) -> Result<Option<&'sta
 fn final_target(receiver: &AnyObject, selector: Sel) -> Result<Option<Id<AnyObject>>, Error> {
     require_unreserved(selector).map_err(|error| error.during(MessageName::of(receiver, selector)))?;
     let mut target: Option<Id<AnyObject>> = None;
-    for _ in 0..MOST_TARGETS {
+    for _ in 0..MAX_TARGETS {
         let current = target.as_deref().unwrap_or(receiver);
         let next: Option<Id<AnyObject>> =
             ask(current, selector, sel!(forwardingTargetForSelector:), (selector,))?.flatten();
@@ -106,8 +107,8 @@ fn ask<A: Arguments, R: Return>(object: &AnyObject, missed: Sel, step: Sel, argu
 
 fn nested<R>(object: &AnyObject, missed: Sel, handler: impl FnOnce() -> Result<R, Error>) -> Result<R, Error> {
     let depth = NESTED_HANDLERS.get();
-    if depth >= MOST_NESTED_HANDLERS {
-        NESTED_HANDLERS.set(MOST_NESTED_HANDLERS + 1);
+    if depth >= MAX_NESTED_HANDLERS {
+        NESTED_HANDLERS.set(MAX_NESTED_HANDLERS + 1);
         return Err(forwarding_loop(object, missed));
     }
     at_depth(depth + 1, handler)
@@ -117,7 +118,7 @@ fn at_depth<R>(depth: u32, body: impl FnOnce() -> R) -> R {
     let outer = NESTED_HANDLERS.replace(depth);
     // Handlers that each go on to a second target would otherwise walk a loop's every branch: 2^64 of them.
     let _restore = Defer(|| {
-        if outer == 0 || NESTED_HANDLERS.get() <= MOST_NESTED_HANDLERS {
+        if outer == 0 || NESTED_HANDLERS.get() <= MAX_NESTED_HANDLERS {
             NESTED_HANDLERS.set(outer);
         }
     });

@@ -5,7 +5,8 @@ use std::cell::{Cell, RefCell, RefMut};
 use super::std_traits::std_traits_by_message;
 use super::{NSString, forwarding};
 use crate::error::{Error, ErrorKind};
-use crate::method::{Frame, Held, Signature, Value};
+use crate::marshal::{Boxed, Value};
+use crate::method::{Frame, Signature};
 use crate::objc_class;
 use crate::object::{AnyObject, Id};
 use crate::selector::Sel;
@@ -35,7 +36,7 @@ pub struct NSInvocation {
     selector: Cell<Sel>,
     signature: &'static Signature,
     /// Borrowed for the whole of a send, during which the method may hold references into it.
-    arguments: RefCell<Vec<Box<dyn Held>>>,
+    arguments: RefCell<Vec<Box<dyn Boxed>>>,
     outcome: RefCell<Outcome>,
     author: Cell<Author>,
 }
@@ -56,7 +57,7 @@ const OTHER_VALUES: &str = "which passes only as its own type, and not if it can
 enum Outcome {
     #[default]
     Unsent,
-    Returned(Box<dyn Held>),
+    Returned(Box<dyn Boxed>),
     Failed(Error),
     /// A root class's `forwardInvocation:` got it.
     Declined,
@@ -89,7 +90,7 @@ impl NSInvocation {
         Ok(Self::holding(selector, signature, held.collect::<Result<_, _>>()?))
     }
 
-    pub(crate) fn holding(selector: Sel, signature: &'static Signature, arguments: Vec<Box<dyn Held>>) -> Id<Self> {
+    pub(crate) fn holding(selector: Sel, signature: &'static Signature, arguments: Vec<Box<dyn Boxed>>) -> Id<Self> {
         Id::new(NSInvocationIvars {
             selector: selector.into(),
             signature,
@@ -136,7 +137,7 @@ impl NSInvocation {
     /// # Errors
     /// If there is no such argument, it cannot be copied, or the invocation is being sent.
     pub fn argument(&self, index: usize) -> Result<Value, Error> {
-        let copy = self.held_argument(index)?.value();
+        let copy = self.boxed_argument(index)?.value();
         copy.ok_or_else(|| {
             no_value(format!("argument {index}, a `{}`, cannot be copied", self.signature.parameters()[index]))
         })
@@ -155,14 +156,14 @@ impl NSInvocation {
     /// # Errors
     /// If there is no such argument, the value does not convert to its type, or the invocation is being sent.
     pub fn set_argument(&self, index: usize, value: impl Into<Value>) -> Result<(), Error> {
-        drop(self.held_argument(index)?);
+        drop(self.boxed_argument(index)?);
         let new = hold_argument(self.signature, index, value.into())?;
         self.note_change();
         self.replace_argument(index, new)
     }
 
-    pub(crate) fn replace_argument(&self, index: usize, new: Box<dyn Held>) -> Result<(), Error> {
-        let old = std::mem::replace(&mut *self.held_argument(index)?, new);
+    pub(crate) fn replace_argument(&self, index: usize, new: Box<dyn Boxed>) -> Result<(), Error> {
+        let old = std::mem::replace(&mut *self.boxed_argument(index)?, new);
         drop(old);
         Ok(())
     }
@@ -188,12 +189,12 @@ impl NSInvocation {
         Ok(())
     }
 
-    pub(crate) fn replace_result(&self, result: Box<dyn Held>) {
+    pub(crate) fn replace_result(&self, result: Box<dyn Boxed>) {
         self.outcome.replace(Outcome::Returned(result));
     }
 
     /// Lends the result, if there is one, to `read`. Says whether the invocation was handled rather than declined.
-    pub(crate) fn with_result(&self, read: impl FnOnce(&mut dyn Held) -> Result<(), Error>) -> Result<bool, Error> {
+    pub(crate) fn with_result(&self, read: impl FnOnce(&mut dyn Boxed) -> Result<(), Error>) -> Result<bool, Error> {
         match &mut *self.outcome.borrow_mut() {
             Outcome::Returned(held) => read(&mut **held).map(|()| true),
             Outcome::Unsent => Ok(true),
@@ -227,11 +228,11 @@ impl NSInvocation {
         words.join(" ").into()
     }
 
-    fn held(&self) -> Result<RefMut<'_, Vec<Box<dyn Held>>>, Error> {
+    fn held(&self) -> Result<RefMut<'_, Vec<Box<dyn Boxed>>>, Error> {
         self.arguments.try_borrow_mut().map_err(|_| Error::new(ErrorKind::Conflict, "the invocation is being sent"))
     }
 
-    pub(crate) fn held_argument(&self, index: usize) -> Result<RefMut<'_, Box<dyn Held>>, Error> {
+    pub(crate) fn boxed_argument(&self, index: usize) -> Result<RefMut<'_, Box<dyn Boxed>>, Error> {
         RefMut::filter_map(self.held()?, |held| held.get_mut(index))
             .map_err(|_| Error::new(ErrorKind::NotFound, format!("`{}` has no argument {index}", self.signature)))
     }
@@ -284,7 +285,7 @@ impl NSInvocation {
 
 std_traits_by_message!(NSInvocation);
 
-fn hold_argument(signature: &Signature, index: usize, value: Value) -> Result<Box<dyn Held>, Error> {
+fn hold_argument(signature: &Signature, index: usize, value: Value) -> Result<Box<dyn Boxed>, Error> {
     signature.parameters()[index].hold(value).map_err(|error| error.during(format_args!("argument {index}")))
 }
 

@@ -2,7 +2,8 @@
 
 use super::{NSInvocation, NSNumber, NSString, forwarding};
 use crate::error::{Error, ErrorKind};
-use crate::method::{MessageName, Value};
+use crate::marshal::Value;
+use crate::method::MessageName;
 use crate::object::{AnyObject, Id};
 use crate::selector::Sel;
 

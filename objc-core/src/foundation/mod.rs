@@ -12,7 +12,7 @@ mod std_traits;
 mod string;
 
 pub use error::{NSError, NSErrorIvars};
-pub use forwarding::MOST_TARGETS;
+pub use forwarding::MAX_TARGETS;
 pub(crate) use forwarding::{forward, unrecognized};
 pub use invocation::{Author, NSInvocation};
 pub(crate) use invoke::bridge;

@@ -5,7 +5,7 @@ use std::fmt;
 
 use super::NSString;
 use super::std_traits::std_traits_by_message;
-use crate::method::Value;
+use crate::marshal::Value;
 use crate::objc_class;
 use crate::object::{AnyObject, Id, ObjectType, Tag};
 

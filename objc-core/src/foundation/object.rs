@@ -4,7 +4,7 @@ use std::ffi::c_void;
 use std::ptr;
 
 use super::{NSInvocation, NSMethodSignature, NSString, forwarding, std_traits};
-use crate::method::fail_with;
+use crate::marshal::fail_with;
 use crate::object::{AnyObject, Class, Id, ObjectType};
 use crate::selector::Sel;
 use crate::{Protocol, objc_class, try_msg_send};

@@ -1,7 +1,7 @@
 //! `NSProxy`, the root class for objects that stand in for others.
 
 use super::{NSInvocation, NSMethodSignature, NSString, forwarding, std_traits};
-use crate::method::fail_with;
+use crate::marshal::fail_with;
 use crate::objc_class;
 use crate::object::{AnyObject, Class, Id};
 use crate::selector::Sel;

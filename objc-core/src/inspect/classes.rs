@@ -1,9 +1,9 @@
 //! Listing what a class holds.
 
-use crate::dynamic::Protocol;
 use crate::method::Method;
 use crate::object::{Class, Flags};
-use crate::runtime;
+use crate::protocol::Protocol;
+use crate::registry;
 
 /// A field of a declared class, or an ivar of one made at run time.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -45,7 +45,7 @@ impl IvarInfo {
 impl Class {
     /// The class's own methods, its categories' included, by selector. The metaclass lists the class methods.
     pub fn methods(&self) -> Vec<Method> {
-        let (class, mut runtime) = (self.immortal(), runtime::current());
+        let (class, mut runtime) = (self.immortal(), registry::current());
         // All that a generated class has is its hooks.
         let own = runtime.tables(class).methods.iter().filter_map(|(selector, entry)| {
             Some(Method::new(class, *selector, entry.body.or(entry.hooks.filter(|_| class.has(Flags::GENERATED)))?))
@@ -70,14 +70,14 @@ impl Class {
             offset: ivar.offset,
             size: ivar.storage.layout().size(),
             rust_type: ivar.storage.rust_type(),
-            type_encoding: crate::method::encoding_of_scalar_cell(ivar.storage.id()),
+            type_encoding: crate::marshal::encoding_of_scalar_cell(ivar.storage.id()),
         });
         declared.chain(added).collect()
     }
 
     /// The protocols that the class itself adopts, by name.
     pub fn protocols(&self) -> Vec<&'static Protocol> {
-        let mut protocols = runtime::current().tables(self.instance_class()).protocols.clone();
+        let mut protocols = registry::current().tables(self.instance_class()).protocols.clone();
         protocols.sort_by_key(|protocol| protocol.name());
         protocols
     }

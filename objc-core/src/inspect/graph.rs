@@ -88,10 +88,10 @@ impl ClassGraph {
         for row in nodes.chunk_by(|left, right| left.row == right.row) {
             for node in row {
                 let lines: Vec<_> = node.lines.iter().map(|line| graphviz_text(line)).collect();
-                let shape = if node.kind == Kind::Object { ", shape=ellipse, margin=0.05" } else { "" };
+                let instance_layout = if node.kind == Kind::Object { ", shape=ellipse, margin=0.05" } else { "" };
                 // Each line is a string of its own, because Graphviz limits the length of one.
                 let label = lines.join("\\n\" + \"");
-                _ = writeln!(out, "  {} [label=\"{label}\", fillcolor=\"{}\"{shape}];", node.id, node.fill());
+                _ = writeln!(out, "  {} [label=\"{label}\", fillcolor=\"{}\"{instance_layout}];", node.id, node.fill());
             }
             // One object fits beside one pair. In a fuller row their arrows would overlap, so they hang below it.
             let level = row.iter().filter(|node| node.kind != Kind::Object || row.len() == 3);

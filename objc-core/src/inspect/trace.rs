@@ -9,8 +9,8 @@ use std::thread::{self, ThreadId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{TraceEvent, TraceStep};
-use crate::dynamic::{Guard, Link, Next, SharedGuard, hook_class, hookable_signature, remover};
 use crate::error::Error;
+use crate::hooks::{Guard, Hook, Next, SharedGuard, hook_class, hookable_signature, remover};
 use crate::method::Frame;
 use crate::object::{AnyObject, Class};
 use crate::selector::Sel;
@@ -153,7 +153,7 @@ impl<F: Fn(&TraceEvent<'_>)> Tracer<F> {
     }
 }
 
-impl<F: Fn(&TraceEvent<'_>)> Link for Tracer<F> {
+impl<F: Fn(&TraceEvent<'_>)> Hook for Tracer<F> {
     fn run(&self, receiver: &AnyObject, frame: &mut dyn Frame, next: Next<'_>) -> Result<(), Error> {
         if IS_REPORTING.get() {
             return next.call(receiver, frame);

@@ -4,7 +4,8 @@ use std::fmt::{self, Write};
 
 use super::text::visible;
 use crate::error::Error;
-use crate::method::{Signature, TypeInfo, Value};
+use crate::marshal::Value;
+use crate::method::{Signature, TypeInfo};
 use crate::object::AnyObject;
 use crate::selector::Sel;
 

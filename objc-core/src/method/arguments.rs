@@ -4,10 +4,11 @@ use std::ffi::c_void;
 use std::mem::{self, MaybeUninit};
 use std::ptr::NonNull;
 
-use super::held::{self, Held};
-use super::passing::{Passing, Wire};
-use super::thunk::{BoundMethod, CallFromC};
-use super::{Encode, Imp, Return, TypeInfo, Value, compiled};
+use super::c_entry::{BoundMethod, CallFromC};
+use super::{Imp, TypeInfo, c_call};
+use crate::marshal::boxed::{self, Boxed};
+use crate::marshal::passing::{AbiValue, Passing};
+use crate::marshal::{Encode, Return, Value};
 use crate::object::AnyObject;
 
 /// Calls a macro once for each number of arguments, with a type name, value name and index for each.
@@ -37,19 +38,19 @@ pub(crate) use for_each_arity;
 )]
 pub unsafe trait Arguments: Sized {
     #[doc(hidden)]
-    type Wires;
+    type AbiValues;
     #[doc(hidden)]
     type Keeps;
     #[doc(hidden)]
     const TYPES: &'static [&'static TypeInfo];
 
     #[doc(hidden)]
-    fn lend(self) -> (Self::Wires, Self::Keeps);
+    fn lend(self) -> (Self::AbiValues, Self::Keeps);
 
     /// # Safety
     /// As for [`Passing::receive`], for each.
     #[doc(hidden)]
-    unsafe fn receive(wires: *mut Self::Wires) -> Self;
+    unsafe fn receive(wires: *mut Self::AbiValues) -> Self;
 
     /// The first object argument that `parameters` do not admit, with its index.
     #[doc(hidden)]
@@ -60,16 +61,16 @@ pub unsafe trait Arguments: Sized {
     fn values(&self) -> Vec<Option<Value>>;
 
     /// # Safety
-    /// As for [`held::hold`], for each.
+    /// As for [`boxed::hold`], for each.
     #[doc(hidden)]
-    unsafe fn hold(self) -> Vec<Box<dyn Held>>;
+    unsafe fn hold(self) -> Vec<Box<dyn Boxed>>;
 
     /// Fails with the index of an argument that is gone.
     ///
     /// # Safety
     /// `held` is left alone while the result is used.
     #[doc(hidden)]
-    unsafe fn from_held(held: &mut [Box<dyn Held>]) -> Result<Self, usize>;
+    unsafe fn from_boxed(held: &mut [Box<dyn Boxed>]) -> Result<Self, usize>;
 
     /// # Safety
     /// C has these types, and `imp` takes them.
@@ -78,8 +79,8 @@ pub unsafe trait Arguments: Sized {
         imp: Imp,
         receiver: NonNull<AnyObject>,
         selector: *const c_void,
-        wires: Self::Wires,
-    ) -> MaybeUninit<Wire<R>>;
+        wires: Self::AbiValues,
+    ) -> MaybeUninit<AbiValue<R>>;
 
     /// A C function that takes a `BoundMethod`, a receiver and these arguments.
     #[doc(hidden)]
@@ -91,18 +92,18 @@ macro_rules! arguments {
         // SAFETY: each item is that of `Encode`, place by place.
         #[allow(unused_variables, unused_unsafe, clippy::unused_unit)]
         unsafe impl<$($A: Encode),*> Arguments for ($($A,)*) {
-            type Wires = ($(Wire<$A>,)*);
+            type AbiValues = ($(AbiValue<$A>,)*);
             type Keeps = ($(<$A::Passing as Passing<$A>>::Keep,)*);
             const TYPES: &'static [&'static TypeInfo] = &[$(TypeInfo::of::<$A>()),*];
 
             #[inline(always)]
-            fn lend(self) -> (Self::Wires, Self::Keeps) {
+            fn lend(self) -> (Self::AbiValues, Self::Keeps) {
                 $(let $value = $A::Passing::lend(self.$index);)*
                 (($($value.0,)*), ($($value.1,)*))
             }
 
             #[inline(always)]
-            unsafe fn receive(wires: *mut Self::Wires) -> Self {
+            unsafe fn receive(wires: *mut Self::AbiValues) -> Self {
                 // Objects come last: retaining a dying one panics, and by then every other value must have an owner.
                 // SAFETY: the caller's promise; each wire is received once.
                 unsafe {
@@ -129,32 +130,32 @@ macro_rules! arguments {
             }
 
             fn values(&self) -> Vec<Option<Value>> {
-                vec![$(held::copy_value(&self.$index)),*]
+                vec![$(boxed::copy_value(&self.$index)),*]
             }
 
-            unsafe fn hold(self) -> Vec<Box<dyn Held>> {
+            unsafe fn hold(self) -> Vec<Box<dyn Boxed>> {
                 // SAFETY: the caller's promise.
-                unsafe { vec![$(held::hold(self.$index)),*] }
+                unsafe { vec![$(boxed::hold(self.$index)),*] }
             }
 
-            unsafe fn from_held(held: &mut [Box<dyn Held>]) -> Result<Self, usize> {
+            unsafe fn from_boxed(held: &mut [Box<dyn Boxed>]) -> Result<Self, usize> {
                 // SAFETY: the caller's promise.
-                Ok(unsafe { ($(held::lend_as(&mut *held[$index]).ok_or::<usize>($index)?,)*) })
+                Ok(unsafe { ($(boxed::lend_as(&mut *held[$index]).ok_or::<usize>($index)?,)*) })
             }
 
             unsafe fn call_c<R: Return>(
                 imp: Imp,
                 receiver: NonNull<AnyObject>,
                 selector: *const c_void,
-                wires: Self::Wires,
-            ) -> MaybeUninit<Wire<R>> {
+                wires: Self::AbiValues,
+            ) -> MaybeUninit<AbiValue<R>> {
                 // SAFETY: the caller's promise.
                 unsafe {
                     let imp = mem::transmute::<
                         Imp,
-                        unsafe extern "C-unwind" fn(NonNull<AnyObject>, *const c_void, $(MaybeUninit<Wire<$A>>),*) -> MaybeUninit<Wire<R>>,
+                        unsafe extern "C-unwind" fn(NonNull<AnyObject>, *const c_void, $(MaybeUninit<AbiValue<$A>>),*) -> MaybeUninit<AbiValue<R>>,
                     >(imp);
-                    imp(receiver, selector, $(compiled::export::<$A>(wires.$index)),*)
+                    imp(receiver, selector, $(c_call::export::<$A>(wires.$index)),*)
                 }
             }
 
@@ -162,8 +163,8 @@ macro_rules! arguments {
                 unsafe extern "C-unwind" fn entry<$($A: Encode,)* R: Return>(
                     bound: &BoundMethod,
                     receiver: NonNull<AnyObject>,
-                    $($value: MaybeUninit<Wire<$A>>,)*
-                ) -> MaybeUninit<Wire<R>> {
+                    $($value: MaybeUninit<AbiValue<$A>>,)*
+                ) -> MaybeUninit<AbiValue<R>> {
                     // SAFETY: C calls an IMP with a live receiver and the types in its encoding.
                     unsafe {
                         let call = CallFromC::new::<&AnyObject>(receiver, bound.selector.as_ptr());

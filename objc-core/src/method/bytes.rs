@@ -2,11 +2,12 @@
 
 use std::mem::{self, ManuallyDrop, MaybeUninit};
 
-use super::held::{self, Held};
-use super::passing::{Passing, Wire};
-use super::thunk::is_valid_from_c;
-use super::{ByValue, Encode, Frame, Implementation, MessageName, Signature, TypeInfo, Value};
+use super::c_entry::is_valid_from_c;
+use super::{Frame, Implementation, MessageName, Signature, TypeInfo};
 use crate::error::{Error, ErrorKind};
+use crate::marshal::boxed::{self, Boxed};
+use crate::marshal::passing::{AbiValue, Passing};
+use crate::marshal::{ByValue, Encode, Value};
 use crate::object::AnyObject;
 use crate::selector::Sel;
 
@@ -26,8 +27,8 @@ unsafe impl Encode for CValue {
 /// How one type that C has moves between a holder and bytes of its size.
 #[derive(Clone, Copy)]
 pub(super) struct Conversions {
-    hold: unsafe fn(*const u8) -> Option<Box<dyn Held>>,
-    write: unsafe fn(&mut dyn Held, *mut u8) -> bool,
+    hold: unsafe fn(*const u8) -> Option<Box<dyn Boxed>>,
+    write: unsafe fn(&mut dyn Boxed, *mut u8) -> bool,
     /// Any bytes that `hold` accepts are a value that owns and borrows nothing.
     is_plain: bool,
 }
@@ -40,26 +41,26 @@ impl Conversions {
 
 /// # Safety
 /// `bytes` hold a value of the C type for `T`, and what it points at outlasts the result.
-unsafe fn hold<T: Encode>(bytes: *const u8) -> Option<Box<dyn Held>> {
+unsafe fn hold<T: Encode>(bytes: *const u8) -> Option<Box<dyn Boxed>> {
     // SAFETY: the caller's promise; an object is retained while `wire` is still in place.
     unsafe {
-        let mut wire = bytes.cast::<MaybeUninit<Wire<T>>>().read_unaligned();
-        is_valid_from_c::<T>(&mut wire).then(|| held::hold(T::Passing::receive(wire.as_mut_ptr())))
+        let mut wire = bytes.cast::<MaybeUninit<AbiValue<T>>>().read_unaligned();
+        is_valid_from_c::<T>(&mut wire).then(|| boxed::hold(T::Passing::receive(wire.as_mut_ptr())))
     }
 }
 
 /// # Safety
 /// `out` has room for the C type for `T`.
-unsafe fn write<T: Encode>(held: &mut dyn Held, out: *mut u8) -> bool {
+unsafe fn write<T: Encode>(held: &mut dyn Boxed, out: *mut u8) -> bool {
     // SAFETY: the caller's promise. Only C sees a borrow, and what the value owns goes to the pool.
     unsafe {
-        let Some(value) = held::lend_as::<T>(held) else { return false };
+        let Some(value) = boxed::lend_as::<T>(held) else { return false };
         let (wire, _keep) = T::Passing::lend(value);
         let mut wire = ManuallyDrop::new(wire);
         if T::Passing::OBJECT.is_none() {
             T::export((&raw mut *wire).cast());
         }
-        out.cast::<ManuallyDrop<Wire<T>>>().write_unaligned(wire);
+        out.cast::<ManuallyDrop<AbiValue<T>>>().write_unaligned(wire);
     }
     true
 }
@@ -71,21 +72,21 @@ impl TypeInfo {
 
     /// # Safety
     /// `bytes` hold a value of the C type, and what it points at outlasts the result.
-    pub(crate) unsafe fn hold_from_c(&self, bytes: &[u8]) -> Option<Box<dyn Held>> {
+    pub(crate) unsafe fn hold_from_c(&self, bytes: &[u8]) -> Option<Box<dyn Boxed>> {
         // SAFETY: the caller's promise; a `CValue` borrows nothing.
         unsafe {
             if self.is::<CValue>() {
-                return Some(held::hold(CValue(bytes.into())));
+                return Some(boxed::hold(CValue(bytes.into())));
             }
             (self.in_c.filter(|_| bytes.len() == self.size)?.hold)(bytes.as_ptr())
         }
     }
 
     /// Fails unless `held` is of this type, C has that, and `out` is of its size.
-    pub(crate) fn write_for_c(&self, held: &mut dyn Held, out: &mut [u8]) -> bool {
+    pub(crate) fn write_for_c(&self, held: &mut dyn Boxed, out: &mut [u8]) -> bool {
         // SAFETY: a `CValue` borrows nothing, and the size is checked.
         unsafe {
-            match held::lend_as::<CValue>(held) {
+            match boxed::lend_as::<CValue>(held) {
                 Some(CValue(bytes)) => (bytes.len() == out.len()).then(|| out.copy_from_slice(&bytes)).is_some(),
                 None => self.in_c.is_some_and(|c| out.len() == self.size && (c.write)(held, out.as_mut_ptr())),
             }
@@ -94,7 +95,7 @@ impl TypeInfo {
 
     /// `held`, which is a `from`, as this type. Plain data of one size, such as `BOOL` and `bool` or a struct that the
     /// caller has matched by encoding, moves as bytes; anything else as a [`Value`].
-    fn convert(&self, held: &mut dyn Held, from: &Self) -> Result<Box<dyn Held>, Error> {
+    fn convert(&self, held: &mut dyn Boxed, from: &Self) -> Result<Box<dyn Boxed>, Error> {
         if !(self.is_plain() && from.is_plain()) {
             let gone = || Error::new(ErrorKind::NoValue, format!("the `{from}` cannot be copied"));
             return self.hold(held.value().ok_or_else(gone)?);
@@ -109,22 +110,22 @@ impl TypeInfo {
 /// A message whose signature is [`Signature::of_data`]. It reaches a method by being converted to that method's types.
 pub(super) struct DataFrame {
     signature: &'static Signature,
-    arguments: Vec<Box<dyn Held>>,
-    pub(super) result: Option<Box<dyn Held>>,
+    arguments: Vec<Box<dyn Boxed>>,
+    pub(super) result: Option<Box<dyn Boxed>>,
 }
 
 impl DataFrame {
-    pub(super) fn new(signature: &'static Signature, arguments: &mut [Box<dyn Held>]) -> Result<Self, Error> {
+    pub(super) fn new(signature: &'static Signature, arguments: &mut [Box<dyn Boxed>]) -> Result<Self, Error> {
         Ok(Self { signature, arguments: convert_all(arguments, signature, signature)?, result: None })
     }
 }
 
-fn convert_all(held: &mut [Box<dyn Held>], from: &Signature, to: &Signature) -> Result<Vec<Box<dyn Held>>, Error> {
+fn convert_all(held: &mut [Box<dyn Boxed>], from: &Signature, to: &Signature) -> Result<Vec<Box<dyn Boxed>>, Error> {
     let types = from.parameters().iter().zip(to.parameters());
     held.iter_mut().zip(types).map(|(held, (from, to))| copy(&mut **held, from, to)).collect()
 }
 
-fn copy(held: &mut dyn Held, from: &TypeInfo, to: &TypeInfo) -> Result<Box<dyn Held>, Error> {
+fn copy(held: &mut dyn Boxed, from: &TypeInfo, to: &TypeInfo) -> Result<Box<dyn Boxed>, Error> {
     match held.value().filter(|_| from.is::<CValue>() && to.is::<CValue>()) {
         Some(value) => to.hold(value),
         None => to.convert(held, from),
@@ -157,11 +158,11 @@ impl Frame for DataFrame {
         self.result.as_ref()?.value()
     }
 
-    unsafe fn hold_arguments(&mut self) -> Vec<Box<dyn Held>> {
+    unsafe fn hold_arguments(&mut self) -> Vec<Box<dyn Boxed>> {
         mem::take(&mut self.arguments)
     }
 
-    fn set_result(&mut self, result: &mut dyn Held) -> bool {
+    fn set_result(&mut self, result: &mut dyn Boxed) -> bool {
         self.result = copy(result, self.signature.result(), self.signature.result()).ok();
         self.result.is_some()
     }

@@ -2,7 +2,8 @@
 
 use std::marker::PhantomData;
 
-use super::{Arguments, Return, Signature};
+use super::{Arguments, Signature};
+use crate::marshal::Return;
 use crate::object::Class;
 use crate::selector::{Sel, Site};
 use crate::sync::{AtomicUsize, Ordering};

@@ -7,14 +7,15 @@ use std::ops::Deref;
 use std::panic::Location;
 use std::ptr;
 
-use super::{Arguments, Implementation, MethodBody, MethodDeclaration, ObjectRef, RequirementInfo, Return};
+use super::{Arguments, Implementation, MethodBody, MethodDeclaration, RequirementInfo};
+use crate::marshal::{ObjectRef, Return};
 
 pub struct MethodDefinition {
     declaration: &'static MethodDeclaration,
     pub(crate) implementation: Implementation,
     pub(crate) role: Role,
     /// It only gives the types of a compiled method, and its own body never runs.
-    pub(crate) is_compiled: bool,
+    pub(crate) is_objc: bool,
     pub(crate) location: &'static Location<'static>,
 }
 
@@ -49,7 +50,7 @@ impl Definitions {
     #[track_caller]
     fn push(&mut self, role: Role, declaration: &'static MethodDeclaration, implementation: Implementation) {
         let location = Location::caller();
-        self.0.push(MethodDefinition { declaration, implementation, role, is_compiled: false, location });
+        self.0.push(MethodDefinition { declaration, implementation, role, is_objc: false, location });
     }
 
     /// Closes the newest method to safe code.
@@ -61,8 +62,8 @@ impl Definitions {
     ///
     /// # Safety
     /// The compiled method, and every override of it, is as safe to send with these types as the definition says.
-    pub unsafe fn mark_compiled(&mut self) {
-        self.change_newest(|method| MethodDefinition { is_compiled: true, ..method });
+    pub unsafe fn mark_objc(&mut self) {
+        self.change_newest(|method| MethodDefinition { is_objc: true, ..method });
     }
 
     fn change_newest(&mut self, change: fn(MethodDefinition) -> MethodDefinition) {

@@ -3,12 +3,13 @@
 use std::mem::{self, ManuallyDrop, MaybeUninit};
 use std::ptr::NonNull;
 
-use super::compiled::enter_compiled;
-use super::encode::{claim, give};
+use super::c_call::enter_objc;
 use super::frame::{Call, Frame};
-use super::passing::Wire;
-use super::{Arguments, Implementation, MethodBody, ObjectRef, Return, TypeInfo, Unfit, fail_with};
+use super::{Arguments, Implementation, MethodBody, TypeInfo};
 use crate::error::Error;
+use crate::marshal::encode::{claim, give};
+use crate::marshal::passing::AbiValue;
+use crate::marshal::{ObjectRef, Return, Unfit, fail_with};
 use crate::object::{AnyObject, Cached};
 use crate::selector::Sel;
 use crate::sync::rarely;
@@ -16,7 +17,7 @@ use crate::sync::rarely;
 /// How Rust calls every implementation. The receiver is borrowed, the result is owned, and the second parameter is a
 /// context. A warm send leaves out the selector, which its context holds for the few entries that want it.
 pub(super) type Entry<A, R> =
-    unsafe fn(NonNull<AnyObject>, *const (), MaybeUninit<Sel>, <A as Arguments>::Wires) -> Wire<R>;
+    unsafe fn(NonNull<AnyObject>, *const (), MaybeUninit<Sel>, <A as Arguments>::AbiValues) -> AbiValue<R>;
 
 /// # Safety
 /// `entry` is an [`Entry`] with the same wire types, which takes this context and these objects.
@@ -42,8 +43,8 @@ pub(super) unsafe fn enter_body<F: MethodBody<This, A, R>, This: ObjectRef, A: A
     receiver: NonNull<AnyObject>,
     method: *const (),
     _: MaybeUninit<Sel>,
-    wires: A::Wires,
-) -> Wire<R> {
+    wires: A::AbiValues,
+) -> AbiValue<R> {
     // SAFETY: an `F` has been made, and one with a size is the implementation's `body`. An entry's caller has checked
     // the receiver and arguments.
     unsafe {
@@ -70,8 +71,8 @@ pub(super) unsafe fn enter_through_cache<A: Arguments, R: Return>(
     usual: Entry<A, R>,
     receiver: NonNull<AnyObject>,
     cached: *const (),
-    wires: A::Wires,
-) -> Wire<R> {
+    wires: A::AbiValues,
+) -> AbiValue<R> {
     // SAFETY: the caller's promise; each entry gets its own implementation.
     unsafe {
         let cached = &*cached.cast::<Cached>();
@@ -92,9 +93,9 @@ pub(super) unsafe fn enter_through_cache<A: Arguments, R: Return>(
 #[inline(always)]
 pub(super) unsafe fn enter<This: ObjectRef, A: Arguments, R: Return>(
     receiver: NonNull<AnyObject>,
-    wires: A::Wires,
+    wires: A::AbiValues,
     body: impl FnOnce(This, A) -> R,
-) -> Wire<R> {
+) -> AbiValue<R> {
     let mut wires = ManuallyDrop::new(wires);
     // SAFETY: the caller's promise; `receiver` and `wires` stay in this frame until `body` returns.
     let (arguments, this) = unsafe { (A::receive(&raw mut *wires), This::borrow_from(&raw const receiver)) };
@@ -115,20 +116,20 @@ pub(super) const fn interceptor_entries<A: Arguments, R: Return>() -> (*const ()
 }
 
 /// The entry and cached entry behind [`Implementation::compiled`].
-pub(super) const fn compiled_entries<A: Arguments, R: Return>() -> (*const (), *const ()) {
+pub(super) const fn objc_entries<A: Arguments, R: Return>() -> (*const (), *const ()) {
     // SAFETY: only `call_cached` calls this.
     let through_cache: Entry<A, R> = |receiver, cached, _, wires| unsafe {
-        enter_through_cache::<A, R>(enter_compiled::<A, R>, receiver, cached, wires)
+        enter_through_cache::<A, R>(enter_objc::<A, R>, receiver, cached, wires)
     };
-    (enter_compiled::<A, R> as *const (), through_cache as *const ())
+    (enter_objc::<A, R> as *const (), through_cache as *const ())
 }
 
 unsafe fn intercept<A: Arguments, R: Return>(
     receiver: NonNull<AnyObject>,
     method: *const (),
     _: MaybeUninit<Sel>,
-    wires: A::Wires,
-) -> Wire<R> {
+    wires: A::AbiValues,
+) -> AbiValue<R> {
     let mut wires = ManuallyDrop::new(wires);
     // SAFETY: the body is an interceptor, the caller has checked the arguments, and the frame ends here. Only an unsafe
     // sender gets into an unsafe interceptor. Nil is a valid wire for any object.

@@ -2,9 +2,10 @@
 
 use std::fmt;
 
-use super::held::{self, Held};
-use super::{Arguments, Implementation, Return, Signature, Unfit, Value};
+use super::{Arguments, Implementation, Signature};
 use crate::error::{Error, ErrorKind};
+use crate::marshal::boxed::{self, Boxed};
+use crate::marshal::{Return, Unfit, Value};
 use crate::object::{AnyObject, Class};
 use crate::selector::Sel;
 
@@ -30,10 +31,10 @@ pub(crate) trait Frame {
     ///
     /// # Safety
     /// Their borrows are ended, or they are dropped, before this frame is given back to its sender.
-    unsafe fn hold_arguments(&mut self) -> Vec<Box<dyn Held>>;
+    unsafe fn hold_arguments(&mut self) -> Vec<Box<dyn Boxed>>;
 
     /// Gives the frame a result without a call; `false` if `result` is gone.
-    fn set_result(&mut self, result: &mut dyn Held) -> bool;
+    fn set_result(&mut self, result: &mut dyn Boxed) -> bool;
 }
 
 pub(crate) struct Call<A, R> {
@@ -89,16 +90,16 @@ impl<A: Arguments, R: Return> Frame for Call<A, R> {
     }
 
     fn result_value(&self) -> Option<Value> {
-        held::copy_value(self.result.as_ref()?)
+        boxed::copy_value(self.result.as_ref()?)
     }
 
-    unsafe fn hold_arguments(&mut self) -> Vec<Box<dyn Held>> {
+    unsafe fn hold_arguments(&mut self) -> Vec<Box<dyn Boxed>> {
         // SAFETY: the caller's promise.
         unsafe { self.arguments.take().expect("a frame is called once").hold() }
     }
 
-    fn set_result(&mut self, result: &mut dyn Held) -> bool {
-        self.result = held::take_result(result);
+    fn set_result(&mut self, result: &mut dyn Boxed) -> bool {
+        self.result = boxed::take_result(result);
         self.result.is_some()
     }
 }

@@ -9,8 +9,9 @@ use std::ptr;
 
 use super::entry::{Entry, Interceptor, body_of, call_entry, enter, enter_body, enter_through_cache};
 use super::frame::{Call, Frame};
-use super::{Arguments, ObjectRef, Return, Signature, Unfit};
+use super::{Arguments, Signature};
 use crate::error::{Error, ErrorKind};
+use crate::marshal::{ObjectRef, Return, Unfit};
 use crate::object::{AnyObject, Cached, Class, Constraint, Contents, ObjectType};
 use crate::selector::{Family, Sel};
 use crate::sync::Mutex;
@@ -32,7 +33,7 @@ pub struct Implementation {
     imp: Option<Imp>,
     refusal: Option<&'static Refusal>,
     /// The encoding of a compiled method.
-    compiled_types: Option<&'static CStr>,
+    objc_types: Option<&'static CStr>,
     /// The family that a compiled method was written for, and keeps under any selector.
     pub(super) family: Family,
 }
@@ -102,7 +103,7 @@ impl Implementation {
             receiver,
             imp,
             refusal: None,
-            compiled_types: None,
+            objc_types: None,
             family: Family::None,
         }
     }
@@ -152,7 +153,7 @@ impl Implementation {
             receiver,
             imp: None,
             refusal,
-            compiled_types: None,
+            objc_types: None,
             family: Family::None,
         }))
     }
@@ -171,18 +172,18 @@ impl Implementation {
         refusal: Option<&'static Refusal>,
     ) -> Self {
         let (entry, cached_entry) = signature.compiled;
-        let (body, imp, compiled_types) = (imp as *const (), Some(imp), Some(types));
-        Self { entry, cached_entry, body, signature, receiver, imp, refusal, compiled_types, family: selector.family() }
+        let (body, imp, objc_types) = (imp as *const (), Some(imp), Some(types));
+        Self { entry, cached_entry, body, signature, receiver, imp, refusal, objc_types, family: selector.family() }
     }
 
     /// A compiled method's function, unless a C sender of `selector` would be wrong about who owns the result.
-    pub(crate) fn compiled_imp(&self, selector: Sel) -> Option<Imp> {
+    pub(crate) fn objc_imp(&self, selector: Sel) -> Option<Imp> {
         let owns_alike = self.family == selector.family() || !self.signature.result().is_object();
-        self.imp.filter(|_| self.compiled_types.is_some() && owns_alike)
+        self.imp.filter(|_| self.objc_types.is_some() && owns_alike)
     }
 
-    pub(crate) fn compiled_types(&self) -> Option<&'static CStr> {
-        self.compiled_types
+    pub(crate) fn objc_types(&self) -> Option<&'static CStr> {
+        self.objc_types
     }
 
     pub(super) const fn into_unsafe(self) -> Self {
@@ -192,7 +193,7 @@ impl Implementation {
     /// A stand-in for this one that fails every send with `error`.
     pub(crate) fn conflicted(&'static self, error: Error) -> &'static Self {
         // C knows the types of its own methods.
-        let imp = self.imp.filter(|_| self.compiled_types.is_some());
+        let imp = self.imp.filter(|_| self.objc_types.is_some());
         Box::leak(Box::new(Self { imp, refusal: Some(Box::leak(Box::new(Refusal::Conflict(error)))), ..*self }))
     }
 

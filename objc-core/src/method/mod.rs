@@ -1,48 +1,30 @@
-//! Methods as values: the types that pass in messages, signatures, and implementations.
+//! Methods as values: signatures, and the implementations that have them.
 
 mod arguments;
 mod bytes;
-mod compiled;
-mod containers;
+mod c_call;
+mod c_entry;
+mod call_site;
 mod declaration;
 mod definition;
-mod encode;
 mod entry;
 mod frame;
-mod held;
 mod implementation;
-mod object_ref;
-mod passing;
-mod pointers;
-mod scalars;
-mod sender;
 mod signature;
 mod snapshot;
-mod thunk;
-mod value;
 
 pub use arguments::Arguments;
 pub(crate) use arguments::for_each_arity;
 pub use bytes::CValue;
+pub use c_entry::{BoundMethod, set_thrower};
+pub(crate) use call_site::CallSiteKey;
+pub use call_site::SelectorHash;
 pub(crate) use declaration::is_same_name;
 pub use declaration::{MethodDeclaration, Requirement, RequirementInfo, require_methods};
 pub use definition::{Definitions, MethodDefinition, Role};
-pub(crate) use encode::encoding_of;
-pub use encode::{Encode, InC, Place, Return, import_enum, write_struct_encoding, zero_variant};
 pub(crate) use entry::Interceptor;
 pub(crate) use frame::{Call, Frame, MessageName};
-pub(crate) use held::Held;
 pub use implementation::{Imp, Implementation, IntoImplementation, MethodBody};
 pub(crate) use implementation::{Pending, Refusal};
-pub(crate) use object_ref::fail_with;
-pub use object_ref::{AsObject, Narrows, ObjectRef};
-pub use passing::ByValue;
-pub(crate) use passing::{At, Unfit};
-pub use pointers::Referent;
-pub(crate) use scalars::encoding_of_scalar_cell;
-pub(crate) use sender::Sender;
-pub use sender::Spelling;
 pub use signature::{Signature, TypeInfo};
 pub use snapshot::Method;
-pub use thunk::{BoundMethod, set_thrower};
-pub use value::{Opaque, Value};

@@ -5,13 +5,14 @@ use std::ffi::c_void;
 use std::fmt::{self, Write};
 use std::ptr;
 
+use super::Arguments;
 use super::bytes::{Conversions, DataFrame};
-use super::entry::{compiled_entries, interceptor_entries};
+use super::entry::{interceptor_entries, objc_entries};
 use super::frame::{Call, Frame};
-use super::held::{self, Held};
-use super::passing::{ObjectSlot, Passing, Wire};
-use super::{Arguments, Encode, Return, Value, encoding_of, value};
 use crate::error::{Error, ErrorKind, type_name};
+use crate::marshal::boxed::{self, Boxed};
+use crate::marshal::passing::{AbiValue, ObjectSlot, Passing};
+use crate::marshal::{Encode, Return, Value, encoding_of, value};
 use crate::object::AnyObject;
 use crate::selector::{Family, Sel};
 
@@ -24,7 +25,7 @@ pub struct TypeInfo {
     pub(super) in_c: Option<&'static Conversions>,
     name: fn() -> String,
     encoding: fn() -> String,
-    hold: fn(Value) -> Option<Box<dyn Held>>,
+    hold: fn(Value) -> Option<Box<dyn Boxed>>,
 }
 
 impl TypeInfo {
@@ -33,7 +34,7 @@ impl TypeInfo {
             Self {
                 id: TypeId::of::<<T::Passing as Passing<T>>::Static>(),
                 object: T::Passing::OBJECT,
-                size: size_of::<Wire<T>>(),
+                size: size_of::<AbiValue<T>>(),
                 in_c: if T::IN_C.by_value || T::Passing::OBJECT.is_some() {
                     Some(&const { Conversions::of::<T>() })
                 } else {
@@ -41,7 +42,7 @@ impl TypeInfo {
                 },
                 name: type_name::<T>,
                 encoding: encoding_of::<T>,
-                hold: held::hold_value::<T>,
+                hold: boxed::hold_value::<T>,
             }
         }
     }
@@ -67,7 +68,7 @@ impl TypeInfo {
     }
 
     /// Converts `value` to this type.
-    pub(crate) fn hold(&self, value: Value) -> Result<Box<dyn Held>, Error> {
+    pub(crate) fn hold(&self, value: Value) -> Result<Box<dyn Boxed>, Error> {
         let found = value.summary();
         (self.hold)(value).ok_or_else(|| value::mismatch(&self.to_string(), &found))
     }
@@ -96,7 +97,7 @@ impl fmt::Debug for TypeInfo {
 }
 
 type Deliver<'a> = &'a mut dyn FnMut(&mut dyn Frame) -> Result<(), Error>;
-type Replay = fn(&'static Signature, &mut [Box<dyn Held>], Deliver<'_>) -> Result<Box<dyn Held>, Error>;
+type Replay = fn(&'static Signature, &mut [Box<dyn Boxed>], Deliver<'_>) -> Result<Box<dyn Boxed>, Error>;
 
 /// The Rust types of a method's arguments and result. `Display` writes them as `fn(u32, &str) -> String`.
 ///
@@ -139,7 +140,7 @@ impl Signature {
                 ..Self::of_data(A::TYPES, TypeInfo::of::<R>(), "")
             };
             if signature.is_callable_from_c() {
-                Self { compiled: compiled_entries::<A, R>(), bound_entry: Some(A::bound_entry::<R>), ..signature }
+                Self { compiled: objc_entries::<A, R>(), bound_entry: Some(A::bound_entry::<R>), ..signature }
             } else {
                 signature
             }
@@ -245,30 +246,30 @@ impl Signature {
     /// Makes a frame of this signature from `arguments`, has it delivered, and returns its result.
     pub(crate) fn replay(
         &'static self,
-        arguments: &mut [Box<dyn Held>],
+        arguments: &mut [Box<dyn Boxed>],
         deliver: Deliver<'_>,
-    ) -> Result<Box<dyn Held>, Error> {
+    ) -> Result<Box<dyn Boxed>, Error> {
         (self.replay)(self, arguments, deliver)
     }
 }
 
 fn replay<A: Arguments, R: Return>(
     _: &Signature,
-    held: &mut [Box<dyn Held>],
+    held: &mut [Box<dyn Boxed>],
     deliver: Deliver<'_>,
-) -> Result<Box<dyn Held>, Error> {
+) -> Result<Box<dyn Boxed>, Error> {
     // SAFETY: `held` stays borrowed until the frame is gone.
-    let mut frame = Call::<A, R>::new(unsafe { A::from_held(held) }.map_err(argument_is_gone)?);
+    let mut frame = Call::<A, R>::new(unsafe { A::from_boxed(held) }.map_err(argument_is_gone)?);
     deliver(&mut frame)?;
     // SAFETY: a result borrows nothing.
-    Ok(unsafe { held::hold(frame.into_result()) })
+    Ok(unsafe { boxed::hold(frame.into_result()) })
 }
 
 fn replay_data(
     signature: &'static Signature,
-    held: &mut [Box<dyn Held>],
+    held: &mut [Box<dyn Boxed>],
     deliver: Deliver<'_>,
-) -> Result<Box<dyn Held>, Error> {
+) -> Result<Box<dyn Boxed>, Error> {
     let mut frame = DataFrame::new(signature, held)?;
     deliver(&mut frame)?;
     Ok(frame.result.expect("a delivered frame has a result"))

@@ -48,7 +48,7 @@ impl Method {
 
     /// The type encoding that clang would give it, such as `i24@0:8q16`.
     pub fn type_encoding(&self) -> String {
-        let compiled = self.implementation.compiled_types();
+        let compiled = self.implementation.objc_types();
         compiled.map_or_else(|| self.signature().type_encoding(), |types| types.to_string_lossy().into())
     }
 }

@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 use std::{fmt, iter, ptr};
 
 use super::flags::AtomicFlags;
-use super::{AnyObject, Cache, Constraint, Extends, Flags, Immortal, Object, ObjectType, Shape, StaticClass};
+use super::{AnyObject, Cache, Constraint, Extends, Flags, Immortal, InstanceLayout, Object, ObjectType, StaticClass};
 use crate::above::Implementation;
 use crate::sync::{AtomicPtr, AtomicU32, Ordering};
 
@@ -35,7 +35,7 @@ pub struct Class {
     flags: AtomicFlags,
     /// The declared classes among this one's ancestors, root first, which makes a downcast one comparison.
     lineage: &'static [&'static StaticClass],
-    shape: AtomicPtr<Shape>,
+    instance_layout: AtomicPtr<InstanceLayout>,
     name: &'static str,
     /// The class of the pair: `self`, unless this is the metaclass.
     instance_class: *const Class,
@@ -63,7 +63,7 @@ impl UnwindSafe for Class {}
 pub(crate) struct Blueprint {
     pub(crate) name: &'static str,
     pub(crate) superclass: Option<&'static Class>,
-    pub(crate) shape: &'static Shape,
+    pub(crate) instance_layout: &'static InstanceLayout,
     pub(crate) flags: Flags,
     pub(crate) declared: Option<&'static StaticClass>,
 }
@@ -77,7 +77,7 @@ impl Blueprint {
     /// Builds the class and its metaclass. Their tables are at `index` and the one after.
     ///
     /// # Safety
-    /// `shape` extends the superclass's, and a declared class is built once, with its declared superclass. The places
+    /// `instance_layout` extends the superclass's, and a declared class is built once, with its declared superclass. The places
     /// are unshared and never freed.
     pub(crate) unsafe fn build(self, [class, metaclass]: [*mut Class; 2], index: u32) -> &'static Class {
         class.expose_provenance();
@@ -93,7 +93,7 @@ impl Blueprint {
             cache: Cache::empty(),
             flags: AtomicFlags::new(flags),
             lineage,
-            shape: AtomicPtr::new(ptr::from_ref(self.shape).cast_mut()),
+            instance_layout: AtomicPtr::new(ptr::from_ref(self.instance_layout).cast_mut()),
             name: self.name,
             instance_class: class,
             depth: AtomicU32::new(depth),
@@ -160,7 +160,11 @@ impl Class {
 
     /// The size of an instance in bytes, `isa` included, rounded up to a word.
     pub fn instance_size(&self) -> usize {
-        if self.is_metaclass() { size_of::<Class>() } else { self.shape().size().next_multiple_of(size_of::<usize>()) }
+        if self.is_metaclass() {
+            size_of::<Class>()
+        } else {
+            self.instance_layout().size().next_multiple_of(size_of::<usize>())
+        }
     }
 
     /// This class and those above it, nearest first.
@@ -169,16 +173,16 @@ impl Class {
     }
 
     #[inline(always)]
-    pub(crate) fn shape(&self) -> &'static Shape {
+    pub(crate) fn instance_layout(&self) -> &'static InstanceLayout {
         // Relaxed: it changes only before registration, whose lock publishes the class.
         // SAFETY: shapes are never freed.
-        unsafe { &*self.shape.load(Ordering::Relaxed) }
+        unsafe { &*self.instance_layout.load(Ordering::Relaxed) }
     }
 
     /// # Safety
-    /// The class is unregistered and unshared, and `shape` extends the one that it has.
-    pub(crate) unsafe fn set_shape(&self, shape: &'static Shape) {
-        self.shape.store(ptr::from_ref(shape).cast_mut(), Ordering::Relaxed);
+    /// The class is unregistered and unshared, and `instance_layout` extends the one that it has.
+    pub(crate) unsafe fn set_instance_layout(&self, instance_layout: &'static InstanceLayout) {
+        self.instance_layout.store(ptr::from_ref(instance_layout).cast_mut(), Ordering::Relaxed);
     }
 
     /// How an error names an object with this isa.

@@ -1,6 +1,6 @@
 //! The header in front of a heap object, and its reference count.
 
-use super::{AnyObject, Flags, Side};
+use super::{AnyObject, Flags, SideTable};
 use crate::above;
 use crate::sync::{AtomicIsize, AtomicPtr, Ordering, acquire};
 
@@ -16,7 +16,7 @@ pub enum Counting {
 
 #[repr(C)]
 pub(super) struct Header {
-    pub(super) side: AtomicPtr<Side>,
+    pub(super) side: AtomicPtr<SideTable>,
     /// Positive while the object lives.
     count: AtomicIsize,
 }
@@ -24,7 +24,7 @@ pub(super) struct Header {
 /// The count of a dying object: so far below zero that C's retains and releases never bring it back.
 const DYING: isize = isize::MIN / 2;
 
-const ATOMICALLY_COUNTED: Flags = Flags::union(&[Flags::THREAD_SAFE, Flags::HAS_COMPILED, Flags::ATOMIC]);
+const ATOMICALLY_COUNTED: Flags = Flags::union(&[Flags::THREAD_SAFE, Flags::HAS_OBJC, Flags::ATOMIC]);
 
 impl Header {
     #[inline(always)]

@@ -28,7 +28,7 @@ pub struct Inherited<T: Level> {
 union Overlay<T: Level> {
     superclass: ManuallyDrop<T::Super>,
     _isa: ManuallyDrop<T::IsaWord>,
-    _compiled_ivars: ManuallyDrop<T::Room>,
+    _objc_ivars: ManuallyDrop<T::Room>,
 }
 
 /// The room that a subclass leaves for an instance of a compiled class.

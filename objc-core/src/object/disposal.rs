@@ -6,8 +6,8 @@
 use std::alloc::Layout;
 
 use super::count::Header;
+use super::layout::with_header;
 use super::lifecycle::{BuiltIvars, for_each_despite_panics};
-use super::shape::with_header;
 use super::{AnyObject, Class, Flags};
 use crate::above;
 use crate::selector::Site;
@@ -23,7 +23,7 @@ impl AnyObject {
         // SAFETY: the caller's promise.
         unsafe {
             Header::of(self).mark_dying();
-            if class.has(Flags::COMPILED) { self.dealloc_or_dispose() } else { self.drop_down_to_compiled(class) }
+            if class.has(Flags::OBJC) { self.dealloc_or_dispose() } else { self.drop_down_to_objc(class) }
         }
     }
 
@@ -55,8 +55,8 @@ impl AnyObject {
     /// # Safety
     /// As for `send_dealloc`.
     #[cold]
-    unsafe fn drop_down_to_compiled(&self, class: &'static Class) {
-        let Some(compiled) = class.ancestors().find(|level| level.has(Flags::COMPILED)) else { return };
+    unsafe fn drop_down_to_objc(&self, class: &'static Class) {
+        let Some(compiled) = class.ancestors().find(|level| level.has(Flags::OBJC)) else { return };
         let rust_levels = || class.ancestors().take_while(|level| *level != compiled);
         self.pin_allocation();
         // SAFETY: the caller's promise. The guards run last to first, and leave a whole instance of `compiled`.
@@ -64,8 +64,8 @@ impl AnyObject {
             let _dealloc = Defer(|| self.dealloc_or_dispose());
             let _isa = Defer(|| self.store_isa(compiled));
             let _declared = Defer(|| self.drop_declared(rust_levels()));
-            let count = class.shape().ivars().count() - compiled.shape().ivars().count();
-            let _ivars = BuiltIvars { memory: self.memory(), ivars: class.shape().ivars(), count };
+            let count = class.instance_layout().ivars().count() - compiled.instance_layout().ivars().count();
+            let _ivars = BuiltIvars { memory: self.memory(), ivars: class.instance_layout().ivars(), count };
             self.run_finalizers(rust_levels());
         }
     }
@@ -77,7 +77,7 @@ impl AnyObject {
     unsafe fn drop_declared(&self, levels: impl Iterator<Item = &'static Class>) {
         let mut is_new_run = true;
         let lowest_of_each_run = levels.filter_map(|level| {
-            is_new_run |= level.has(Flags::COMPILED);
+            is_new_run |= level.has(Flags::OBJC);
             level.declared().filter(|_| std::mem::take(&mut is_new_run))
         });
         // SAFETY: the caller's promise.
@@ -90,13 +90,13 @@ impl AnyObject {
     pub(crate) unsafe fn dispose(&self) {
         // SAFETY: the caller's promise, which rules out a tag.
         unsafe {
-            let (class, shape) = (self.untagged_isa(), self.untagged_isa().shape());
-            if !(shape.is_only_compiled && class.has_only(Flags::HAS_COMPILED, Flags::FINALIZES)) {
+            let (class, instance_layout) = (self.untagged_isa(), self.untagged_isa().instance_layout());
+            if !(instance_layout.is_only_objc && class.has_only(Flags::HAS_OBJC, Flags::FINALIZES)) {
                 self.dispose_with_rust_levels(class);
             } else if class.has(Flags::DESTRUCTS) || Header::of(self).existing_side().is_some() {
-                self.dispose_of_compiled(class);
+                self.dispose_of_objc(class);
             } else {
-                std::alloc::dealloc(self.memory().sub(shape.allocation.1), shape.allocation.0);
+                std::alloc::dealloc(self.memory().sub(instance_layout.allocation.1), instance_layout.allocation.0);
             }
         }
     }
@@ -104,24 +104,25 @@ impl AnyObject {
     /// # Safety
     /// As for `dispose`, and `class` is the isa, which has only compiled ivars.
     #[inline(never)]
-    unsafe fn dispose_of_compiled(&self, class: &'static Class) {
+    unsafe fn dispose_of_objc(&self, class: &'static Class) {
         // SAFETY: the caller's promise.
-        unsafe { self.destroy_as(class, class.shape().allocation, false, || self.destruct_ivars(class)) }
+        unsafe { self.destroy_as(class, class.instance_layout().allocation, false, || self.destruct_ivars(class)) }
     }
 
     /// # Safety
     /// As for `dispose`, and `class` is the isa.
     #[inline(never)]
     unsafe fn dispose_with_rust_levels(&self, class: &'static Class) {
-        let shape = class.shape();
+        let instance_layout = class.instance_layout();
         // SAFETY: the caller's promise.
         unsafe {
-            if !class.has(Flags::HAS_COMPILED) {
-                return (shape.destroy)(self, class);
+            if !class.has(Flags::HAS_OBJC) {
+                return (instance_layout.destroy)(self, class);
             }
             self.mark_dying();
-            let _rust_levels =
-                Defer(|| self.destroy_as(class, shape.allocation, true, || self.drop_declared(class.ancestors())));
+            let _rust_levels = Defer(|| {
+                self.destroy_as(class, instance_layout.allocation, true, || self.drop_declared(class.ancestors()))
+            });
             self.destruct_ivars(class);
         }
     }
@@ -149,7 +150,7 @@ pub(super) unsafe fn destroy_sized(object: &AnyObject, class: &'static Class) {
     // SAFETY: the caller's promise; the function was given for the instances of this shape.
     unsafe {
         object.mark_dying();
-        let layout = class.shape().end_sized.map_or(Layout::new::<usize>(), |end| end(object));
+        let layout = class.instance_layout().end_sized.map_or(Layout::new::<usize>(), |end| end(object));
         object.destroy_as(class, with_header(layout).expect("it was allocated"), false, || ());
     }
 }

@@ -27,9 +27,9 @@ impl Flags {
     /// Instances are `Protocol` structures.
     pub(crate) const PROTOCOL: Self = Self(1 << 10);
     /// This very class was compiled from Objective-C, or made through the C functions.
-    pub const COMPILED: Self = Self(1 << 11);
+    pub const OBJC: Self = Self(1 << 11);
     /// This class or an ancestor was.
-    pub(crate) const HAS_COMPILED: Self = Self(1 << 12);
+    pub(crate) const HAS_OBJC: Self = Self(1 << 12);
     /// Instances are counted atomically although Rust keeps them on one thread, since C may not.
     pub(crate) const ATOMIC: Self = Self(1 << 13);
     /// Instances are counted by sending them `retain` and `release`.
@@ -56,7 +56,7 @@ impl Flags {
         Self::THREAD_SAFE,
         Self::FINALIZES,
         Self::PLAIN_NEW,
-        Self::HAS_COMPILED,
+        Self::HAS_OBJC,
         Self::COUNTS_BY_MESSAGE,
         Self::CONSTRUCTS,
         Self::DESTRUCTS,

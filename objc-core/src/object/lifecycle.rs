@@ -7,8 +7,8 @@ use std::mem::{self, needs_drop};
 use std::ptr;
 
 use super::count::Header;
-use super::shape::with_header;
-use super::{AnyObject, Class, ClassType, Flags, Id, IvarRecord, Ivars, Level, Side};
+use super::layout::with_header;
+use super::{AnyObject, Class, ClassType, Flags, Id, IvarRecord, Ivars, Level, SideTable};
 use crate::above;
 use crate::error::{Error, ErrorKind, OrRaise, type_name};
 use crate::sync::Defer;
@@ -88,15 +88,16 @@ impl Class {
     /// The short way, for a class that is ready and whose instances start as zero bytes.
     #[inline(always)]
     pub(crate) fn instantiate_zeroed(&self) -> Option<Id<AnyObject>> {
-        let shape = self.shape();
-        let is_plain = self.has_only(Flags::INITIALIZED, Flags::CLOSED | Flags::CONSTRUCTS) && shape.is_only_compiled;
-        let builder = shape.default_builder.filter(|_| is_plain)?;
+        let instance_layout = self.instance_layout();
+        let is_plain =
+            self.has_only(Flags::INITIALIZED, Flags::CLOSED | Flags::CONSTRUCTS) && instance_layout.is_only_objc;
+        let builder = instance_layout.default_builder.filter(|_| is_plain)?;
         // SAFETY: the declared part has no size and nothing to drop, so it can be built anywhere and needs no undoing.
         // All else is compiled ivars.
         unsafe {
-            (builder.0)(ptr::without_provenance_mut(shape.allocation.0.align()));
-            let memory = allocate(shape.allocation);
-            memory.write_bytes(0, shape.size());
+            (builder.0)(ptr::without_provenance_mut(instance_layout.allocation.0.align()));
+            let memory = allocate(instance_layout.allocation);
+            memory.write_bytes(0, instance_layout.size());
             Some(Id::adopt(finish(memory, self.immortal())))
         }
     }
@@ -105,8 +106,8 @@ impl Class {
         if !self.has_only(Flags::INITIALIZED, Flags::CLOSED) {
             self.prepare_for_instances()?;
         }
-        let builder = self.shape().default_builder.ok_or_else(|| self.has_no_default())?;
-        let (layout, offset) = self.shape().allocation;
+        let builder = self.instance_layout().default_builder.ok_or_else(|| self.has_no_default())?;
+        let (layout, offset) = self.instance_layout().allocation;
         let too_large =
             || Error::new(ErrorKind::Unsupported, format!("cannot allocate {self} with {extra} more bytes"));
         let layout =
@@ -117,7 +118,7 @@ impl Class {
 
     #[cold]
     fn has_no_default(&self) -> Error {
-        let declared = self.shape().declaration.map_or(self.name(), |declaration| declaration.name);
+        let declared = self.instance_layout().declaration.map_or(self.name(), |declaration| declaration.name);
         let advice = "put `#[derive(Default)]` on the struct, or build the object with `Id::new`";
         Error::new(
             ErrorKind::Unsupported,
@@ -139,7 +140,7 @@ impl Class {
     /// If `ivars` belong to another class, or this one takes no instances.
     pub fn instantiate_with<I: Ivars>(&self, ivars: I) -> Result<Id<I::Class>, Error> {
         self.prepare_for_instances()?;
-        if self.shape().declaration.map(|declaration| declaration.id) != Some(TypeId::of::<I::Class>()) {
+        if self.instance_layout().declaration.map(|declaration| declaration.id) != Some(TypeId::of::<I::Class>()) {
             let message =
                 format!("cannot make an instance of {self} from `{}`, the fields of another class", type_name::<I>());
             return Err(Error::new(ErrorKind::TypeMismatch, message));
@@ -147,7 +148,7 @@ impl Class {
         // SAFETY: the shape starts with exactly an `I::Class`.
         Ok(unsafe {
             let write = |memory: *mut u8| memory.cast::<I::Class>().write(I::Class::assemble(ivars));
-            self.build_instance(self.shape().allocation, write).cast()
+            self.build_instance(self.instance_layout().allocation, write).cast()
         })
     }
 
@@ -181,11 +182,11 @@ impl Class {
         allocation: (Layout, usize),
         write_declared: impl FnOnce(*mut u8),
     ) -> Id<AnyObject> {
-        let ((layout, offset), shape, memory) = (allocation, self.shape(), allocate(allocation));
+        let ((layout, offset), instance_layout, memory) = (allocation, self.instance_layout(), allocate(allocation));
         // SAFETY: only on unwinding, when nobody has seen the memory.
         let free = Defer(|| unsafe { alloc::dealloc(memory.sub(offset), layout) });
-        let mut built = BuiltIvars { memory, ivars: shape.ivars(), count: 0 };
-        for ivar in shape.ivars() {
+        let mut built = BuiltIvars { memory, ivars: instance_layout.ivars(), count: 0 };
+        for ivar in instance_layout.ivars() {
             // SAFETY: the shape placed it inside the allocation.
             unsafe { ivar.storage.build(memory.add(ivar.offset)) };
             built.count += 1;
@@ -195,10 +196,10 @@ impl Class {
         mem::forget((built, free));
         // SAFETY: no Rust field is in these ranges of the allocation, and once they are zero every field is there.
         unsafe {
-            shape.compiled.iter().for_each(|bytes| memory.add(bytes.start).write_bytes(0, bytes.len()));
+            instance_layout.compiled.iter().for_each(|bytes| memory.add(bytes.start).write_bytes(0, bytes.len()));
             let object = Id::<AnyObject>::adopt(finish(memory, self.immortal()));
-            if allocation != shape.allocation {
-                memory.add(shape.size()).write_bytes(0, layout.size() - offset - shape.size());
+            if allocation != instance_layout.allocation {
+                memory.add(instance_layout.size()).write_bytes(0, layout.size() - offset - instance_layout.size());
                 object.pin_allocation_as(allocation);
             }
             if self.has(Flags::CONSTRUCTS) {
@@ -276,7 +277,7 @@ impl AnyObject {
         // SAFETY: the caller's promise, which rules out a tag.
         unsafe {
             let class = self.untagged_isa();
-            (class.shape().destroy)(self, class);
+            (class.instance_layout().destroy)(self, class);
         }
     }
 
@@ -297,7 +298,7 @@ impl AnyObject {
             header.mark_dying();
             let _memory = Defer(move || match header.existing_side() {
                 None => alloc::dealloc(self.memory().sub(offset), layout),
-                Some(side) => Side::close(side, self.memory().sub(offset), layout),
+                Some(side) => SideTable::close(side, self.memory().sub(offset), layout),
             });
             let _declared_fields = Defer(drop_declared_fields);
             if has_ivars || class.has(Flags::FINALIZES) {
@@ -310,7 +311,7 @@ impl AnyObject {
     /// Called once, by `destroy`.
     #[cold]
     unsafe fn finalize(&self, class: &'static Class) {
-        let _ivars = BuiltIvars { memory: self.memory(), ivars: class.shape().ivars(), count: usize::MAX };
+        let _ivars = BuiltIvars { memory: self.memory(), ivars: class.instance_layout().ivars(), count: usize::MAX };
         // SAFETY: the caller's promise.
         unsafe { self.run_finalizers(class.ancestors()) }
     }
@@ -334,17 +335,17 @@ pub(super) unsafe fn destroy_declared<T: Level>(object: &AnyObject, class: &'sta
 /// The [`Destructor`] of any shape.
 pub(super) unsafe fn destroy_any(object: &AnyObject, class: &'static Class) {
     // SAFETY: the caller's promise.
-    unsafe { if class.has(Flags::HAS_COMPILED) { object.send_dealloc(class) } else { destroy_extended(object, class) } }
+    unsafe { if class.has(Flags::HAS_OBJC) { object.send_dealloc(class) } else { destroy_extended(object, class) } }
 }
 
 /// The [`Destructor`] of any shape with no compiled level.
 #[inline(never)]
 unsafe fn destroy_extended(object: &AnyObject, class: &'static Class) {
-    let shape = class.shape();
+    let instance_layout = class.instance_layout();
     // SAFETY: the caller's promise.
     unsafe {
-        let drop_declared_fields = || shape.declaration.into_iter().for_each(|own| (own.drop_levels)(object));
-        object.destroy_as(class, shape.allocation, shape.has_ivars(), drop_declared_fields);
+        let drop_declared_fields = || instance_layout.declaration.into_iter().for_each(|own| (own.drop_levels)(object));
+        object.destroy_as(class, instance_layout.allocation, instance_layout.has_ivars(), drop_declared_fields);
     }
 }
 

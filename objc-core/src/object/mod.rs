@@ -1,7 +1,6 @@
 //! Objects and classes as memory: layout, reference counts, life and death.
 
 mod any;
-mod attachments;
 mod cache;
 mod class;
 mod constraint;
@@ -10,13 +9,13 @@ mod declared;
 mod disposal;
 mod flags;
 mod id;
+mod layout;
 mod lifecycle;
-mod shape;
+mod side_table;
 mod tagged;
 mod types;
 
 pub use any::{AnyObject, SharedObject};
-pub(crate) use attachments::Side;
 pub(crate) use cache::{Cache, CacheKey, CacheStorage, Cached, Contents};
 pub(crate) use class::Blueprint;
 pub use class::Class;
@@ -25,8 +24,9 @@ pub use count::Counting;
 pub use declared::{ClassDeclaration, DeclaredField, Inherited, Reserved, StaticClass};
 pub use flags::Flags;
 pub use id::Id;
+pub(crate) use layout::{InstanceLayout, IvarRecord, IvarStorage};
 pub use lifecycle::{DefaultBuilder, default_builder};
-pub(crate) use shape::{IvarRecord, IvarStorage, Shape};
+pub(crate) use side_table::SideTable;
 pub use tagged::{TAGGED_CLASSES, Tag};
 pub(crate) use types::storage;
 pub use types::{

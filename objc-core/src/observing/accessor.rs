@@ -4,9 +4,10 @@ use super::caller::Caller;
 use super::key::capitalized;
 use crate::dispatch::deliver;
 use crate::error::{Error, ErrorKind, OrRaise};
-use crate::method::{Encode, Held, Implementation, MessageName, Return, TypeInfo, Value};
+use crate::marshal::{Boxed, Encode, Return, Value};
+use crate::method::{Implementation, MessageName, TypeInfo};
 use crate::object::{AnyObject, Class};
-use crate::runtime::require_unreserved;
+use crate::registry::require_unreserved;
 use crate::selector::Sel;
 
 #[derive(Clone, Copy)]
@@ -86,7 +87,7 @@ impl Accessor {
         unchanged.flatten().map_or_else(|| self.value_of(result)?.into_rust(), Ok)
     }
 
-    fn value_of(&self, result: Box<dyn Held>) -> Result<Value, Error> {
+    fn value_of(&self, result: Box<dyn Boxed>) -> Result<Value, Error> {
         result.into_value().map(|value| self.caller.boxed(value, self.value_type())).ok_or_else(|| {
             Error::new(ErrorKind::NoValue, format!("the `{}` returned cannot be copied", self.value_type()))
         })
@@ -98,11 +99,11 @@ impl Accessor {
     }
 
     /// `value` is of the setter's own type.
-    pub(super) fn write(&self, object: &AnyObject, value: Box<dyn Held>) -> Result<(), Error> {
+    pub(super) fn write(&self, object: &AnyObject, value: Box<dyn Boxed>) -> Result<(), Error> {
         self.send(object, &mut [value]).map(drop)
     }
 
-    fn send(&self, object: &AnyObject, arguments: &mut [Box<dyn Held>]) -> Result<Box<dyn Held>, Error> {
+    fn send(&self, object: &AnyObject, arguments: &mut [Box<dyn Boxed>]) -> Result<Box<dyn Boxed>, Error> {
         self.method.signature().replay(arguments, &mut |frame| {
             if !self.caller.is_rust() {
                 // SAFETY: Objective-C answers for the methods that its keys reach.

@@ -6,16 +6,17 @@ use std::ffi::c_void;
 use super::classic::NSKeyValueChange;
 use crate::error::Error;
 use crate::foundation::NSString;
-use crate::method::{Encode, TypeInfo, Value};
+use crate::marshal::{Encode, Value};
+use crate::method::TypeInfo;
 use crate::object::AnyObject;
 use crate::selector::Sel;
 
 /// Safe Rust, or else Objective-C, which may call methods that have no Rust declaration and reach compiled ivars.
 #[derive(Clone, Copy)]
-pub struct Caller(Option<&'static dyn CompiledKeys>);
+pub struct Caller(Option<&'static dyn ObjcKeys>);
 
 /// What keys need that only the C library knows.
-pub trait CompiledKeys: Sync {
+pub trait ObjcKeys: Sync {
     /// The compiled ivar that stands in for a key's missing accessor.
     fn ivar<'a>(&self, object: &'a AnyObject, key: &str) -> Result<Option<Box<dyn KeyedIvar + 'a>>, Error>;
 
@@ -53,11 +54,11 @@ impl Caller {
 
     /// # Safety
     /// The result is only used for what Objective-C asks, which answers for the methods reached and for its threads.
-    pub const unsafe fn objective_c(keys: &'static dyn CompiledKeys) -> Self {
+    pub const unsafe fn objective_c(keys: &'static dyn ObjcKeys) -> Self {
         Self(Some(keys))
     }
 
-    pub(super) fn compiled(self) -> Option<&'static dyn CompiledKeys> {
+    pub(super) fn compiled(self) -> Option<&'static dyn ObjcKeys> {
         self.0
     }
 
@@ -94,7 +95,7 @@ impl Caller {
     /// In Objective-C the method takes a key and returns an object.
     pub(super) unsafe fn ask_override(self, of: &AnyObject, selector: Sel, key: &str) -> Result<Option<Value>, Error> {
         let Some(keys) = self.0 else { return Ok(None) };
-        let compiled = of.isa().lookup(selector)?.filter(|method| method.compiled_types().is_some());
+        let compiled = of.isa().lookup(selector)?.filter(|method| method.objc_types().is_some());
         // SAFETY: the caller's promise.
         Ok(compiled.map(|_| unsafe { keys.send_key(of, selector, &NSString::from_str(key)) }))
     }

@@ -8,11 +8,12 @@ use super::key::KeyPath;
 use super::policy::notifies_automatically;
 use crate::error::{Error, ErrorKind};
 use crate::foundation::NSString;
-use crate::method::{Arguments, Encode, Return, TypeInfo, Value};
+use crate::marshal::{Encode, Return, Value};
+use crate::method::{Arguments, TypeInfo};
 use crate::object::{AnyObject, Class, Id, ObjectType};
 use crate::selector::Sel;
 use crate::sync::Defer;
-use crate::{runtime, sel};
+use crate::{registry, sel};
 
 impl AnyObject {
     /// The value for a key or key path, through the first of the methods `getKey`, `key`, `isKey` and `_key`, or a
@@ -184,7 +185,7 @@ pub(super) fn undefined_key(class: &'static Class, key: &str) -> Error {
 }
 
 fn known_keys(class: &'static Class) -> Vec<&'static str> {
-    let selectors = runtime::lock().selectors(class);
+    let selectors = registry::lock().selectors(class);
     let getters = selectors.into_iter().filter(|selector| selector.argument_count() == 0).map(Sel::name);
     class.ancestors().flat_map(Class::properties).map(|property| property.name()).chain(getters).collect()
 }

@@ -19,7 +19,7 @@ mod reader;
 mod root_methods;
 mod route;
 
-pub use caller::{Caller, CompiledKeys, KeyedIvar, Notification};
+pub use caller::{Caller, KeyedIvar, Notification, ObjcKeys};
 pub use change::{Change, ObservingOptions, Phase};
 pub use classic::NSKeyValueChange;
 pub use key::{Key, KeyPath, capitalized, key, require_valid_path};

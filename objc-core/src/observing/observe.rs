@@ -4,9 +4,9 @@ use super::caller::Caller;
 use super::change::{Change, ObservingOptions};
 use super::key::KeyPath;
 use super::observation::{Handle, Observation};
-use crate::dynamic::{Guard, SharedGuard};
 use crate::error::Error;
-use crate::method::Return;
+use crate::hooks::{Guard, SharedGuard};
+use crate::marshal::Return;
 use crate::object::AnyObject;
 
 impl AnyObject {

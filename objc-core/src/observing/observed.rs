@@ -11,8 +11,8 @@ use super::caller::Caller;
 use super::observation::Observation;
 use super::open_values::this_thread;
 use super::policy::notifies_automatically;
-use crate::dynamic::{Link, Next, ObjectLock, Roster, Snapshot, Ticket};
 use crate::error::Error;
+use crate::hooks::{CowList, Hook, HookId, Next, ObjectLock, Snapshot};
 use crate::method::Frame;
 use crate::object::AnyObject;
 use crate::ownership::Weak;
@@ -25,7 +25,7 @@ struct Observed(ObjectLock<State>);
 #[derive(Default)]
 struct State {
     /// Only keys that have a subscriber, each with the links around its setters. A key is interned as a selector.
-    keys: FxHashMap<Sel, (Arc<ObservedKey>, Vec<Ticket>)>,
+    keys: FxHashMap<Sel, (Arc<ObservedKey>, Vec<HookId>)>,
     /// The changes that `willChangeValueForKey:` has begun, innermost last.
     begun: FxHashMap<(Sel, ThreadId), Vec<OpenChange>>,
 }
@@ -37,10 +37,10 @@ struct ObservedKey {
     is_shared: bool,
     /// Why Rust may not subscribe, where Objective-C has had an unsafe setter wrapped.
     refusal: Option<Error>,
-    subscribers: ObjectLock<Roster<Observation>>,
+    subscribers: ObjectLock<CowList<Observation>>,
 }
 
-impl Link for ObservedKey {
+impl Hook for ObservedKey {
     fn run(&self, receiver: &AnyObject, frame: &mut dyn Frame, next: Next<'_>) -> Result<(), Error> {
         if receiver.is_dying() {
             return next.call(receiver, frame);
@@ -167,7 +167,7 @@ impl Subscription {
 
 /// # Safety
 /// As for [`Subscription::new`], for every observation that will subscribe.
-unsafe fn wrap_setters(caller: Caller, object: &AnyObject, key: Sel) -> Result<(Arc<ObservedKey>, Vec<Ticket>), Error> {
+unsafe fn wrap_setters(caller: Caller, object: &AnyObject, key: Sel) -> Result<(Arc<ObservedKey>, Vec<HookId>), Error> {
     let mut setters: Vec<Accessor> = Vec::new();
     if notifies_automatically(caller, object, key.name())? {
         setters = Accessor::setters(caller, object, key.name()).collect::<Result<_, _>>()?;
@@ -176,7 +176,7 @@ unsafe fn wrap_setters(caller: Caller, object: &AnyObject, key: Sel) -> Result<(
     }
     let refusal = setters.iter().find_map(|setter| setter.require_safe(object.isa()).err());
     let is_shared = object.crosses_threads();
-    let subscribers = ObjectLock::new(Roster::new(is_shared));
+    let subscribers = ObjectLock::new(CowList::new(is_shared));
     #[expect(clippy::arc_with_non_send_sync, reason = "it crosses threads when its object does")]
     let observed_key = Arc::new(ObservedKey { address: object.address(), key, is_shared, refusal, subscribers });
     let mut links = Vec::new();

@@ -8,9 +8,10 @@ use super::caller::Caller;
 use super::coding::{as_link, cannot, read_at, undefined_key, value_of};
 use crate::error::{Error, ErrorKind};
 use crate::foundation::{NSNumber, NSObject, NSString};
-use crate::method::{Return, TypeInfo, Value};
+use crate::marshal::{Return, Value};
+use crate::method::TypeInfo;
 use crate::object::{AnyObject, Class, ClassType, Id, ObjectType};
-use crate::{runtime, sel};
+use crate::{registry, sel};
 
 pub(super) struct Reader<T> {
     /// For a single key whose type is `T`.
@@ -63,7 +64,7 @@ fn check_behind_nil<'a>(
     wanted: &TypeInfo,
 ) -> Result<(), Error> {
     loop {
-        let class = link.object.and_then(|slot| runtime::realize(slot.class.class()?).ok());
+        let class = link.object.and_then(|slot| registry::realize(slot.class.class()?).ok());
         // A link to a root class is for objects of any kind.
         let Some(class) = class.filter(|class| class.superclass().is_some()) else { return Ok(()) };
         let Some(getter) = Accessor::getter_in(Caller::RUST, class, key)? else {

@@ -8,7 +8,7 @@ use super::classic::NSKeyValueChange;
 use super::coding::{decline, undefined_key};
 use crate::error::{Error, ErrorKind, OrRaise};
 use crate::foundation::{NSObject, NSString};
-use crate::method::fail_with;
+use crate::marshal::fail_with;
 use crate::object::{AnyObject, Class, Id, ObjectType};
 use crate::{objc_class, sel};
 

@@ -13,15 +13,15 @@ use super::key::require_valid_path;
 use super::observation::Observation;
 use super::observed::Subscription;
 use super::policy::paths_affecting;
-use crate::dynamic::ObjectLock;
 use crate::error::{Error, ErrorKind};
+use crate::hooks::ObjectLock;
 use crate::object::{AnyObject, Id, ObjectType};
 use crate::selector::Sel;
 use crate::sync::{AtomicBool, Ordering};
 
 /// How many keys an observation may reach beyond its path's own. A key that depends on itself in an object which a
 /// getter makes afresh would have no end.
-const MOST_DEPENDENCIES: usize = 50_000;
+const MAX_DEPENDENCIES: usize = 50_000;
 
 /// An object's address, which its subscription's weak reference keeps from being reused, and one of its keys.
 type Stop = (usize, Sel);
@@ -89,7 +89,7 @@ impl Observation {
     /// Subscribes to whatever can be watched, and fails with the first thing that cannot.
     pub(super) fn subscribe(self: &Arc<Self>, root: &AnyObject) -> Result<(), Error> {
         let route = &self.route;
-        let most_stops = route.path.split('.').count() + MOST_DEPENDENCIES;
+        let most_stops = route.path.split('.').count() + MAX_DEPENDENCIES;
         loop {
             let link_changes = route.state.lock(route.is_shared).link_changes;
             let mut walk =
@@ -162,7 +162,7 @@ impl Walk<'_> {
         }
         if self.visited.len() >= self.most_stops {
             let message =
-                format!("its value depends on more than {MOST_DEPENDENCIES} keys, so there may be no end to them");
+                format!("its value depends on more than {MAX_DEPENDENCIES} keys, so there may be no end to them");
             return Err(Error::new(ErrorKind::Cycle, message));
         }
         self.visited.insert(stop, (object.clone(), is_link));

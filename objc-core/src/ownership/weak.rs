@@ -6,8 +6,8 @@ use std::marker::PhantomData;
 use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::ptr::NonNull;
 
-use crate::method::{ByValue, Encode};
-use crate::object::{AnyObject, Flags, Id, ObjectType, Side};
+use crate::marshal::{ByValue, Encode};
+use crate::object::{AnyObject, Flags, Id, ObjectType, SideTable};
 
 /// A reference that does not keep its object alive: Objective-C's `__weak`.
 ///
@@ -24,7 +24,7 @@ use crate::object::{AnyObject, Flags, Id, ObjectType, Side};
 pub struct Weak<T: ObjectType + ?Sized> {
     object: Option<NonNull<AnyObject>>,
     /// `None` for an object that never dies.
-    side: Option<NonNull<Side>>,
+    side: Option<NonNull<SideTable>>,
     class: PhantomData<T>,
 }
 
@@ -61,7 +61,7 @@ impl<T: ObjectType + ?Sized> Weak<T> {
     }
 
     /// Takes a share of `side`, which the caller's reference keeps.
-    fn sharing(object: Option<NonNull<AnyObject>>, side: Option<NonNull<Side>>) -> Self {
+    fn sharing(object: Option<NonNull<AnyObject>>, side: Option<NonNull<SideTable>>) -> Self {
         // SAFETY: as above.
         side.into_iter().for_each(|side| unsafe { side.as_ref() }.retain());
         Self { object, side, class: PhantomData }
@@ -108,7 +108,7 @@ impl<T: ObjectType + ?Sized> Drop for Weak<T> {
     #[inline]
     fn drop(&mut self) {
         // SAFETY: we own one share, and are not used again.
-        self.side.into_iter().for_each(|side| unsafe { Side::release(side) });
+        self.side.into_iter().for_each(|side| unsafe { SideTable::release(side) });
     }
 }
 

@@ -28,7 +28,7 @@ pub fn expand_impl(options: TokenStream, mut item: ItemImpl, errors: &mut Errors
     let mut block = ImplBlock::read(item, errors);
     if let Some(foreign) = foreign {
         others.extend(foreign.as_unsafe_code(&block.attributes));
-        block.members.methods.iter_mut().for_each(Method::declare_compiled_if_bodiless);
+        block.members.methods.iter_mut().for_each(Method::declare_objc_if_bodiless);
     }
     inherent::emit(&block.requiring_bodies(errors), others)
 }

@@ -136,7 +136,7 @@ fn sender(method: &Method) -> TokenStream {
         #[track_caller]
         #head #condition {
             static __SITE: #private::Site = #private::Site::new(#selector);
-            #private::#send(#receiver, &__SITE, #private::Spelling::<#hash>, #values)
+            #private::#send(#receiver, &__SITE, #private::SelectorHash::<#hash>, #values)
         }
 
         #(#[inline(always)] #lints #probe { #private::Typed(::core::marker::PhantomData) })*

@@ -203,7 +203,7 @@ impl Method {
         let types = if self.may_hide_a_lifetime() { quote!(_) } else { self.detach(self.argument_types(), class) };
         let add = quote_spanned!(span=> add::<#types, _, _, _>(#private::Role::#role, #declaration, #body));
         let safety = self.is_unsafe().then(|| quote!(#(#cfgs)* __methods.mark_unsafe();));
-        let compiled = self.is_compiled.then(|| quote!(#(#cfgs)* unsafe { __methods.mark_compiled() };));
+        let compiled = self.is_objc.then(|| quote!(#(#cfgs)* unsafe { __methods.mark_objc() };));
         quote!(#(#cfgs)* __methods.#add; #safety #compiled)
     }
 }

@@ -8,4 +8,4 @@ pub use emit::probe_lints;
 pub use model::{Function, MARKERS, Method, Role};
 pub use validate::undeclared_lifetimes;
 
-pub const MOST_ARGUMENTS: usize = 12;
+pub const MAX_ARGUMENTS: usize = 12;

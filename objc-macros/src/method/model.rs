@@ -86,7 +86,7 @@ pub struct Method {
     pub overrides: Option<Attribute>,
     pub optional: Option<Attribute>,
     /// Whether it only gives a compiled method its types.
-    pub is_compiled: bool,
+    pub is_objc: bool,
 }
 
 impl Method {
@@ -140,16 +140,16 @@ impl Method {
             names_self,
             overrides,
             optional,
-            is_compiled: false,
+            is_objc: false,
         };
         validate::method(&method, errors);
         (errors.count() == errors_before).then_some(method)
     }
 
     /// For a block marked `unsafe(foreign)`. The body carries the types to the runtime, which never installs it.
-    pub fn declare_compiled_if_bodiless(&mut self) {
+    pub fn declare_objc_if_bodiless(&mut self) {
         if self.function.body.is_none() && self.is_sendable() {
-            self.is_compiled = true;
+            self.is_objc = true;
             self.function.attributes.push(parse_quote!(#[allow(unused_variables)]));
             self.function.body = Some(parse_quote!({ ::core::unreachable!() }));
         }

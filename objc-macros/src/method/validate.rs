@@ -6,7 +6,7 @@ use syn::{
     TypeReference,
 };
 
-use super::{MOST_ARGUMENTS, Method, Role};
+use super::{MAX_ARGUMENTS, Method, Role};
 use crate::attributes::cfgs;
 use crate::errors::Errors;
 use crate::tokens::peel;
@@ -117,8 +117,8 @@ fn selector(method: &Method, errors: &mut Errors) {
             ),
         );
     }
-    if let Some((_, spare)) = method.parameters.get(MOST_ARGUMENTS) {
-        errors.push(spare, format!("a method takes at most {MOST_ARGUMENTS} arguments; gather some in a struct"));
+    if let Some((_, spare)) = method.parameters.get(MAX_ARGUMENTS) {
+        errors.push(spare, format!("a method takes at most {MAX_ARGUMENTS} arguments; gather some in a struct"));
     }
 }
 

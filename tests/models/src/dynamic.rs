@@ -1,15 +1,15 @@
 //! The real lock and roster, and from them the chain around an object's one setter.
 
-#[path = "../../../objc-core/src/dynamic/object_lock.rs"]
+#[path = "../../../objc-core/src/hooks/cow_list.rs"]
+mod list;
+#[path = "../../../objc-core/src/hooks/object_lock.rs"]
 mod object_lock;
-#[path = "../../../objc-core/src/dynamic/roster.rs"]
-mod roster;
 
 use std::sync::Arc;
 
+use list::Place;
+pub(crate) use list::{CowList, Snapshot};
 use object_lock::ObjectLockGuard;
-use roster::Place;
-pub(crate) use roster::{Roster, Snapshot};
 
 use crate::error::Error;
 use crate::method::Frame;
@@ -42,13 +42,13 @@ impl<T: Default> Default for ObjectLock<T> {
     }
 }
 
-pub(crate) type Ticket = u64;
+pub(crate) type HookId = u64;
 
-pub(crate) trait Link {
+pub(crate) trait Hook {
     fn run(&self, receiver: &AnyObject, frame: &mut dyn Frame, next: Next<'_>) -> Result<(), Error>;
 }
 
-pub(crate) struct Next<'a>(&'a [Place<dyn Link>]);
+pub(crate) struct Next<'a>(&'a [Place<dyn Hook>]);
 
 impl Next<'_> {
     pub(crate) fn call(self, receiver: &AnyObject, frame: &mut dyn Frame) -> Result<(), Error> {
@@ -60,11 +60,11 @@ impl Next<'_> {
     }
 }
 
-pub(crate) struct Chain(ObjectLock<Roster<dyn Link>>);
+pub(crate) struct Chain(ObjectLock<CowList<dyn Hook>>);
 
 impl Default for Chain {
     fn default() -> Self {
-        Self(ObjectLock::new(Roster::new(true)))
+        Self(ObjectLock::new(CowList::new(true)))
     }
 }
 
@@ -80,11 +80,11 @@ impl AnyObject {
         Next(&links).call(self, &mut ()).unwrap();
     }
 
-    pub(crate) unsafe fn add_link(&self, _: Sel, link: Arc<dyn Link>) -> Result<Ticket, Error> {
+    pub(crate) unsafe fn add_link(&self, _: Sel, link: Arc<dyn Hook>) -> Result<HookId, Error> {
         Ok(self.setter.0.lock(true).add(link))
     }
 
-    pub(crate) fn remove_link(&self, ticket: Ticket) {
+    pub(crate) fn remove_link(&self, ticket: HookId) {
         let link = self.setter.0.lock(true).remove(ticket);
         assert!(link.is_some(), "a link was removed twice");
     }

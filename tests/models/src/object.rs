@@ -1,6 +1,6 @@
 //! The real header, side and flags, around a thread-safe object with one field.
 
-#[path = "../../../objc-core/src/object/attachments.rs"]
+#[path = "../../../objc-core/src/object/side_table.rs"]
 mod attachments;
 #[path = "../../../objc-core/src/object/count.rs"]
 mod count;
@@ -12,7 +12,7 @@ use std::ops::Deref;
 use std::ptr::{self, NonNull};
 use std::{fmt, mem};
 
-pub(crate) use attachments::Side;
+pub(crate) use attachments::SideTable;
 use count::{Counting, Header};
 use flags::AtomicFlags;
 pub(crate) use flags::Flags;
@@ -143,7 +143,7 @@ impl AnyObject {
             self.deaths.set(self.deaths.get() + 1);
             match header.existing_side() {
                 None => std::alloc::dealloc(memory, layout),
-                Some(side) => Side::close(side, memory, layout),
+                Some(side) => SideTable::close(side, memory, layout),
             }
         }
     }

@@ -1,8 +1,8 @@
 //! `+initialize` and its gate, over tables that hold nothing but each class's initialiser.
 
-#[path = "../../../objc-core/src/runtime/gate.rs"]
+#[path = "../../../objc-core/src/registry/gate.rs"]
 mod gate;
-#[path = "../../../objc-core/src/runtime/initialize.rs"]
+#[path = "../../../objc-core/src/registry/initialize.rs"]
 mod initialize;
 
 use std::cell::OnceCell;
@@ -26,7 +26,7 @@ fn lock() -> Runtime {
     Runtime::default()
 }
 
-fn catch_up() -> Result<(), Error> {
+fn register_pending_classes() -> Result<(), Error> {
     Ok(())
 }
 

@@ -8,11 +8,11 @@ use super::names::{comment, is_selector, type_name};
 use super::property::unusable_property;
 use super::types::Types;
 use crate::NSKeyValueChange;
-use crate::dynamic::Protocol;
 use crate::encoding::{Encoding, MethodEncoding};
 use crate::inspect::IvarInfo;
 use crate::method::{Method, Signature, TypeInfo};
 use crate::object::{Class, ObjectType};
+use crate::protocol::Protocol;
 use crate::selector::{Family, Sel};
 
 impl Class {

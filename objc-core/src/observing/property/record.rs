@@ -140,7 +140,7 @@ impl Property {
 }
 
 pub(super) fn require_valid_name(name: &str) -> Result<(), Error> {
-    crate::runtime::require_valid_name("property", name)?;
+    crate::registry::require_valid_name("property", name)?;
     if name.contains(['.', ',', ':', '"']) {
         let message = format!("{name:?} cannot name a property: it holds a dot, comma, colon or quote");
         return Err(Error::new(ErrorKind::InvalidName, message));

@@ -7,9 +7,10 @@ use super::record::{Property, require_valid_name};
 use super::storage::Load;
 use super::table;
 use crate::error::{Error, ErrorKind, OrRaise};
-use crate::method::{Arguments, Imp, Implementation, MethodBody, Return, Signature, TypeInfo};
+use crate::marshal::Return;
+use crate::method::{Arguments, Imp, Implementation, MethodBody, Signature, TypeInfo};
 use crate::object::AnyObject;
-use crate::runtime::{self, ClassPair, Ivar};
+use crate::registry::{self, ClassPair, Ivar};
 use crate::selector::Sel;
 
 /// The value of a property that is added at run time: an owned type that passes in messages.
@@ -86,8 +87,8 @@ impl ClassPair {
 
     /// Fails where adding a method with these types would.
     fn require_room_for<A: Arguments, R: Return>(&self, selector: Sel) -> Result<(), Error> {
-        runtime::require_unreserved(selector)?;
-        let Some((owner, entry)) = runtime::lock().find_entry(self.class, selector) else { return Ok(()) };
+        registry::require_unreserved(selector)?;
+        let Some((owner, entry)) = registry::lock().find_entry(self.class, selector) else { return Ok(()) };
         entry.body.map_or(Ok(()), Implementation::require_safe)?;
         if owner == self.class {
             return Err(Error::new(ErrorKind::Conflict, format!("the class already has a method `{selector}`")));

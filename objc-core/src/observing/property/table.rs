@@ -7,7 +7,8 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::record::{Property, require_valid_name};
 use crate::error::{Error, ErrorKind};
-use crate::method::{Encode, TypeInfo};
+use crate::marshal::Encode;
+use crate::method::TypeInfo;
 use crate::object::{Class, ClassType, StaticClass, storage};
 use crate::sync::{Mutex, MutexGuard};
 

@@ -1,0 +1,204 @@
+//! Chains of hooks around one method of one class.
+//!
+//! A hooked method answers with an immortal [`Dispatcher`]. Each call takes a snapshot of its chain, runs the newest
+//! link first, and ends at whatever the class has under its hooks by then: its own body, or its superclass's answer.
+
+use std::sync::Arc;
+
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::cow_list::{CowList, Place};
+use super::{SharedGuard, isa};
+use crate::dispatch::deliver;
+use crate::error::{Error, ErrorKind};
+use crate::method::{Frame, Implementation, Interceptor, MessageName, Refusal, Signature};
+use crate::object::{AnyObject, Class, Flags};
+use crate::registry::{self, Query};
+use crate::selector::Sel;
+use crate::sync::Mutex;
+
+/// One hook. It calls `next` at most once with this frame, or calls the frame itself.
+pub(crate) trait Hook {
+    fn run(&self, receiver: &AnyObject, frame: &mut dyn Frame, next: Next<'_>) -> Result<(), Error>;
+}
+
+/// The rest of a chain.
+#[derive(Clone, Copy)]
+pub(crate) struct Next<'a> {
+    links: &'a [Place<dyn Hook>],
+    class: &'static Class,
+    pub(crate) selector: Sel,
+}
+
+impl Next<'_> {
+    #[inline(always)]
+    pub(crate) fn call(self, receiver: &AnyObject, frame: &mut dyn Frame) -> Result<(), Error> {
+        let newest = self.links.iter().enumerate().rev().find_map(|(index, (_, link))| Some((index, link.as_ref()?)));
+        if let Some((index, link)) = newest {
+            return link.run(receiver, frame, Self { links: &self.links[..index], ..self });
+        }
+        call_under_hooks(self.class, self.selector, receiver, frame)
+    }
+}
+
+fn call_under_hooks(
+    class: &'static Class,
+    selector: Sel,
+    receiver: &AnyObject,
+    frame: &mut dyn Frame,
+) -> Result<(), Error> {
+    let fill = || registry::lock().own_body_and_keep(class, selector);
+    // All that a generated class has is its hooks.
+    if !class.has(Flags::GENERATED)
+        && let Some(body) = class.cached(selector, Query::OwnBody).unwrap_or_else(fill)
+    {
+        return frame.call(body, receiver, selector);
+    }
+    Inherited { class, selector }.intercept(receiver, frame)
+}
+
+/// Runs whatever the superclass of `class` answers to `selector` at the time.
+pub(super) struct Inherited {
+    pub(super) class: &'static Class,
+    pub(super) selector: Sel,
+}
+
+impl Interceptor for Inherited {
+    #[inline]
+    fn intercept(&self, receiver: &AnyObject, frame: &mut dyn Frame) -> Result<(), Error> {
+        deliver(frame, receiver, self.class.superclass().expect("the method was inherited"), self.selector)
+    }
+}
+
+struct Dispatcher {
+    class: &'static Class,
+    selector: Sel,
+    /// Unused in a generated class, where each object has a chain of its own.
+    chain: Mutex<CowList<dyn Hook>>,
+}
+
+// SAFETY: the roster is a shared one, and `hook_class` adds only links that are `Send + Sync`.
+unsafe impl Sync for Dispatcher {}
+
+impl Interceptor for Dispatcher {
+    fn intercept(&self, receiver: &AnyObject, frame: &mut dyn Frame) -> Result<(), Error> {
+        let Self { class, selector, .. } = *self;
+        let links = if class.has(Flags::GENERATED) {
+            isa::chain_of(receiver, selector)
+        } else {
+            Some(self.chain.lock().snapshot())
+        };
+        Next { links: links.as_deref().unwrap_or_default(), class, selector }.call(receiver, frame)
+    }
+}
+
+/// What a junction must be like, to stand in for a method.
+#[derive(Clone, Copy)]
+pub(super) struct Wrapped {
+    pub(super) signature: &'static Signature,
+    /// A method that is closed to safe code stays so behind its junction.
+    refusal: Option<&'static Refusal>,
+}
+
+impl Wrapped {
+    /// Asks the resolver if need be. The method may be unsafe, unless `must_be_safe`.
+    pub(super) fn of(class: &'static Class, selector: Sel, must_be_safe: bool) -> Result<Self, Error> {
+        registry::require_unreserved(selector)?;
+        let method = class
+            .instance_method(selector)
+            .ok_or_else(|| class.no_such_method(selector, ErrorKind::NotFound, "there is no such method"))?;
+        let code = method.implementation();
+        if must_be_safe || !code.is_unsafe() {
+            code.require_safe()?;
+        }
+        let signature = registry::lock().find_entry(class, selector).map_or(method.signature(), |(_, e)| e.signature);
+        Ok(Self { signature, refusal: code.refusal() })
+    }
+
+    pub(super) fn is_safe(self) -> bool {
+        self.refusal.is_none()
+    }
+}
+
+/// By class, selector and safety, which a declaration may bring later.
+type Junctions = FxHashMap<(&'static Class, Sel, bool), (&'static Dispatcher, &'static Implementation)>;
+
+/// Kept for reuse, so that hooks which come and go leave nothing more behind.
+static JUNCTIONS: Mutex<Junctions> = Mutex::new(FxHashMap::with_hasher(FxBuildHasher));
+
+fn dispatcher(class: &'static Class, selector: Sel, method: Wrapped) -> (&'static Dispatcher, &'static Implementation) {
+    *JUNCTIONS.lock().entry((class, selector, method.is_safe())).or_insert_with(|| {
+        let dispatcher = &*Box::leak(Box::new(Dispatcher { class, selector, chain: Mutex::new(CowList::new(true)) }));
+        (dispatcher, Implementation::intercepting(method.signature, method.refusal, dispatcher))
+    })
+}
+
+fn switch(class: &'static Class, selector: Sel, entrance: &'static Implementation, is_on: bool) {
+    registry::lock().edit(class, selector, entrance.signature(), |entry| entry.hooks = is_on.then_some(entrance));
+}
+
+/// The signature of a method that safe code may hook, asking the resolver if need be.
+pub(crate) fn hookable_signature(class: &'static Class, selector: Sel) -> Result<&'static Signature, Error> {
+    Wrapped::of(class, selector, true).map(|method| method.signature)
+}
+
+pub(super) fn cannot_hook(class: &'static Class, selector: Sel) -> impl Fn(Error) -> Error + Copy {
+    move |error| error.during(format_args!("cannot hook {}", MessageName(class, selector)))
+}
+
+/// Adds `link` around the class's method, as the outermost hook.
+pub(crate) fn hook_class(
+    class: &'static Class,
+    selector: Sel,
+    link: Arc<dyn Hook + Send + Sync>,
+) -> Result<SharedGuard, Error> {
+    let method = class.require_not_generated().and_then(|()| Wrapped::of(class, selector, true));
+    let (dispatcher, entrance) = dispatcher(class, selector, method.map_err(cannot_hook(class, selector))?);
+    let mut chain = dispatcher.chain.lock();
+    if chain.is_empty() {
+        switch(class, selector, entrance, true);
+    }
+    let ticket = chain.add(link);
+    Ok(SharedGuard::new(move || {
+        let mut chain = dispatcher.chain.lock();
+        let link = chain.remove(ticket);
+        if chain.is_empty() {
+            switch(class, selector, entrance, false);
+        }
+        drop(chain);
+        drop(link);
+    }))
+}
+
+/// Makes a generated class run each object's own chain for a selector. After the last one is dropped, the method is
+/// simply inherited again.
+pub(super) struct Detour {
+    generated: &'static Class,
+    selector: Sel,
+}
+
+impl Detour {
+    pub(super) fn new(generated: &'static Class, selector: Sel, method: Wrapped) -> Self {
+        let entrance = dispatcher(generated, selector, method).1;
+        let (mut runtime, signature) = (registry::lock(), entrance.signature());
+        *runtime.hooked_objects.entry((generated, selector)).or_default() += 1;
+        if runtime.tables(generated).methods.get(&selector).is_none_or(|entry| entry.hooks != Some(entrance)) {
+            runtime.edit(generated, selector, signature, |entry| {
+                (entry.hooks, entry.signature) = (Some(entrance), signature);
+            });
+        }
+        Self { generated, selector }
+    }
+}
+
+impl Drop for Detour {
+    fn drop(&mut self) {
+        let mut runtime = registry::lock();
+        let count = runtime.hooked_objects.get_mut(&(self.generated, self.selector)).expect("each detour is counted");
+        *count -= 1;
+        if *count == 0 {
+            let signature = runtime.tables(self.generated).methods[&self.selector].signature;
+            runtime.edit(self.generated, self.selector, signature, |entry| entry.hooks = None);
+        }
+    }
+}

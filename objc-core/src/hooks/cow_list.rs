@@ -1,0 +1,84 @@
+//! A list that is walked outside its lock: a snapshot is one count, and a change copies only if one is in use.
+
+use std::ops::Deref;
+use std::rc::Rc;
+use std::sync::Arc;
+
+/// A member's ticket, and the member unless it has left. Tickets ascend.
+pub(crate) type Place<T> = (u64, Option<Arc<T>>);
+
+pub(crate) struct CowList<T: ?Sized> {
+    places: Snapshot<T>,
+    members: usize,
+}
+
+/// A roster's places at one moment, oldest first.
+pub(crate) enum Snapshot<T: ?Sized> {
+    Confined(Rc<Vec<Place<T>>>),
+    Shared(Arc<Vec<Place<T>>>),
+}
+
+impl<T: ?Sized> Snapshot<T> {
+    fn make_mut(&mut self) -> &mut Vec<Place<T>> {
+        match self {
+            Self::Confined(places) => Rc::make_mut(places),
+            Self::Shared(places) => Arc::make_mut(places),
+        }
+    }
+}
+
+impl<T: ?Sized> Deref for Snapshot<T> {
+    type Target = [Place<T>];
+
+    #[inline(always)]
+    fn deref(&self) -> &[Place<T>] {
+        match self {
+            Self::Confined(places) => places,
+            Self::Shared(places) => places,
+        }
+    }
+}
+
+impl<T: ?Sized> CowList<T> {
+    /// Only a shared roster counts its snapshots atomically.
+    pub(crate) fn new(is_shared: bool) -> Self {
+        let places = if is_shared { Snapshot::Shared(Arc::default()) } else { Snapshot::Confined(Rc::default()) };
+        Self { places, members: 0 }
+    }
+
+    /// Returns the ticket that removes the member, once.
+    pub(crate) fn add(&mut self, member: Arc<T>) -> u64 {
+        let places = self.places.make_mut();
+        let ticket = places.last().map_or(0, |(ticket, _)| ticket + 1);
+        places.push((ticket, Some(member)));
+        self.members += 1;
+        ticket
+    }
+
+    /// Returns the member, for the caller to drop outside its lock.
+    #[must_use]
+    pub(crate) fn remove(&mut self, ticket: u64) -> Option<Arc<T>> {
+        let places = self.places.make_mut();
+        let index = places.binary_search_by_key(&ticket, |(ticket, _)| *ticket).ok()?;
+        let member = places[index].1.take()?;
+        self.members -= 1;
+        // Closing the gaps only now and then keeps removal cheap in any order.
+        if self.members * 2 < places.len() {
+            places.retain(|(_, member)| member.is_some());
+            places.shrink_to(self.members * 2);
+        }
+        Some(member)
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.members == 0
+    }
+
+    #[inline(always)]
+    pub(crate) fn snapshot(&self) -> Snapshot<T> {
+        match &self.places {
+            Snapshot::Confined(places) => Snapshot::Confined(Rc::clone(places)),
+            Snapshot::Shared(places) => Snapshot::Shared(Arc::clone(places)),
+        }
+    }
+}

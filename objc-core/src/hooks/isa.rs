@@ -1,0 +1,188 @@
+//! The one owner of a live object's isa.
+//!
+//! An object has a class, which `set_class` changes, and perhaps hooks of its own. While it has any, its isa is the
+//! subclass generated for that class, whose methods run them. Both change under the object's lock.
+
+use std::sync::Arc;
+use std::{mem, ptr};
+
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::chain::{Detour, Wrapped, cannot_hook};
+use super::{CowList, Hook, ObjectLock, Snapshot};
+use crate::error::{Error, ErrorKind};
+use crate::object::{AnyObject, Blueprint, Class, Flags};
+use crate::registry::{self, ensure_initialized};
+use crate::selector::Sel;
+use crate::sync::Mutex;
+
+#[derive(Default)]
+struct ObjectHooks(ObjectLock<FxHashMap<Sel, Chain>>);
+
+/// Unlike a map, a `Vec` goes on dropping after one hook's captures panic.
+impl Drop for ObjectHooks {
+    fn drop(&mut self) {
+        drop(self.0.get_mut().drain().collect::<Vec<_>>());
+    }
+}
+
+struct Chain {
+    method: Wrapped,
+    links: CowList<dyn Hook>,
+    /// Dropping one takes the runtime lock, so it is done outside the object's.
+    detour: Option<Detour>,
+}
+
+/// Which hook to take off an object.
+#[derive(Clone, Copy)]
+pub(crate) struct HookId(Sel, u64);
+
+#[inline]
+pub(super) fn chain_of(object: &AnyObject, selector: Sel) -> Option<Snapshot<dyn Hook>> {
+    Some(object.existing_hooks()?.0.lock(object.crosses_threads()).get(&selector)?.links.snapshot())
+}
+
+/// The subclass that hooked instances of `class` move to, made on first use.
+fn generated_subclass(class: &'static Class) -> Result<&'static Class, Error> {
+    static GENERATED: Mutex<FxHashMap<&'static Class, &'static Class>> =
+        Mutex::new(FxHashMap::with_hasher(FxBuildHasher));
+    let generated = *GENERATED.lock().entry(class).or_insert_with(|| {
+        let name = format!("NSKVONotifying_{class}").leak();
+        let blueprint = Blueprint {
+            name,
+            superclass: Some(class),
+            instance_layout: class.instance_layout(),
+            flags: Flags::GENERATED,
+            declared: None,
+        };
+        let mut runtime = registry::lock();
+        // SAFETY: it has its superclass's shape.
+        let generated = unsafe { runtime.build(blueprint) };
+        // It works as well without a name, if that is taken.
+        _ = runtime.claim_name(generated);
+        generated
+    });
+    ensure_initialized(generated).map(|()| generated)
+}
+
+impl AnyObject {
+    /// Changes the class of this one object, and returns the one that it had. Its hooks and observers stay.
+    ///
+    /// # Errors
+    /// Unless `class` has the same fields, declared class and threading as the current one: in practice, both come
+    /// from one class by adding only methods at run time. Also if the object is a class, a tagged pointer or dying,
+    /// or `class` lacks a method that the object has hooked.
+    pub fn set_class(&self, class: &Class) -> Result<&'static Class, Error> {
+        let class = class.immortal();
+        let attempt =
+            |error: Error| error.during(format_args!("cannot make {} a {class}", self.isa().describe_instance()));
+        self.require_interchangeable(class).and_then(|()| ensure_initialized(class)).map_err(attempt)?;
+        // SAFETY: nothing is put in.
+        let hooks = unsafe { self.attachment::<ObjectHooks>() };
+        let (mut isa, mut prepared) = (class, FxHashMap::default());
+        loop {
+            let mut chains = hooks.0.lock(self.crosses_threads());
+            let unprepared: Vec<_> =
+                chains.iter().filter(|(s, _)| !prepared.contains_key(*s)).map(|(s, c)| (*s, c.method)).collect();
+            if unprepared.is_empty() {
+                let previous = self.isa().without_generated();
+                // SAFETY: `isa` has the shape and threading of `class`, which were checked.
+                unsafe { self.store_isa(if chains.is_empty() { class } else { isa }) };
+                for (selector, chain) in chains.iter_mut() {
+                    prepared.entry(*selector).and_modify(|detour| mem::swap(&mut chain.detour, detour));
+                }
+                return Ok(previous);
+            }
+            // Preparing may run a resolver or `+initialize`, so it is done unlocked.
+            drop(chains);
+            for (selector, hooked) in unprepared {
+                let (method, detour);
+                (isa, method, detour) = prepare(class, selector, hooked.is_safe()).map_err(attempt)?;
+                let (signature, hooked) = (method.signature, hooked.signature);
+                if !signature.can_replace(hooked, selector) {
+                    let message = format!("`{selector}` is hooked as `{hooked}`, but is `{signature}` there");
+                    return Err(attempt(Error::new(ErrorKind::TypeMismatch, message)));
+                }
+                prepared.insert(selector, Some(detour));
+            }
+        }
+    }
+
+    fn require_interchangeable(&self, class: &Class) -> Result<(), Error> {
+        self.require_own_isa()?;
+        class.require_open()?;
+        let obstacle = if !ptr::eq(self.isa().instance_layout(), class.instance_layout()) {
+            "the two classes have different fields or Rust types"
+        } else if self.is_thread_safe() != class.is_thread_safe() {
+            "only one of the two classes is thread-safe"
+        } else {
+            return Ok(());
+        };
+        Err(Error::new(ErrorKind::TypeMismatch, obstacle))
+    }
+
+    fn require_own_isa(&self) -> Result<(), Error> {
+        let obstacle = match self.retain_count() {
+            None => "classes, tagged pointers and static objects keep their isa",
+            Some(0) => "the object is being deallocated",
+            Some(_) => return Ok(()),
+        };
+        Err(Error::new(ErrorKind::Unsupported, obstacle))
+    }
+
+    /// Adds `link` around this object's method, as the outermost hook. An unsafe method stays closed to safe code; it is
+    /// for the caller to refuse a hook on one.
+    ///
+    /// # Safety
+    /// The object is confined, or the link is `Send + Sync`.
+    pub(crate) unsafe fn add_link(&self, selector: Sel, link: Arc<dyn Hook>) -> Result<HookId, Error> {
+        loop {
+            let class = self.isa().without_generated();
+            let prepared = self.require_own_isa().and_then(|()| prepare(class, selector, false));
+            let (generated, method, detour) = prepared.map_err(cannot_hook(class, selector))?;
+            // SAFETY: the caller's promise.
+            let mut chains = unsafe { self.attachment::<ObjectHooks>() }.0.lock(self.crosses_threads());
+            if self.isa().without_generated() == class {
+                let new = || Chain { method, links: CowList::new(self.crosses_threads()), detour: None };
+                let chain = chains.entry(selector).or_insert_with(new);
+                // SAFETY: a generated class has its superclass's shape and threading.
+                unsafe { self.store_isa(generated) };
+                let (ticket, earlier) = (chain.links.add(link), chain.detour.replace(detour));
+                drop((chains, earlier));
+                return Ok(HookId(selector, ticket));
+            }
+        }
+    }
+
+    /// Takes a hook off, and restores the isa after the last.
+    pub(crate) fn remove_link(&self, HookId(selector, ticket): HookId) {
+        let Some(hooks) = self.existing_hooks() else { return };
+        let mut chains = hooks.0.lock(self.crosses_threads());
+        let link = chains.get_mut(&selector).and_then(|chain| chain.links.remove(ticket));
+        let was_last = chains.get(&selector).is_some_and(|chain| chain.links.is_empty());
+        let ended = was_last.then(|| chains.remove(&selector));
+        if chains.is_empty() {
+            // SAFETY: a generated class has its superclass's shape and threading.
+            unsafe { self.store_isa(self.isa().without_generated()) };
+        }
+        drop((chains, ended));
+        drop(link);
+    }
+
+    #[inline]
+    fn existing_hooks(&self) -> Option<&ObjectHooks> {
+        // SAFETY: only `add_link` puts anything in.
+        unsafe { self.existing_attachment() }
+    }
+}
+
+/// The generated subclass of `class`, ready to run objects' hooks for `selector`, and what that method is like.
+fn prepare(
+    class: &'static Class,
+    selector: Sel,
+    must_be_safe: bool,
+) -> Result<(&'static Class, Wrapped, Detour), Error> {
+    let method = Wrapped::of(class, selector, must_be_safe)?;
+    let generated = generated_subclass(class)?;
+    Ok((generated, method, Detour::new(generated, selector, method)))
+}

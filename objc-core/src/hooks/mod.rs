@@ -1,0 +1,18 @@
+//! Changing behaviour at run time: swizzling, hooks, and the isa of a live object.
+
+mod chain;
+mod cow_list;
+mod guard;
+mod hook;
+mod isa;
+mod object_lock;
+mod swizzle;
+
+pub(crate) use chain::{Hook, Next, hook_class, hookable_signature};
+pub(crate) use cow_list::{CowList, Snapshot};
+pub use guard::{Guard, SharedGuard};
+pub use hook::HookBody;
+pub(crate) use hook::remover;
+pub(crate) use isa::HookId;
+pub(crate) use object_lock::ObjectLock;
+pub(crate) use swizzle::portable;

@@ -1,0 +1,227 @@
+//! Which Rust types pass in a message.
+
+use std::fmt;
+
+use super::boxed::{Boxed, take_result_as};
+use super::passing::{AbiValue, Passing, Returning, Unfit};
+use super::{Opaque, Value};
+use crate::error::type_name;
+use crate::method::TypeInfo;
+
+/// A type that can be an argument of a message.
+///
+/// Numbers, strings, objects, references and the standard containers have it. Derive it for your own structs and
+/// enums; any other `'static` type passes inside a `Box`, `Rc` or `Arc`.
+///
+/// ```
+/// use objc_core::{Signature, prelude::*};
+///
+/// #[derive(Encode)]
+/// #[repr(C)]
+/// struct Point {
+///     x: f64,
+///     y: f64,
+/// }
+///
+/// assert_eq!(Signature::of::<(), Point>().result().type_encoding(), "{Point=dd}");
+/// ```
+///
+/// # Safety
+/// The items describe `Self` truthfully. Only this crate and its derive implement the trait.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be passed in a message",
+    note = "put `#[derive(Encode)]` on the type, or wrap it in a `Box`; objects pass as `&T` or `Id<T>`"
+)]
+pub unsafe trait Encode: Sized {
+    #[doc(hidden)]
+    type Passing: Passing<Self>;
+
+    #[doc(hidden)]
+    const IN_C: InC = InC::ABSENT;
+
+    /// For a pointer, whether what it finally leads to is `const`.
+    #[doc(hidden)]
+    const LEADS_TO_CONST: Option<bool> = None;
+
+    #[doc(hidden)]
+    fn write_encoding(out: &mut String, _: Place) {
+        out.push('?');
+    }
+
+    /// What a message to nil answers.
+    #[doc(hidden)]
+    fn zero() -> Option<Self> {
+        None
+    }
+
+    /// `Clone`, where the type is known to have it.
+    #[doc(hidden)]
+    fn duplicate(&self) -> Option<Self> {
+        None
+    }
+
+    /// `Debug`, where the type is known to have it.
+    #[doc(hidden)]
+    fn describe(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "<{}>", type_name::<Self>())
+    }
+
+    #[doc(hidden)]
+    fn into_value(self) -> Value
+    where
+        Self: 'static,
+    {
+        Value::Other(Opaque::new(self))
+    }
+
+    /// Converts a value that is not [`Value::Other`].
+    #[doc(hidden)]
+    fn from_value(_: Value) -> Option<Self>
+    where
+        Self: 'static,
+    {
+        None
+    }
+
+    /// A result that is a `Self`, or that `Some`s make one. Unlike a [`Value`], this keeps a `&'static str`, and
+    /// tells `Some(None)` from `None`.
+    ///
+    /// # Safety
+    /// `result` holds a [`Return`] type.
+    #[doc(hidden)]
+    unsafe fn from_result(result: &mut dyn Boxed) -> Option<Self>
+    where
+        Self: 'static,
+    {
+        // SAFETY: the caller's promise.
+        unsafe { take_result_as(result) }
+    }
+
+    /// The value without any `Some` that `wanted` has no room for.
+    #[doc(hidden)]
+    fn into_value_for(self, _wanted: &TypeInfo) -> Value
+    where
+        Self: 'static,
+    {
+        self.into_value()
+    }
+
+    /// Makes what C passed a valid, owned `Self`, or returns `false`.
+    ///
+    /// # Safety
+    /// `IN_C` has a layout, and `place` holds a value of the C type.
+    #[doc(hidden)]
+    unsafe fn import(_place: *mut Self) -> bool {
+        true
+    }
+
+    /// Hands what the value owns to the autorelease pool, before C gets it.
+    ///
+    /// # Safety
+    /// `place` holds a value that is not dropped afterwards.
+    #[doc(hidden)]
+    unsafe fn export(_place: *mut Self) {}
+}
+
+/// A type that a message can return: any [`Encode`] type that borrows nothing.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be the result of a message",
+    note = "results are owned: return `Id<T>` for an object, and put `#[derive(Encode)]` on your own types"
+)]
+pub trait Return: Encode + 'static {
+    #[doc(hidden)]
+    type Returning: Returning<Self, AbiValue = AbiValue<Self>>;
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: Encode<Passing: Returning<T>> + 'static> Return for T {
+    type Returning = T::Passing;
+}
+
+#[inline(always)]
+pub(crate) fn give<R: Return>(result: R) -> AbiValue<R> {
+    R::Returning::give(result)
+}
+
+/// # Safety
+/// `wire` came from `give`, for `R` or, if that is an object, for any object type.
+#[inline(always)]
+pub(crate) unsafe fn claim<R: Return>(wire: AbiValue<R>) -> Result<R, Unfit> {
+    // SAFETY: the caller's promise.
+    unsafe { R::Returning::claim(wire) }
+}
+
+/// How much of a type C understands.
+#[derive(Clone, Copy)]
+pub struct InC {
+    /// C has a type with the same layout.
+    pub(crate) layout: bool,
+    /// C's values need no conversion, so a reference to one can pass.
+    pub(crate) plain: bool,
+    /// C can pass it by value, which it cannot do with an array.
+    pub(crate) by_value: bool,
+    /// It is a pointer whose `None` is null.
+    pub(crate) non_null: bool,
+}
+
+impl InC {
+    pub const ABSENT: Self = Self { layout: false, plain: false, by_value: false, non_null: false };
+    pub const PLAIN: Self = Self { layout: true, plain: true, by_value: true, non_null: false };
+    pub const CHECKED: Self = Self { plain: false, ..Self::PLAIN };
+    pub(crate) const HANDLE: Self = Self { layout: true, plain: false, by_value: true, non_null: true };
+
+    /// A `repr(C)` struct that also has this field.
+    #[must_use]
+    pub const fn with_field(self, field: Self) -> Self {
+        let layout = self.layout && field.layout;
+        Self { layout, plain: self.plain && field.plain, by_value: layout, non_null: false }
+    }
+}
+
+/// Where in an encoding a type stands. clang spells out a struct's fields everywhere but at a distance.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Place {
+    Outermost,
+    Member,
+    /// Behind the outermost pointer.
+    Pointee,
+    /// Behind a second pointer, or a member's.
+    Distant,
+}
+
+pub(crate) fn encoding_of<T: Encode>() -> String {
+    let mut out = String::from(if T::LEADS_TO_CONST == Some(true) { "r" } else { "" });
+    T::write_encoding(&mut out, Place::Outermost);
+    out
+}
+
+pub fn write_struct_encoding(out: &mut String, place: Place, name: &str, fields: &[fn(&mut String, Place)]) {
+    out.push('{');
+    out.push_str(name);
+    if place != Place::Distant {
+        out.push('=');
+        fields.iter().for_each(|write| write(out, Place::Member));
+    }
+    out.push('}');
+}
+
+/// Whether the integer at `place` is one of an enum's `variants`.
+///
+/// # Safety
+/// `T` is an enum without fields, and `place` holds an `Integer`.
+pub unsafe fn import_enum<Integer, T>(place: *mut T, variants: &[std::mem::ManuallyDrop<T>]) -> bool {
+    const { assert!(size_of::<T>() == size_of::<Integer>(), "this enum is not the size of its `repr`'s integer") };
+    // SAFETY: the caller's promise; an enum that is the size of its integer has no padding.
+    let bytes = |value: *const T| unsafe { std::slice::from_raw_parts(value.cast::<u8>(), size_of::<T>()) };
+    variants.iter().any(|variant| bytes(&raw const **variant) == bytes(place))
+}
+
+/// The variant whose discriminant is zero, if there is one.
+///
+/// # Safety
+/// `T` is an enum without fields, whose `import` calls [`import_enum`].
+pub unsafe fn zero_variant<T: Encode>() -> Option<T> {
+    let mut zero = std::mem::MaybeUninit::zeroed();
+    // SAFETY: the caller's promise.
+    unsafe { T::import(zero.as_mut_ptr()).then(|| zero.assume_init()) }
+}

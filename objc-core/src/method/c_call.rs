@@ -1,0 +1,142 @@
+//! Calling a compiled method from Rust, with the types of a Rust declaration.
+
+use std::cell::Cell;
+use std::ffi::c_void;
+use std::mem::{self, MaybeUninit};
+use std::ptr::NonNull;
+
+use super::entry::body_of;
+use super::{Arguments, Imp, Implementation, MessageName, Signature, TypeInfo};
+use crate::above;
+use crate::encoding::{Encoding, MethodEncoding};
+use crate::error::{Error, ErrorKind, type_name};
+use crate::marshal::object_ref::ObjectAbiValue;
+use crate::marshal::passing::{AbiValue, Passing};
+use crate::marshal::{Encode, Return};
+use crate::object::{AnyObject, Id, ObjectType};
+use crate::selector::{Family, Sel};
+use crate::sync::Defer;
+
+/// The entry of a compiled method, whose body is its IMP.
+#[inline(never)]
+pub(super) unsafe fn enter_objc<A: Arguments, R: Return>(
+    receiver: NonNull<AnyObject>,
+    method: *const (),
+    selector: MaybeUninit<Sel>,
+    wires: A::AbiValues,
+) -> AbiValue<R> {
+    let returns_object = <R as Encode>::Passing::OBJECT.is_some();
+    // SAFETY: the context is the implementation, and a cache calls this only through an entry that adds the selector.
+    let (implementation, selector) = unsafe { (&*method.cast::<Implementation>(), selector.assume_init()) };
+    let family = if returns_object { implementation.family } else { Family::None };
+    // Keys reach an undeclared method for Objective-C, by its rules.
+    let is_for_c = || implementation.is_unsafe();
+    // SAFETY: whoever installed the IMP vouched for its types and family. The result's wire is an object pointer,
+    // whose class the sender checks, or an `R` once `import` accepts it.
+    let call = || unsafe {
+        let (imp, receiver) = (mem::transmute::<*const (), Imp>(body_of(method)), receiver.as_ref());
+        if family == Family::Init {
+            receiver.retain().into_raw();
+        }
+        let name = MessageName::of(receiver, selector);
+        let mut result = A::call_c::<R>(imp, receiver.into(), selector.as_ptr(), wires);
+        if !returns_object {
+            if !R::import(result.as_mut_ptr().cast()) {
+                invalid_result(name, type_name::<R>);
+            }
+        } else if family == Family::None {
+            let object = &mut *result.as_mut_ptr().cast::<ObjectAbiValue>();
+            object.take_if(|object| is_for_c() && object.as_ref().is_dying());
+            object.map(|object| Id::into_raw(object.as_ref().retain()));
+        }
+        result.assume_init()
+    };
+    // A setter may autorelease the old value, so that its sender can go on using that.
+    let sets_object = TypeInfo::of::<R>().is::<()>() && matches!(A::TYPES, [only] if only.is_object());
+    if IS_INSIDE_HOOK_FOR_C.get() || sets_object && is_for_c() { call() } else { above::autoreleasepool(call) }
+}
+
+thread_local! {
+    static IS_INSIDE_HOOK_FOR_C: Cell<bool> = const { Cell::new(false) };
+}
+
+/// Runs hooks that C has called. What the method under them autoreleases, such as an error for an out-parameter, must
+/// last as long as the caller's pool, so it gets none of its own.
+pub(super) fn in_pool_of_caller<R>(hooks: impl FnOnce() -> R) -> R {
+    let outer = IS_INSIDE_HOOK_FOR_C.replace(true);
+    let _restore = Defer(|| IS_INSIDE_HOOK_FOR_C.set(outer));
+    hooks()
+}
+
+#[cold]
+fn invalid_result(name: MessageName, expected: fn() -> String) -> ! {
+    Error::new(ErrorKind::TypeMismatch, format!("{name}: the result from C is not a valid `{}`", expected())).raise()
+}
+
+/// An argument as C takes it: what it owns goes to the pool.
+///
+/// # Safety
+/// C has the type `T`.
+pub(super) unsafe fn export<T: Encode>(wire: AbiValue<T>) -> MaybeUninit<AbiValue<T>> {
+    let mut wire = MaybeUninit::new(wire);
+    if T::Passing::OBJECT.is_none() {
+        // SAFETY: the wire is a `T`, and is not dropped.
+        unsafe { T::export(wire.as_mut_ptr().cast()) };
+    }
+    wire
+}
+
+impl AnyObject {
+    /// Calls the IMP of a method that takes nothing, such as `dealloc`, and ignores any object that it returns.
+    ///
+    /// # Safety
+    /// The method is sound to call now. The object may be gone afterwards.
+    #[inline]
+    pub(crate) unsafe fn call_plain_imp(&self, imp: Imp, selector: Sel) {
+        type Plain = unsafe extern "C-unwind" fn(*mut AnyObject, *const c_void);
+        // SAFETY: the caller's promise.
+        unsafe { mem::transmute::<Imp, Plain>(imp)(self.as_ptr(), selector.as_ptr()) }
+    }
+}
+
+impl Signature {
+    /// Whether an argument is or holds a pointer that safe code can make from any number.
+    pub(crate) fn takes_raw_pointer(&self) -> bool {
+        self.parameters().iter().any(|of| of.is_plain() && of.type_encoding().contains(['^', '*', '@', '#']))
+    }
+
+    /// Whether a C function with the encoding `types` takes and returns these types.
+    pub(crate) fn agrees_in_c_with(&self, types: &str) -> bool {
+        let (Ok(own), Ok(other)) = (self.type_encoding().parse::<MethodEncoding>(), types.parse::<MethodEncoding>())
+        else {
+            return false;
+        };
+        let mut arguments = own.arguments().iter().zip(other.arguments());
+        self.is_callable_from_c()
+            && own.arguments().len() == other.arguments().len()
+            && passes_alike(own.result(), other.result())
+            && arguments.all(|(own, other)| passes_alike(&own.encoding, &other.encoding))
+    }
+}
+
+/// Whether C passes the two in the same way and means the same kind of thing. Names and signs make no difference.
+fn passes_alike(own: &Encoding, other: &Encoding) -> bool {
+    use Encoding as E;
+    let is_integer = |of: &E| {
+        matches!(of, E::Char | E::Short | E::Int | E::Long | E::LongLong | E::Int128 | E::Bool)
+            || matches!(of, E::UnsignedChar | E::UnsignedShort | E::UnsignedInt | E::UnsignedLong)
+            || matches!(of, E::UnsignedLongLong | E::UnsignedInt128)
+    };
+    match (own.unqualified(), other.unqualified()) {
+        (E::Object { .. } | E::Class | E::Block(_), E::Object { .. } | E::Class | E::Block(_))
+        | (E::Pointer(_) | E::CString, E::Pointer(_) | E::CString) => true,
+        (E::Struct(own), E::Struct(other)) => own.fields.as_ref().zip(other.fields.as_ref()).is_some_and(|(a, b)| {
+            a.len() == b.len() && a.iter().zip(b).all(|(a, b)| passes_alike(&a.encoding, &b.encoding))
+        }),
+        (E::Array { len, element }, E::Array { len: other_len, element: other }) => {
+            len == other_len && passes_alike(element, other)
+        }
+        (own, other) if is_integer(own) && is_integer(other) => own.layout() == other.layout(),
+        (own, other) => own == other,
+    }
+}

@@ -1,0 +1,235 @@
+//! The C side of a Rust method. Ownership families and `BOOL` exist only here.
+
+use std::ffi::c_void;
+use std::mem::{self, MaybeUninit};
+use std::ptr::NonNull;
+use std::sync::OnceLock;
+
+use super::c_call::in_pool_of_caller;
+use super::entry::enter;
+use super::frame::{Call, Frame, MessageName};
+use super::{Arguments, Imp, Implementation, MethodBody, Signature, for_each_arity};
+use crate::above;
+use crate::error::{Error, ErrorKind, type_name};
+use crate::marshal::object_ref::{ObjectAbiValue, take_failure};
+use crate::marshal::passing::{AbiValue, At, Passing};
+use crate::marshal::{Encode, ObjectRef, Return};
+use crate::object::{AnyObject, Flags, Id, ObjectType};
+use crate::selector::{Family, Sel};
+
+/// A function that takes its receiver and arguments for any lifetime, and so can keep no borrow. As a trait of its own,
+/// the bound is checked after the types are known, which an `impl Fn` needs.
+pub trait KeepsNoBorrow<This, A, R> {}
+
+macro_rules! method_body {
+    ($($A:ident $value:ident $index:tt)*) => {
+        impl<F, This: ObjectRef, $($A: Encode,)* R> KeepsNoBorrow<This, ($($A,)*), R> for F
+        where
+            F: for<'a> Fn(This::At<'a>, $(At<'a, $A>),*) -> R,
+        {
+        }
+
+        // SAFETY: the body keeps no borrow. The `Fn` bound only lets the compiler infer the types.
+        unsafe impl<F, This: ObjectRef, $($A: Encode,)* R: Return> MethodBody<This, ($($A,)*), R> for F
+        where
+            F: Fn(This, $($A),*) -> R + KeepsNoBorrow<This, ($($A,)*), R> + Send + Sync + 'static,
+        {
+            const IMP: Option<Imp> = {
+                unsafe extern "C-unwind" fn thunk<F: MethodBody<This, ($($A,)*), R>, This: ObjectRef, $($A: Encode,)* R: Return>(
+                    receiver: NonNull<AnyObject>,
+                    selector: *const c_void,
+                    $($value: MaybeUninit<AbiValue<$A>>,)*
+                ) -> MaybeUninit<AbiValue<R>> {
+                    // SAFETY: C calls an IMP with a live receiver, its selector, and the types in its encoding.
+                    unsafe {
+                        let call = CallFromC::new::<This>(receiver, selector);
+                        // An `F` has been made, and this is an IMP only if it has no size.
+                        let body = NonNull::<F>::dangling().as_ref();
+                        call.run(($(call.import::<$A>($value, $index),)*), |this, arguments| {
+                            call.keep_objc_ivars(body.call(this, arguments))
+                        })
+                    }
+                }
+
+                if !Signature::of::<($($A,)*), R>().is_callable_from_c() {
+                    Some(refuse::<F, ($($A,)*), R>)
+                } else if size_of::<F>() == 0 {
+                    // SAFETY: an `Imp` is cast back to its real type before it is called.
+                    Some(unsafe { mem::transmute::<*const (), Imp>(thunk::<F, This, $($A,)* R> as *const ()) })
+                } else {
+                    None
+                }
+            };
+
+            #[inline(always)]
+            fn call(&self, this: This, ($($value,)*): ($($A,)*)) -> R {
+                self(this, $($value),*)
+            }
+        }
+    };
+}
+
+for_each_arity!(method_body);
+
+/// Stands in for a method that C cannot call. It takes nothing, since the caller's idea of the registers is unknown.
+extern "C-unwind" fn refuse<F, A: Arguments, R: Return>() {
+    let (method, signature) = (type_name::<F>(), Signature::of::<A, R>());
+    let message = format!("{method} cannot be called from C, which lacks some of the types in `{signature}`");
+    throw(Error::new(ErrorKind::TypeMismatch, message))
+}
+
+static THROWER: OnceLock<fn(Error) -> !> = OnceLock::new();
+
+/// Sets how an error reaches a caller in C, in place of a panic.
+pub fn set_thrower(thrower: fn(Error) -> !) {
+    THROWER.get_or_init(|| thrower);
+}
+
+#[cold]
+fn throw(error: Error) -> ! {
+    THROWER.get().copied().unwrap_or(Error::raise)(error)
+}
+
+/// What a trampoline passes in place of `self` and `_cmd`, to run a method that has no IMP of its own.
+pub struct BoundMethod {
+    pub method: &'static Implementation,
+    pub selector: Sel,
+}
+
+/// Makes what C passed a valid wire, or returns `false`.
+///
+/// # Safety
+/// `wire` holds a value of the C type for `T`.
+pub(super) unsafe fn is_valid_from_c<T: Encode>(wire: &mut MaybeUninit<AbiValue<T>>) -> bool {
+    // SAFETY: the caller's promise; the wire is an object pointer or a `T`.
+    unsafe {
+        match T::Passing::OBJECT {
+            Some(slot) => slot.admits(wire.as_ptr().cast::<Option<&AnyObject>>().read()),
+            None => T::import(wire.as_mut_ptr().cast()),
+        }
+    }
+}
+
+pub(super) struct CallFromC<'a> {
+    receiver: &'a AnyObject,
+    selector: Sel,
+}
+
+impl CallFromC<'_> {
+    /// # Safety
+    /// The receiver is live, and `selector` is a `SEL` or null.
+    #[inline]
+    pub(super) unsafe fn new<This: ObjectRef>(receiver: NonNull<AnyObject>, selector: *const c_void) -> Self {
+        // SAFETY: the caller's promise.
+        let (receiver, selector) = unsafe { (receiver.as_ref(), Sel::from_c(selector)) };
+        let call = Self { receiver, selector: selector.unwrap_or_else(null_selector) };
+        if !This::Class::CONSTRAINT.admits(receiver) {
+            call.refuse("the receiver", type_name::<This>);
+        }
+        call
+    }
+
+    /// # Safety
+    /// `argument` holds a value of the C type for `T`.
+    #[inline]
+    pub(super) unsafe fn import<T: Encode>(&self, mut argument: MaybeUninit<AbiValue<T>>, index: usize) -> AbiValue<T> {
+        // SAFETY: the caller's promise; the wire is valid once it has been checked.
+        unsafe {
+            if !is_valid_from_c::<T>(&mut argument) {
+                self.refuse_argument(index, type_name::<T>);
+            }
+            argument.assume_init()
+        }
+    }
+
+    /// # Safety
+    /// As for `run`. A caller in C answers for an unsafe method itself.
+    pub(super) unsafe fn run_bound<A: Arguments, R: Return>(
+        &self,
+        method: &Implementation,
+        wires: A::AbiValues,
+    ) -> MaybeUninit<AbiValue<R>> {
+        // SAFETY: the caller's promise; the frame ends here.
+        unsafe {
+            self.run(wires, |this: &AnyObject, arguments: A| {
+                let mut frame = Call::<A, R>::new_unsafe(arguments);
+                in_pool_of_caller(|| frame.call(method, this, self.selector)).unwrap_or_else(|error| throw(error));
+                frame.into_result()
+            })
+        }
+    }
+
+    /// # Safety
+    /// `wires` came from `import`, and `body` keeps no borrow. For an `init` that returns an object, the caller gives
+    /// up its reference to the receiver.
+    #[inline]
+    unsafe fn run<This: ObjectRef, A: Arguments, R: Return>(
+        &self,
+        wires: A::AbiValues,
+        body: impl FnOnce(This, A) -> R,
+    ) -> MaybeUninit<AbiValue<R>> {
+        let returns_object = <R as Encode>::Passing::OBJECT.is_some();
+        let family = if returns_object { self.selector.family() } else { Family::None };
+        // SAFETY: the caller's promises; the result's wire is an object pointer or an `R`, and C takes it undropped.
+        unsafe {
+            let _consumed = (family == Family::Init).then(|| Id::<AnyObject>::adopt(self.receiver));
+            let mut result = MaybeUninit::new(enter(self.receiver.into(), wires, body));
+            if returns_object {
+                export_object(result.as_ptr().cast::<ObjectAbiValue>().read(), family);
+            } else {
+                R::export(result.as_mut_ptr().cast());
+            }
+            result
+        }
+    }
+
+    /// A compiled `init` goes on to write its ivars into whatever its superclass's returns.
+    #[inline]
+    fn keep_objc_ivars<R: Return>(&self, result: R) -> R {
+        if let Some(object) = <R as Encode>::Passing::object(&result)
+            && self.selector.family() == Family::Init
+        {
+            self.require_objc_ivars(object);
+        }
+        result
+    }
+
+    #[inline(never)]
+    fn require_objc_ivars(&self, object: &AnyObject) {
+        if object.address() != self.receiver.address()
+            && let Some(compiled) = self.receiver.isa().ancestors().find(|level| level.has(Flags::OBJC))
+            && !object.is_kind_of(compiled)
+        {
+            let message = format!("it returned an instance of {}, which lacks the ivars of {compiled}", object.class());
+            throw(Error::new(ErrorKind::TypeMismatch, message).during(MessageName::of(self.receiver, self.selector)));
+        }
+    }
+
+    #[cold]
+    fn refuse_argument(&self, index: usize, expected: fn() -> String) -> ! {
+        self.refuse(&format!("argument {index}"), expected)
+    }
+
+    #[cold]
+    fn refuse(&self, what: &str, expected: fn() -> String) -> ! {
+        let error = Error::new(ErrorKind::TypeMismatch, format!("{what} from C is not a valid `{}`", expected()));
+        throw(error.during(MessageName::of(self.receiver, self.selector)))
+    }
+}
+
+#[cold]
+fn null_selector() -> Sel {
+    Sel::register("<null selector>")
+}
+
+/// # Safety
+/// The caller owns a reference to `result`.
+#[inline(never)]
+unsafe fn export_object(result: ObjectAbiValue, family: Family) {
+    match result {
+        // SAFETY: the caller's promise.
+        Some(object) if family == Family::None => above::autorelease(unsafe { Id::adopt(object.as_ref()) }),
+        Some(_) => {}
+        None => take_failure().map_or((), |error| throw(error)),
+    }
+}

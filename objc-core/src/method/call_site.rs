@@ -1,0 +1,33 @@
+//! The constant that a send in source code looks for in a class's cache.
+
+use std::ptr;
+
+use super::{Arguments, Signature};
+use crate::marshal::Return;
+
+/// A selector as a type: the macros make `HASH` of its name.
+///
+/// Safety does not rest on the hash. Two names with one hash could only reach each other's method, of the same
+/// signature and class.
+#[derive(Clone, Copy)]
+pub struct SelectorHash<const HASH: u128>;
+
+/// A selector and the types that it is sent with. Different ones have different addresses, so the address is the
+/// cache's key, and the linker has computed it. One may have several addresses, which only makes for several entries.
+#[repr(align(32))]
+pub(crate) struct CallSiteKey {
+    _selector_hash: u128,
+    pub(crate) signature: &'static Signature,
+}
+
+impl CallSiteKey {
+    #[inline(always)]
+    pub(crate) const fn of<const HASH: u128, A: Arguments, R: Return>(_: SelectorHash<HASH>) -> &'static Self {
+        &const { Self { _selector_hash: HASH, signature: Signature::of::<A, R>() } }
+    }
+
+    #[inline(always)]
+    pub(crate) fn address(&'static self) -> usize {
+        ptr::from_ref(self).addr()
+    }
+}

@@ -1,0 +1,169 @@
+//! What only some objects need: a weak count, associations, hooks and observers.
+//!
+//! A heap object's header points at its [`SideTable`], made on first use. Objects without a header never die, and keep
+//! their attachments in one global table.
+
+use std::alloc::{self, Layout};
+use std::any::{Any, TypeId};
+use std::cell::UnsafeCell;
+use std::ptr::{self, NonNull};
+use std::sync::OnceLock;
+
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::AnyObject;
+use super::count::Header;
+use crate::sync::{AtomicUsize, Defer, Mutex, Ordering, acquire};
+
+/// At most one value of each type, in a list that only grows.
+#[derive(Default)]
+struct Attachments(OnceLock<Box<Attachment>>);
+
+struct Attachment {
+    id: TypeId,
+    value: Box<dyn Any>,
+    rest: Attachments,
+}
+
+impl Attachments {
+    #[inline]
+    fn get<T: 'static>(&self) -> Option<&T> {
+        let found =
+            std::iter::successors(self.0.get(), |node| node.rest.0.get()).find(|n| n.id == TypeId::of::<T>())?;
+        // SAFETY: `id` is the type of `value`.
+        Some(unsafe { &*ptr::from_ref(&*found.value).cast::<T>() })
+    }
+
+    fn get_or_default<T: Default + 'static>(&self) -> &T {
+        let new = || Box::new(Attachment { id: TypeId::of::<T>(), value: Box::<T>::default(), rest: Self::default() });
+        let node = self.0.get_or_init(new);
+        node.value.downcast_ref().unwrap_or_else(|| node.rest.get_or_default())
+    }
+}
+
+struct ImmortalAttachments(&'static Attachments);
+
+// SAFETY: objects without a header are thread-safe, and `AnyObject::attachment` demands the same of what they hold.
+unsafe impl Send for ImmortalAttachments {}
+
+static IMMORTAL: Mutex<FxHashMap<usize, ImmortalAttachments>> = Mutex::new(FxHashMap::with_hasher(FxBuildHasher));
+
+pub(crate) struct SideTable {
+    /// The weak references, plus one until the object has been destroyed. The last to go frees the memory.
+    weak_count: AtomicUsize,
+    /// The object's memory, known once it has been destroyed, or earlier if its class no longer says.
+    allocation: OnceLock<(*mut u8, Layout)>,
+    /// Emptied when the object is destroyed, at which point nothing else can reach it.
+    attachments: UnsafeCell<Attachments>,
+}
+
+impl SideTable {
+    /// Counts one more weak reference.
+    #[inline]
+    pub(crate) fn retain(&self) {
+        // Relaxed: the caller already holds a reference of some kind.
+        if self.weak_count.fetch_add(1, Ordering::Relaxed) > isize::MAX as usize {
+            std::process::abort();
+        }
+    }
+
+    /// # Safety
+    /// The caller owns one of the weak count, and uses neither this nor the object's memory afterwards.
+    #[inline]
+    pub(crate) unsafe fn release(this: NonNull<Self>) {
+        // Release, then acquire for the last: every use of the header happens before it is freed.
+        // SAFETY: the caller's count keeps the side until here, and the last one owns both allocations.
+        unsafe {
+            if this.as_ref().weak_count.fetch_sub(1, Ordering::Release) == 1 {
+                acquire(|ordering| this.as_ref().weak_count.load(ordering));
+                let side = Box::from_raw(this.as_ptr());
+                side.allocation.get().into_iter().for_each(|&(memory, layout)| alloc::dealloc(memory, layout));
+            }
+        }
+    }
+
+    /// Drops the attachments and the object's own share of the weak count.
+    ///
+    /// # Safety
+    /// Called once, with the object's allocation, when its fields are gone.
+    pub(super) unsafe fn close(this: NonNull<Self>, memory: *mut u8, layout: Layout) {
+        // SAFETY: the object's share is still counted.
+        unsafe { this.as_ref() }.allocation.get_or_init(|| (memory, layout));
+        // SAFETY: that share is ours to give up.
+        let _release = Defer(|| unsafe { Self::release(this) });
+        // SAFETY: attachments are only reached through a reference to the object, and none is left.
+        drop(unsafe { this.as_ref().attachments.get().replace(Attachments::default()) });
+    }
+}
+
+impl AnyObject {
+    /// The side of a counted object, made if need be.
+    #[inline]
+    pub(crate) fn side(&self) -> Option<NonNull<SideTable>> {
+        let header = self.header()?;
+        header.existing_side().or_else(|| {
+            let new = Box::into_raw(Box::new(SideTable {
+                weak_count: AtomicUsize::new(1),
+                allocation: OnceLock::new(),
+                attachments: UnsafeCell::default(),
+            }));
+            // Release and acquire: pair with the load in `existing_side` and with a winner's exchange.
+            if header.side.compare_exchange(ptr::null_mut(), new, Ordering::Release, Ordering::Acquire).is_err() {
+                // SAFETY: it was never shared.
+                drop(unsafe { Box::from_raw(new) });
+            }
+            header.existing_side()
+        })
+    }
+
+    /// Remembers the allocation of a counted object, before it gets an isa of another shape.
+    pub(crate) fn pin_allocation(&self) {
+        self.pin_allocation_as(self.isa().instance_layout().allocation);
+    }
+
+    pub(super) fn pin_allocation_as(&self, (layout, offset): (Layout, usize)) {
+        // SAFETY: the side outlives any borrow of the object.
+        let side = self.side().map(|side| unsafe { side.as_ref() });
+        side.map(|side| side.allocation.get_or_init(|| (self.memory().wrapping_sub(offset), layout)));
+    }
+
+    /// The object's `T`, made on first use and dropped after its fields.
+    ///
+    /// # Safety
+    /// If the object is thread-safe, whatever is put in the `T` is `Send + Sync`, and so is the way it is reached.
+    pub(crate) unsafe fn attachment<T: Default + 'static>(&self) -> &T {
+        let attachments = match self.side() {
+            // SAFETY: the side outlives any borrow of the object.
+            Some(side) => unsafe { &*side.as_ref().attachments.get() },
+            None => {
+                IMMORTAL
+                    .lock()
+                    .entry(self.address())
+                    .or_insert_with(|| ImmortalAttachments(Box::leak(Box::default())))
+                    .0
+            }
+        };
+        attachments.get_or_default()
+    }
+
+    /// The object's `T`, if it has one.
+    ///
+    /// # Safety
+    /// As for [`attachment`](Self::attachment).
+    #[inline]
+    pub(crate) unsafe fn existing_attachment<T: 'static>(&self) -> Option<&T> {
+        match self.header() {
+            // SAFETY: the side outlives any borrow of the object.
+            Some(header) => unsafe { &*header.existing_side()?.as_ref().attachments.get() }.get(),
+            None => IMMORTAL.lock().get(&self.address())?.0.get(),
+        }
+    }
+}
+
+impl Header {
+    #[inline(always)]
+    pub(super) fn existing_side(&self) -> Option<NonNull<SideTable>> {
+        // Acquire: pairs with the release in `AnyObject::side`.
+        NonNull::new(self.side.load(Ordering::Acquire))
+    }
+}

@@ -1,0 +1,114 @@
+//! Making a protocol at run time.
+
+use std::fmt;
+
+use rustc_hash::FxHashMap;
+
+use super::Protocol;
+use super::record::{BUILT, declared};
+use crate::error::{Error, ErrorKind};
+use crate::method::{RequirementInfo, Signature};
+use crate::registry::require_valid_name;
+use crate::selector::Sel;
+
+/// A protocol under construction. It is invisible until registered, and fixed from then on.
+///
+/// ```
+/// use objc_core::{ProtocolBuilder, Signature, prelude::*};
+///
+/// let resizing = ProtocolBuilder::new("Resizing")
+///     .method(sel!(resize:), Signature::of::<(f64,), ()>())
+///     .optional_method(sel!(canResize), Signature::of::<(), bool>())
+///     .register()?;
+/// assert_eq!(Protocol::named("Resizing")?, resizing);
+/// # Ok::<(), objc_core::Error>(())
+/// ```
+#[must_use = "a protocol can be used only once it is registered"]
+pub struct ProtocolBuilder {
+    name: String,
+    inherited: Vec<&'static Protocol>,
+    methods: Vec<RequirementInfo>,
+}
+
+impl ProtocolBuilder {
+    /// Starts a protocol. The name is not reserved until it is registered.
+    pub fn new(name: &str) -> Self {
+        Self { name: name.into(), inherited: Vec::new(), methods: Vec::new() }
+    }
+
+    /// Adopts another protocol.
+    pub fn adopt(mut self, protocol: &'static Protocol) -> Self {
+        self.inherited.push(protocol);
+        self
+    }
+
+    /// Adds a required instance method.
+    pub fn method(self, selector: Sel, signature: &'static Signature) -> Self {
+        self.with(RequirementInfo { selector: selector.name(), signature, is_class_method: false, is_required: true })
+    }
+
+    /// Adds an optional instance method.
+    pub fn optional_method(self, selector: Sel, signature: &'static Signature) -> Self {
+        self.with(RequirementInfo { selector: selector.name(), signature, is_class_method: false, is_required: false })
+    }
+
+    /// Adds a required class method.
+    pub fn class_method(self, selector: Sel, signature: &'static Signature) -> Self {
+        self.with(RequirementInfo { selector: selector.name(), signature, is_class_method: true, is_required: true })
+    }
+
+    /// Adds an optional class method.
+    pub fn optional_class_method(self, selector: Sel, signature: &'static Signature) -> Self {
+        self.with(RequirementInfo { selector: selector.name(), signature, is_class_method: true, is_required: false })
+    }
+
+    fn with(mut self, method: RequirementInfo) -> Self {
+        self.methods.push(method);
+        self
+    }
+
+    /// Finishes the protocol.
+    ///
+    /// # Errors
+    /// If the name is taken or invalid, a method is listed twice, or a selector's colons do not match its signature.
+    #[track_caller]
+    pub fn register(self) -> Result<&'static Protocol, Error> {
+        let Self { name, inherited, methods } = self;
+        require_valid_name("protocol", &name)?;
+        let mut seen = rustc_hash::FxHashSet::default();
+        for RequirementInfo { selector, signature, is_class_method, .. } in &methods {
+            let during = |error: Error| error.during(format_args!("`{selector}` in the protocol {name}"));
+            signature.require_arity_of(Sel::register(selector)).map_err(during)?;
+            if !seen.insert((*selector, *is_class_method)) {
+                return Err(during(Error::new(ErrorKind::Conflict, "it is listed twice")));
+            }
+        }
+        require_free(&BUILT.lock(), &name)?;
+        // SAFETY: it is leaked at once.
+        let protocol = &*Box::leak(Box::new(unsafe {
+            Protocol::new(name.leak(), inherited.leak(), methods.leak(), std::panic::Location::caller())
+        }));
+        protocol.claim_name().map(|()| protocol)
+    }
+}
+
+fn require_free(built: &FxHashMap<&str, &Protocol>, name: &str) -> Result<(), Error> {
+    if built.contains_key(name) || declared().any(|protocol| protocol.name() == name) {
+        return Err(Error::new(ErrorKind::Conflict, format!("there already is a protocol named `{name}`")));
+    }
+    Ok(())
+}
+
+impl Protocol {
+    /// Makes the protocol findable, unless its name is taken.
+    pub(crate) fn claim_name(&'static self) -> Result<(), Error> {
+        let mut built = BUILT.lock();
+        require_free(&built, self.name()).map(|()| _ = built.insert(self.name(), self))
+    }
+}
+
+impl fmt::Debug for ProtocolBuilder {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("ProtocolBuilder").field(&self.name).finish()
+    }
+}

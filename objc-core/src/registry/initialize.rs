@@ -1,0 +1,52 @@
+//! `+initialize`: sent once to each class, superclass first, before its first message or instance.
+
+use super::gate::{self, Running, Task};
+use super::{lock, register_pending_classes};
+use crate::error::Error;
+use crate::object::{Class, Flags};
+use crate::selector::Site;
+use crate::sync::Defer;
+
+/// Returns once the pair is initialised, or is being initialised by this thread.
+#[inline]
+pub(crate) fn ensure_initialized(class: &Class) -> Result<(), Error> {
+    if class.has(Flags::INITIALIZED) { Ok(()) } else { initialize(class.instance_class()) }
+}
+
+#[cold]
+fn initialize(class: &'static Class) -> Result<(), Error> {
+    static INITIALIZE: Site = Site::new("initialize");
+    register_pending_classes()?;
+    let pending: Vec<_> = class.ancestors().take_while(|above| !above.has(Flags::INITIALIZED)).collect();
+    for class in pending.into_iter().rev() {
+        if !gate::enter(Task::Initialize(class), || class.has(Flags::INITIALIZED))? {
+            continue;
+        }
+        // A class whose initialiser panics counts as initialised.
+        let _leave = Defer(|| gate::leave(|running| finish(class, running)));
+        let selector = INITIALIZE.selector();
+        let method = lock().find_early(class.isa(), selector).filter(|_| !class.has(Flags::GENERATED));
+        method.map_or(Ok(()), |method| method.call(class, selector, ()))?;
+    }
+    Ok(())
+}
+
+/// Opens the class to other threads, unless this one is still initialising its superclass, and then any subclasses
+/// that were waiting for it in the same way.
+fn finish(class: &'static Class, running: &mut Vec<Running>) {
+    running.iter_mut().filter(|r| r.task == Task::Initialize(class)).for_each(|r| r.has_returned = true);
+    let openable = |running: &Running| match running.task {
+        Task::Initialize(class) if running.has_returned => {
+            class.superclass().is_none_or(|superclass| superclass.has(Flags::INITIALIZED)).then_some(class)
+        }
+        _ => None,
+    };
+    while let Some((index, class)) = running.iter().enumerate().find_map(|(index, r)| Some((index, openable(r)?))) {
+        running.swap_remove(index);
+        let mut runtime = lock();
+        for half in [class, class.isa()] {
+            half.set(Flags::INITIALIZED);
+            runtime.tables(half).methods.values().for_each(|entry| entry.update_guard(half));
+        }
+    }
+}
