@@ -52,6 +52,7 @@ mod dispatch;
 pub mod encoding;
 mod error;
 mod foundation;
+mod hash;
 mod hooks;
 mod inspect;
 mod macros;

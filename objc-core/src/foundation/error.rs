@@ -4,10 +4,9 @@ use std::ffi::c_void;
 use std::hash::BuildHasher;
 use std::sync::OnceLock;
 
-use rustc_hash::FxBuildHasher;
-
 use super::NSString;
 use super::std_traits::std_traits_by_message;
+use crate::hash::Seeded;
 use crate::objc_class;
 use crate::object::{AnyObject, Id, ObjectType, SharedObject};
 
@@ -109,7 +108,7 @@ impl NSError {
 
     #[objc_method(hash)]
     fn hash_value(&self) -> usize {
-        FxBuildHasher.hash_one((self.code(), self.domain())) as usize
+        Seeded.hash_one((self.code(), self.domain())) as usize
     }
 
     #[objc_method]

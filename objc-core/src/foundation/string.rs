@@ -4,9 +4,8 @@ use std::ffi::c_void;
 use std::hash::BuildHasher;
 use std::sync::OnceLock;
 
-use rustc_hash::FxBuildHasher;
-
 use super::std_traits::std_traits_by_message;
+use crate::hash::Seeded;
 use crate::objc_class;
 use crate::object::{AnyObject, Class, ClassType, Id, ObjectType, Tag};
 
@@ -147,7 +146,7 @@ impl NSString {
 
     #[objc_method(hash)]
     fn hash_value(&self) -> usize {
-        self.with_str(|text| FxBuildHasher.hash_one(text) as usize)
+        self.with_str(|text| Seeded.hash_one(text) as usize)
     }
 
     /// A subclass may be mutable, so only this module's own strings are their own copy.

@@ -5,12 +5,11 @@
 
 use std::sync::Arc;
 
-use rustc_hash::{FxBuildHasher, FxHashMap};
-
 use super::cow_list::{CowList, Place};
 use super::{SharedGuard, isa};
 use crate::dispatch::deliver;
 use crate::error::{Error, ErrorKind};
+use crate::hash::{HashMap, Seeded};
 use crate::method::{Frame, Implementation, Interceptor, MessageName, Refusal, Signature};
 use crate::object::{AnyObject, Class, Flags};
 use crate::registry::{self, Query};
@@ -121,10 +120,10 @@ impl Wrapped {
 }
 
 /// By class, selector and safety, which a declaration may bring later.
-type Junctions = FxHashMap<(&'static Class, Sel, bool), (&'static Dispatcher, &'static Implementation)>;
+type Junctions = HashMap<(&'static Class, Sel, bool), (&'static Dispatcher, &'static Implementation)>;
 
 /// Kept for reuse, so that hooks which come and go leave nothing more behind.
-static JUNCTIONS: Mutex<Junctions> = Mutex::new(FxHashMap::with_hasher(FxBuildHasher));
+static JUNCTIONS: Mutex<Junctions> = Mutex::new(HashMap::with_hasher(Seeded));
 
 fn dispatcher(class: &'static Class, selector: Sel, method: Wrapped) -> (&'static Dispatcher, &'static Implementation) {
     *JUNCTIONS.lock().entry((class, selector, method.is_safe())).or_insert_with(|| {

@@ -6,18 +6,17 @@
 use std::sync::Arc;
 use std::{mem, ptr};
 
-use rustc_hash::{FxBuildHasher, FxHashMap};
-
 use super::chain::{Detour, Wrapped, cannot_hook};
 use super::{CowList, Hook, ObjectLock, Snapshot};
 use crate::error::{Error, ErrorKind};
+use crate::hash::{HashMap, Seeded};
 use crate::object::{AnyObject, Blueprint, Class, Flags};
 use crate::registry::{self, ensure_initialized};
 use crate::selector::Sel;
 use crate::sync::Mutex;
 
 #[derive(Default)]
-struct ObjectHooks(ObjectLock<FxHashMap<Sel, Chain>>);
+struct ObjectHooks(ObjectLock<HashMap<Sel, Chain>>);
 
 /// Unlike a map, a `Vec` goes on dropping after one hook's captures panic.
 impl Drop for ObjectHooks {
@@ -44,8 +43,7 @@ pub(super) fn chain_of(object: &AnyObject, selector: Sel) -> Option<Snapshot<dyn
 
 /// The subclass that hooked instances of `class` move to, made on first use.
 fn generated_subclass(class: &'static Class) -> Result<&'static Class, Error> {
-    static GENERATED: Mutex<FxHashMap<&'static Class, &'static Class>> =
-        Mutex::new(FxHashMap::with_hasher(FxBuildHasher));
+    static GENERATED: Mutex<HashMap<&'static Class, &'static Class>> = Mutex::new(HashMap::with_hasher(Seeded));
     let generated = *GENERATED.lock().entry(class).or_insert_with(|| {
         let name = format!("NSKVONotifying_{class}").leak();
         let blueprint = Blueprint {
@@ -79,7 +77,7 @@ impl AnyObject {
         self.require_interchangeable(class).and_then(|()| ensure_initialized(class)).map_err(attempt)?;
         // SAFETY: nothing is put in.
         let hooks = unsafe { self.attachment::<ObjectHooks>() };
-        let (mut isa, mut prepared) = (class, FxHashMap::default());
+        let (mut isa, mut prepared) = (class, HashMap::default());
         loop {
             let mut chains = hooks.0.lock(self.crosses_threads());
             let unprepared: Vec<_> =

@@ -2,10 +2,9 @@
 
 use std::ptr;
 
-use rustc_hash::{FxBuildHasher, FxHashMap};
-
 use super::chain::Inherited;
 use crate::error::{Error, ErrorKind};
+use crate::hash::{HashMap, Seeded};
 use crate::method::{Implementation, IntoImplementation, MessageName};
 use crate::object::Class;
 use crate::registry::{self, IfDefined, Runtime, register_pending_classes};
@@ -107,8 +106,7 @@ fn exchange(sides: [MessageName; 2]) -> Result<(), Error> {
 }
 
 /// What each result of [`call_to_superclass`] does, by its address. Locked after the runtime.
-static CALLS_TO_SUPERCLASS: Mutex<FxHashMap<usize, &'static Inherited>> =
-    Mutex::new(FxHashMap::with_hasher(FxBuildHasher));
+static CALLS_TO_SUPERCLASS: Mutex<HashMap<usize, &'static Inherited>> = Mutex::new(HashMap::with_hasher(Seeded));
 
 fn call_to_superclass(class: &'static Class, selector: Sel, model: &Implementation) -> &'static Implementation {
     let inherited = &*Box::leak(Box::new(Inherited { class, selector }));

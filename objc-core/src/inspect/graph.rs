@@ -2,9 +2,8 @@
 
 use std::fmt::Write;
 
-use rustc_hash::{FxHashMap, FxHashSet};
-
 use super::text::visible;
+use crate::hash::{HashMap, HashSet};
 use crate::object::{AnyObject, Class, Flags};
 
 /// A drawing of some classes and objects, with every class and metaclass that their isa and superclass pointers reach.
@@ -126,7 +125,7 @@ impl ClassGraph {
 
     /// Every pair that is reached, from the roots down and then by name.
     fn pairs(&self) -> Vec<&'static Class> {
-        let (mut pairs, mut seen) = (Vec::new(), FxHashSet::default());
+        let (mut pairs, mut seen) = (Vec::new(), HashSet::default());
         for class in &self.classes {
             pairs.extend(class.ancestors().take_while(|above| seen.insert(above.index)));
         }
@@ -137,7 +136,7 @@ impl ClassGraph {
     /// The nodes, row by row.
     fn nodes(&self) -> Vec<Node> {
         let pairs = self.pairs();
-        let numbers: FxHashMap<_, _> = pairs.iter().map(|class| class.index).zip(0_usize..).collect();
+        let numbers: HashMap<_, _> = pairs.iter().map(|class| class.index).zip(0_usize..).collect();
         let id = |class: &Class| {
             format!("{}{}", if class.is_metaclass() { "meta" } else { "class" }, numbers[&class.instance_class().index])
         };

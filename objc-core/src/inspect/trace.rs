@@ -6,10 +6,9 @@ use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;
 use std::thread::{self, ThreadId};
 
-use rustc_hash::{FxHashMap, FxHashSet};
-
 use super::{TraceEvent, TraceStep};
 use crate::error::Error;
+use crate::hash::{HashMap, HashSet};
 use crate::hooks::{Guard, Hook, Next, SharedGuard, hook_class, hookable_signature, remover};
 use crate::method::Frame;
 use crate::object::{AnyObject, Class};
@@ -98,7 +97,7 @@ impl AnyObject {
 
 /// The safe methods of `class` and of its ancestors below `limit`, each once.
 fn traceable(class: &'static Class, limit: Option<&'static Class>) -> impl Iterator<Item = Sel> {
-    let mut seen = FxHashSet::default();
+    let mut seen = HashSet::default();
     let methods = class.ancestors().take_while(move |above| Some(*above) != limit).flat_map(Class::methods);
     methods
         .map(|method| method.selector())
@@ -133,7 +132,7 @@ fn untraced(report: impl FnOnce()) {
 struct Tracer<F> {
     sink: F,
     /// How many of this trace's sends each thread is inside of, where that is any.
-    depths: Mutex<FxHashMap<ThreadId, usize>>,
+    depths: Mutex<HashMap<ThreadId, usize>>,
 }
 
 impl<F: Fn(&TraceEvent<'_>)> Tracer<F> {

@@ -27,7 +27,7 @@ pub fn selector_to_c(selector: Sel) -> *const c_void {
 /// Bytes that are not UTF-8 are replaced.
 #[inline]
 pub fn register_selector(name: &CStr) -> Sel {
-    Sel::register_utf8(name.to_bytes()).unwrap_or_else(|| Sel::register(&name.to_string_lossy()))
+    Sel::register_bytes(name.to_bytes())
 }
 
 /// The name, up to any NUL in it.

@@ -9,10 +9,9 @@ use std::cell::UnsafeCell;
 use std::ptr::{self, NonNull};
 use std::sync::OnceLock;
 
-use rustc_hash::{FxBuildHasher, FxHashMap};
-
 use super::AnyObject;
 use super::count::Header;
+use crate::hash::{HashMap, Seeded};
 use crate::sync::{AtomicUsize, Defer, Mutex, Ordering, acquire};
 
 /// At most one value of each type, in a list that only grows.
@@ -46,7 +45,7 @@ struct ImmortalAttachments(&'static Attachments);
 // SAFETY: objects without a header are thread-safe, and `AnyObject::attachment` demands the same of what they hold.
 unsafe impl Send for ImmortalAttachments {}
 
-static IMMORTAL: Mutex<FxHashMap<usize, ImmortalAttachments>> = Mutex::new(FxHashMap::with_hasher(FxBuildHasher));
+static IMMORTAL: Mutex<HashMap<usize, ImmortalAttachments>> = Mutex::new(HashMap::with_hasher(Seeded));
 
 pub(crate) struct SideTable {
     /// The weak references, plus one until the object has been destroyed. The last to go frees the memory.

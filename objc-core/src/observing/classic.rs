@@ -5,8 +5,6 @@ use std::collections::hash_map::Entry;
 use std::ffi::c_void;
 use std::ptr;
 
-use rustc_hash::FxHashMap;
-
 use super::caller::{Caller, Notification};
 use super::change::{Change, ObservingOptions, Phase};
 use super::coding::cannot;
@@ -14,6 +12,7 @@ use super::key::require_valid_path;
 use super::observation::{Handle, Observation};
 use crate::error::{Error, ErrorKind, OrRaise};
 use crate::foundation::NSString;
+use crate::hash::HashMap;
 use crate::hooks::{Guard, ObjectLock};
 use crate::marshal::Value;
 use crate::object::{AnyObject, Id};
@@ -81,13 +80,13 @@ impl NSKeyValueChange {
 
 /// By the observer's address, which a registration's weak reference keeps from being reused, and the path.
 #[derive(Default)]
-struct Observers(ObjectLock<FxHashMap<(usize, Box<str>), Registrations>>);
+struct Observers(ObjectLock<HashMap<(usize, Box<str>), Registrations>>);
 
 /// One observer's registrations for one path, indexed so that either form of removal finds the newest at once.
 #[derive(Default)]
 struct Registrations {
     by_age: BTreeMap<u64, (usize, Guard)>,
-    by_context: FxHashMap<usize, Vec<u64>>,
+    by_context: HashMap<usize, Vec<u64>>,
 }
 
 impl Registrations {

@@ -4,14 +4,13 @@ use std::collections::hash_map::Entry;
 use std::sync::Arc;
 use std::thread::ThreadId;
 
-use rustc_hash::FxHashMap;
-
 use super::accessor::Accessor;
 use super::caller::Caller;
 use super::observation::Observation;
 use super::open_values::this_thread;
 use super::policy::notifies_automatically;
 use crate::error::Error;
+use crate::hash::HashMap;
 use crate::hooks::{CowList, Hook, HookId, Next, ObjectLock, Snapshot};
 use crate::method::Frame;
 use crate::object::AnyObject;
@@ -25,9 +24,9 @@ struct Observed(ObjectLock<State>);
 #[derive(Default)]
 struct State {
     /// Only keys that have a subscriber, each with the links around its setters. A key is interned as a selector.
-    keys: FxHashMap<Sel, (Arc<ObservedKey>, Vec<HookId>)>,
+    keys: HashMap<Sel, (Arc<ObservedKey>, Vec<HookId>)>,
     /// The changes that `willChangeValueForKey:` has begun, innermost last.
-    begun: FxHashMap<(Sel, ThreadId), Vec<OpenChange>>,
+    begun: HashMap<(Sel, ThreadId), Vec<OpenChange>>,
 }
 
 /// One key of one object, and the link around its setters.

@@ -4,8 +4,6 @@ use std::borrow::Cow;
 use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
-
 use super::accessor::Accessor;
 use super::caller::Caller;
 use super::coding::{as_link, value_of};
@@ -14,6 +12,7 @@ use super::observation::Observation;
 use super::observed::Subscription;
 use super::policy::paths_affecting;
 use crate::error::{Error, ErrorKind};
+use crate::hash::HashMap;
 use crate::hooks::ObjectLock;
 use crate::object::{AnyObject, Id, ObjectType};
 use crate::selector::Sel;
@@ -40,7 +39,7 @@ pub(super) struct Route {
 #[derive(Default)]
 struct State {
     /// Each with whether it is a link: a key that decides which objects come next.
-    subscriptions: FxHashMap<Stop, (Subscription, bool)>,
+    subscriptions: HashMap<Stop, (Subscription, bool)>,
     link_changes: u64,
 }
 
@@ -93,7 +92,7 @@ impl Observation {
         loop {
             let link_changes = route.state.lock(route.is_shared).link_changes;
             let mut walk =
-                Walk { observation: self, visited: FxHashMap::default(), paths: Vec::new(), most_stops, error: None };
+                Walk { observation: self, visited: HashMap::default(), paths: Vec::new(), most_stops, error: None };
             walk.run(root);
 
             // If a link changed meanwhile, what this walk saw may be older than what another has just seen.
@@ -118,7 +117,7 @@ impl Observation {
 struct Walk<'a> {
     observation: &'a Arc<Observation>,
     /// Each stop's object, kept so that its address stays its own, and whether it was reached as a link.
-    visited: FxHashMap<Stop, (Id<AnyObject>, bool)>,
+    visited: HashMap<Stop, (Id<AnyObject>, bool)>,
     /// The paths still to follow, each with whether its value is a link.
     paths: Vec<(Id<AnyObject>, Cow<'a, str>, bool)>,
     most_stops: usize,

@@ -5,9 +5,8 @@ use std::marker::PhantomData;
 use std::sync::Arc;
 use std::{fmt, mem, ptr};
 
-use rustc_hash::FxHashMap;
-
 use crate::error::{Error, type_name};
+use crate::hash::HashMap;
 use crate::object::AnyObject;
 use crate::sync::{AtomicBool, Mutex};
 
@@ -51,7 +50,7 @@ impl<T> fmt::Debug for AssociationKey<T> {
 
 /// Values are counted so that each is cloned and dropped outside the lock.
 #[derive(Default)]
-struct Associations(Mutex<FxHashMap<usize, Arc<dyn Any>>>);
+struct Associations(Mutex<HashMap<usize, Arc<dyn Any>>>);
 
 impl Associations {
     fn clear(&self) {

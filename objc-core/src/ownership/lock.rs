@@ -4,15 +4,14 @@ use std::collections::hash_map::Entry;
 use std::hash::BuildHasher;
 use std::thread::{self, ThreadId};
 
-use rustc_hash::{FxBuildHasher, FxHashMap};
-
+use crate::hash::{HashMap, Seeded};
 use crate::object::AnyObject;
 use crate::sync::{Condvar, Defer, Mutex};
 
 const SHARDS: usize = 64;
 
 struct Shard {
-    held: Mutex<FxHashMap<usize, Holder>>,
+    held: Mutex<HashMap<usize, Holder>>,
     released: Condvar,
 }
 
@@ -23,10 +22,10 @@ struct Holder {
 }
 
 static LOCKS: [Shard; SHARDS] =
-    [const { Shard { held: Mutex::new(FxHashMap::with_hasher(FxBuildHasher)), released: Condvar::new() } }; SHARDS];
+    [const { Shard { held: Mutex::new(HashMap::with_hasher(Seeded)), released: Condvar::new() } }; SHARDS];
 
 fn shard(object: &AnyObject) -> &'static Shard {
-    &LOCKS[FxBuildHasher.hash_one(object.address()) as usize % SHARDS]
+    &LOCKS[Seeded.hash_one(object.address()) as usize % SHARDS]
 }
 
 pub fn enter_lock(object: &AnyObject) {

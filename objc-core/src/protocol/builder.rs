@@ -2,11 +2,10 @@
 
 use std::fmt;
 
-use rustc_hash::FxHashMap;
-
 use super::Protocol;
 use super::record::{BUILT, declared};
 use crate::error::{Error, ErrorKind};
+use crate::hash::HashMap;
 use crate::method::{RequirementInfo, Signature};
 use crate::registry::require_valid_name;
 use crate::selector::Sel;
@@ -75,7 +74,7 @@ impl ProtocolBuilder {
     pub fn register(self) -> Result<&'static Protocol, Error> {
         let Self { name, inherited, methods } = self;
         require_valid_name("protocol", &name)?;
-        let mut seen = rustc_hash::FxHashSet::default();
+        let mut seen = crate::hash::HashSet::default();
         for RequirementInfo { selector, signature, is_class_method, .. } in &methods {
             let during = |error: Error| error.during(format_args!("`{selector}` in the protocol {name}"));
             signature.require_arity_of(Sel::register(selector)).map_err(during)?;
@@ -92,7 +91,7 @@ impl ProtocolBuilder {
     }
 }
 
-fn require_free(built: &FxHashMap<&str, &Protocol>, name: &str) -> Result<(), Error> {
+fn require_free(built: &HashMap<&str, &Protocol>, name: &str) -> Result<(), Error> {
     if built.contains_key(name) || declared().any(|protocol| protocol.name() == name) {
         return Err(Error::new(ErrorKind::Conflict, format!("there already is a protocol named `{name}`")));
     }

@@ -6,10 +6,9 @@ use std::panic::Location;
 use std::sync::OnceLock;
 use std::{fmt, ptr};
 
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
-
 use crate::above::NS_OBJECT;
 use crate::error::{Error, ErrorKind, OrRaise};
+use crate::hash::{HashMap, HashSet, Seeded};
 use crate::marshal::{AsObject, Referent, Value};
 use crate::method::{RequirementInfo, Signature};
 use crate::object::{AnyObject, Blueprint, Class, Constraint, Extends, Flags, Immortal, Object, ObjectType};
@@ -49,8 +48,7 @@ pub struct RegisteredProtocol(pub &'static Protocol);
 inventory::collect!(RegisteredProtocol);
 
 /// The protocols built at run time.
-pub(super) static BUILT: Mutex<FxHashMap<&'static str, &'static Protocol>> =
-    Mutex::new(FxHashMap::with_hasher(FxBuildHasher));
+pub(super) static BUILT: Mutex<HashMap<&'static str, &'static Protocol>> = Mutex::new(HashMap::with_hasher(Seeded));
 
 pub(super) fn declared() -> impl Iterator<Item = &'static Protocol> {
     inventory::iter::<RegisteredProtocol>.into_iter().map(|registered| registered.0)
@@ -141,7 +139,7 @@ impl Protocol {
 
 /// These protocols and all that they adopt, each once.
 pub fn with_adopted(start: impl IntoIterator<Item = &'static Protocol>) -> impl Iterator<Item = &'static Protocol> {
-    let (mut remaining, mut seen) = (Vec::from_iter(start), FxHashSet::default());
+    let (mut remaining, mut seen) = (Vec::from_iter(start), HashSet::default());
     std::iter::from_fn(move || {
         let next = std::iter::from_fn(|| remaining.pop()).find(|protocol| seen.insert(ptr::from_ref(*protocol)))?;
         remaining.extend(next.inherited.iter().rev());

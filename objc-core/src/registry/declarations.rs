@@ -3,13 +3,12 @@
 use std::panic::Location;
 use std::{fmt, ptr};
 
-use rustc_hash::{FxBuildHasher, FxHashMap};
-
 use super::foreign::declared_layout;
 use super::names::Named;
 use super::{Entry, Runtime, lock, register_pending_classes};
 use crate::above::Protocol;
 use crate::error::{Error, ErrorKind, OrRaise};
+use crate::hash::{HashMap, Seeded};
 use crate::method::{Definitions, Implementation, MethodDefinition, Role};
 use crate::object::{AnyObject, Blueprint, Class, ClassType, Flags, StaticClass, storage};
 use crate::selector::Site;
@@ -77,9 +76,9 @@ pub(super) struct Index {
     /// The newest declaration read so far. `inventory` puts later ones in front of it.
     pub(super) newest: Option<&'static Declaration>,
     /// The blocks of classes that are not built yet, by the class's address.
-    waiting: FxHashMap<usize, Vec<&'static MethodBlock>>,
+    waiting: HashMap<usize, Vec<&'static MethodBlock>>,
     /// Where classes that are not built yet must be, by the class's address.
-    exports: FxHashMap<usize, &'static dyn Export>,
+    exports: HashMap<usize, &'static dyn Export>,
     /// The foreign classes that are not bound yet.
     pub(super) foreign: Vec<&'static StaticClass>,
     /// The `+load` methods that have not run, the next one last.
@@ -92,8 +91,8 @@ impl Index {
     pub(super) const fn new() -> Self {
         Self {
             newest: None,
-            waiting: FxHashMap::with_hasher(FxBuildHasher),
-            exports: FxHashMap::with_hasher(FxBuildHasher),
+            waiting: HashMap::with_hasher(Seeded),
+            exports: HashMap::with_hasher(Seeded),
             foreign: Vec::new(),
             loads: Vec::new(),
             defined: Vec::new(),

@@ -18,8 +18,6 @@ mod pair;
 #[cfg(test)]
 mod shortcut_tests;
 
-use rustc_hash::{FxBuildHasher, FxHashMap};
-
 pub use declarations::{Declaration, Export, MethodBlock};
 pub(crate) use declarations::{realize, run_finalizer};
 pub(crate) use initialize::ensure_initialized;
@@ -34,6 +32,7 @@ pub(crate) use pair::require_valid_name;
 
 use crate::above::Protocol;
 use crate::error::OrRaise;
+use crate::hash::{HashMap, Seeded};
 use crate::object::{Blueprint, CacheKey, CacheStorage, Class};
 use crate::selector::Sel;
 use crate::sync::{Mutex, MutexGuard};
@@ -42,8 +41,8 @@ static RUNTIME: Mutex<Runtime> = Mutex::new(Runtime {
     tables: Vec::new(),
     names: names::Names::new(),
     declarations: declarations::Index::new(),
-    call_site_keys: FxHashMap::with_hasher(FxBuildHasher),
-    hooked_objects: FxHashMap::with_hasher(FxBuildHasher),
+    call_site_keys: HashMap::with_hasher(Seeded),
+    hooked_objects: HashMap::with_hasher(Seeded),
 });
 
 pub(crate) fn lock() -> MutexGuard<'static, Runtime> {
@@ -63,15 +62,15 @@ pub(crate) struct Runtime {
     names: names::Names,
     declarations: declarations::Index,
     /// The keys under which each selector's senders have been cached. The program's text bounds their number.
-    call_site_keys: FxHashMap<Sel, Vec<CacheKey>>,
+    call_site_keys: HashMap<Sel, Vec<CacheKey>>,
     /// How many instances of a generated class have hooks on a selector.
-    pub(crate) hooked_objects: FxHashMap<(&'static Class, Sel), usize>,
+    pub(crate) hooked_objects: HashMap<(&'static Class, Sel), usize>,
 }
 
 /// What changes about one class or metaclass.
 #[derive(Default)]
 pub(crate) struct Tables {
-    pub(crate) methods: FxHashMap<Sel, Entry>,
+    pub(crate) methods: HashMap<Sel, Entry>,
     pub(crate) subclasses: Vec<&'static Class>,
     pub(crate) protocols: Vec<&'static Protocol>,
     cache: CacheStorage,

@@ -3,10 +3,9 @@
 use std::collections::hash_map;
 use std::{fmt, ptr};
 
-use rustc_hash::{FxBuildHasher, FxHashMap};
-
 use super::{Declaration, Runtime, lock, register_pending_classes};
 use crate::error::{Error, ErrorKind};
+use crate::hash::{HashMap, Seeded};
 use crate::object::{Class, StaticClass};
 
 #[derive(Clone, Copy)]
@@ -26,11 +25,11 @@ impl fmt::Display for Named {
 }
 
 /// Each name's first class, and any others that were declared with it.
-pub(super) struct Names(FxHashMap<&'static str, (Named, Vec<Named>)>);
+pub(super) struct Names(HashMap<&'static str, (Named, Vec<Named>)>);
 
 impl Names {
     pub(super) const fn new() -> Self {
-        Self(FxHashMap::with_hasher(FxBuildHasher))
+        Self(HashMap::with_hasher(Seeded))
     }
 
     pub(super) fn insert(&mut self, name: &'static str, class: Named) {

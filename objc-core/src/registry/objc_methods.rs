@@ -4,11 +4,10 @@ use std::ffi::CStr;
 use std::sync::OnceLock;
 use std::{mem, ptr};
 
-use rustc_hash::{FxHashMap, FxHashSet};
-
 use super::{Runtime, lock};
 use crate::above::Protocol;
 use crate::error::OrRaise;
+use crate::hash::{HashMap, HashSet};
 use crate::method::{Imp, Implementation, Refusal, Signature};
 use crate::object::{AnyObject, Class, Constraint, Flags};
 use crate::selector::{Sel, Site};
@@ -50,7 +49,7 @@ pub(crate) struct ObjcTables {
     pub(crate) protocols: Vec<&'static Protocol>,
     receiver: Option<&'static Constraint>,
     /// Replaced methods by IMP, kept so that swizzling back and forth takes no more memory.
-    replaced: FxHashMap<usize, Vec<&'static Implementation>>,
+    replaced: HashMap<usize, Vec<&'static Implementation>>,
 }
 
 /// The types with which the runtime itself calls a class method, whatever the root class.
@@ -162,7 +161,7 @@ impl Runtime {
             for (below, selector) in moved.iter().flat_map(|below| selectors.iter().map(move |s| (*below, *s))) {
                 self.republish(below, selector);
             }
-            let overridden: FxHashSet<_> =
+            let overridden: HashSet<_> =
                 moved.iter().flat_map(|below| Vec::from_iter(self.tables(below).methods.keys().copied())).collect();
             for selector in overridden {
                 old_parent.into_iter().chain([parent]).for_each(|above| self.recount(above, selector));

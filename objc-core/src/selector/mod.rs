@@ -40,14 +40,28 @@ impl Sel {
     /// # Panics
     /// If the name has 4 GiB or more.
     pub fn register(name: &str) -> Self {
-        Self::register_utf8(name.as_bytes()).expect("a `str` is UTF-8")
+        Self::register_bytes(name.as_bytes())
     }
 
-    pub(crate) fn register_utf8(name: &[u8]) -> Option<Self> {
-        table::intern(&TABLE, name).map(|record| Self(record.into()))
+    /// A name from C may be any bytes.
+    pub(crate) fn register_bytes(name: &[u8]) -> Self {
+        Self(table::intern(&TABLE, name).into())
     }
 
-    /// The name, colons included.
+    /// The selector with this name, if one has been registered. Unlike [`register`](Self::register) it keeps nothing,
+    /// so it suits names that arrive as data.
+    ///
+    /// ```
+    /// # use objc_core::prelude::*;
+    /// assert_eq!(Sel::lookup("neverNamed"), None);
+    /// let selector = Sel::register("named");
+    /// assert_eq!(Sel::lookup("named"), Some(selector));
+    /// ```
+    pub fn lookup(name: &str) -> Option<Self> {
+        table::find(&TABLE, name.as_bytes()).map(|record| Self(record.into()))
+    }
+
+    /// The name, colons included. One that C registered and that is not UTF-8 is given with escapes, such as `\xff`.
     pub fn name(self) -> &'static str {
         self.record().name()
     }
@@ -57,13 +71,13 @@ impl Sel {
         self.name().matches(':').count()
     }
 
-    /// The selector that a C `SEL` stands for. Compiled code has many for one name, and each holds the identity.
+    /// The selector that a C `SEL` stands for. Objective-C code has many for one name, and each holds the identity.
     ///
     /// # Safety
     /// `selector` is null or points at a word that holds a selector's identity.
     #[inline(always)]
     pub(crate) unsafe fn from_c(selector: *const c_void) -> Option<Self> {
-        // SAFETY: the caller's promise; an identity is the address of an immortal record.
+        // SAFETY: the word holds an identity, which is the address of a record and so a valid `Sel`.
         unsafe { selector.cast::<Self>().as_ref() }.copied()
     }
 
@@ -71,7 +85,7 @@ impl Sel {
     /// `identity` came from [`as_ptr`](Self::as_ptr).
     #[inline(always)]
     pub(crate) unsafe fn from_identity(identity: *const ()) -> Self {
-        // SAFETY: the caller's promise.
+        // SAFETY: `as_ptr` gives the address of a record, which is never null.
         Self(unsafe { NonNull::new_unchecked(identity.cast_mut()) }.cast())
     }
 
@@ -118,6 +132,7 @@ impl Sel {
     }
 
     pub(crate) fn mark_defined(self) {
+        // Relaxed: as in `is_defined`.
         self.record().defined.store(true, Ordering::Relaxed);
     }
 }

@@ -12,10 +12,12 @@ pub struct Site {
 }
 
 impl Site {
+    /// A site for the selector with this name.
     pub const fn new(name: &'static str) -> Self {
         Self { record: AtomicPtr::new(ptr::null_mut()), name }
     }
 
+    /// The selector, which the first call registers.
     #[inline]
     pub fn selector(&self) -> Sel {
         self.peek().unwrap_or_else(|| self.register())
@@ -31,6 +33,7 @@ impl Site {
     #[cold]
     fn register(&self) -> Sel {
         let selector = Sel::register(self.name);
+        // Release: pairs with the acquire in `peek`.
         self.record.store(selector.0.as_ptr(), Ordering::Release);
         selector
     }

@@ -6,20 +6,19 @@
 
 use std::alloc::{self, Layout};
 use std::ffi::CStr;
-use std::hash::BuildHasher;
+use std::hash::{BuildHasher, Hasher};
 use std::mem::offset_of;
 use std::{ptr, slice};
 
-use rustc_hash::FxBuildHasher;
-
 use super::Family;
+use crate::hash::Seeded;
 use crate::sync::{AtomicBool, AtomicPtr, Ordering};
 
 const LINKS: usize = 4;
 /// The method caches use the first 33 addresses of a record as keys.
-const LEAST_SIZE: usize = if size_of::<Record>() > 33 { size_of::<Record>() } else { 33 };
+const MIN_SIZE: usize = if size_of::<Record>() > 33 { size_of::<Record>() } else { 33 };
 
-/// One allocation holds a record, its name, and a NUL for C.
+/// One allocation holds a record, its name, and a NUL for C. A name that is not UTF-8 is followed by its escaped form.
 #[repr(C)]
 pub(super) struct Record {
     /// This record's address. It is the first word so that clang's selector pairs can hold a copy in theirs.
@@ -27,6 +26,8 @@ pub(super) struct Record {
     links: [AtomicPtr<Record>; LINKS],
     hash: u32,
     length: u32,
+    /// The length of the escaped form, or zero if the name is UTF-8.
+    escaped_length: u32,
     pub(super) family: Family,
     pub(super) defined: AtomicBool,
     name: [u8; 0],
@@ -36,41 +37,65 @@ pub(super) struct Record {
 unsafe impl Sync for Record {}
 
 impl Record {
+    /// The name as text.
     #[inline]
     pub(super) fn name(&self) -> &str {
-        // SAFETY: `append` put this much text there, and `identity` covers the whole allocation.
-        unsafe { str::from_utf8_unchecked(slice::from_raw_parts(self.text(), self.length as usize)) }
+        let (length, escaped_length) = (self.length as usize, self.escaped_length as usize);
+        let (start, length) = if escaped_length == 0 { (0, length) } else { (length + 1, escaped_length) };
+        // SAFETY: `append` wrote UTF-8 there: the name if it is that, and otherwise its escaped form.
+        unsafe { str::from_utf8_unchecked(slice::from_raw_parts(self.first_byte().add(start), length)) }
+    }
+
+    #[inline]
+    fn bytes(&self) -> &[u8] {
+        // SAFETY: `append` wrote this many bytes there.
+        unsafe { slice::from_raw_parts(self.first_byte(), self.length as usize) }
     }
 
     pub(super) fn c_name(&self) -> &CStr {
-        // SAFETY: as in `name`, and a NUL follows.
-        unsafe { CStr::from_ptr(self.text().cast()) }
+        // SAFETY: `append` wrote a NUL after the name.
+        unsafe { CStr::from_ptr(self.first_byte().cast()) }
     }
 
+    /// It is derived from `identity`, which covers the whole allocation as `&self` does not.
     #[inline]
-    fn text(&self) -> *mut u8 {
+    fn first_byte(&self) -> *mut u8 {
         self.identity.wrapping_byte_add(offset_of!(Self, name)).cast()
     }
 }
 
-/// The record for `name` in the trie under `root`, whose length is a power of two. `None` unless the name is UTF-8,
-/// which only a new one is tested for.
+/// The record for `name` in the trie under `root`, whose length is a power of two. Adds one if there is none.
 #[inline]
-pub(super) fn intern<const ROOT_LINKS: usize>(
+pub(super) fn intern<const ROOT_LINKS: usize>(root: &[AtomicPtr<Record>; ROOT_LINKS], name: &[u8]) -> &'static Record {
+    search(root, name, |link, hash| Some(append(link, name, hash))).expect("every empty link on the way is filled")
+}
+
+/// The record for `name`, if it has been interned.
+#[inline]
+pub(super) fn find<const ROOT_LINKS: usize>(
     root: &[AtomicPtr<Record>; ROOT_LINKS],
     name: &[u8],
 ) -> Option<&'static Record> {
-    let hash = FxBuildHasher.hash_one(name);
+    search(root, name, |_, _| None)
+}
+
+/// Follows the path of `name`. At an empty link, goes on with the record that `fill` puts there, if any.
+#[inline]
+fn search<const ROOT_LINKS: usize>(
+    root: &[AtomicPtr<Record>; ROOT_LINKS],
+    name: &[u8],
+    fill: impl Fn(&AtomicPtr<Record>, u32) -> Option<&'static Record>,
+) -> Option<&'static Record> {
+    let mut hasher = Seeded.build_hasher();
+    hasher.write(name);
+    let hash = hasher.finish();
     let mut link = &root[hash as usize % ROOT_LINKS];
     let mut path = hash.rotate_right(ROOT_LINKS.ilog2());
     loop {
         // Acquire: pairs with the release in `append`, so the record is seen whole.
         // SAFETY: a link is null or points at a record that is never freed.
-        let record = match unsafe { link.load(Ordering::Acquire).as_ref() } {
-            Some(record) => record,
-            None => append(link, str::from_utf8(name).ok()?, hash as u32),
-        };
-        if record.hash == hash as u32 && record.name().as_bytes() == name {
+        let record = unsafe { link.load(Ordering::Acquire).as_ref() }.or_else(|| fill(link, hash as u32))?;
+        if record.hash == hash as u32 && record.bytes() == name {
             return Some(record);
         }
         link = &record.links[path as usize % LINKS];
@@ -80,12 +105,14 @@ pub(super) fn intern<const ROOT_LINKS: usize>(
 
 /// Fills an empty link and returns what it then holds: a new record, or that of a thread which came first.
 #[cold]
-fn append(link: &AtomicPtr<Record>, name: &str, hash: u32) -> &'static Record {
-    let length = u32::try_from(name.len()).expect("a selector's name is shorter than 4 GiB");
-    let size = (offset_of!(Record, name) + name.len() + 1).max(LEAST_SIZE);
-    let layout = Layout::from_size_align(size, align_of::<Record>());
-    let layout = layout.expect("a selector's name fits in memory");
-    let (links, family, defined) = (Default::default(), Family::of(name), AtomicBool::new(false));
+fn append(link: &AtomicPtr<Record>, name: &[u8], hash: u32) -> &'static Record {
+    let text = str::from_utf8(name);
+    let escaped = if text.is_ok() { String::new() } else { name.escape_ascii().to_string() };
+    let [length, escaped_length] = [name.len(), escaped.len()]
+        .map(|length| u32::try_from(length).expect("a selector's name is shorter than 4 GiB"));
+    let size = (offset_of!(Record, name) + name.len() + 1 + escaped.len()).max(MIN_SIZE);
+    let layout = Layout::from_size_align(size, align_of::<Record>()).expect("a selector's name fits in memory");
+    let (links, family, defined) = (Default::default(), Family::of(text.unwrap_or(&escaped)), AtomicBool::new(false));
     // SAFETY: the layout has room for all that is written. `record` is ours alone until the exchange succeeds, and is
     // never freed after that; nor is a winner.
     unsafe {
@@ -93,10 +120,12 @@ fn append(link: &AtomicPtr<Record>, name: &str, hash: u32) -> &'static Record {
         if record.is_null() {
             alloc::handle_alloc_error(layout);
         }
-        record.write(Record { identity: record, links, hash, length, family, defined, name: [] });
-        (*record).text().copy_from_nonoverlapping(name.as_ptr(), name.len());
-        (*record).text().add(name.len()).write(0);
-        // Release and acquire: pair with the load in `intern` and with a winner's exchange.
+        record.write(Record { identity: record, links, hash, length, escaped_length, family, defined, name: [] });
+        let bytes = (*record).first_byte();
+        bytes.copy_from_nonoverlapping(name.as_ptr(), name.len());
+        bytes.add(name.len()).write(0);
+        bytes.add(name.len() + 1).copy_from_nonoverlapping(escaped.as_ptr(), escaped.len());
+        // Release and acquire: pair with the load in `search` and with a winner's exchange.
         match link.compare_exchange(ptr::null_mut(), record, Ordering::Release, Ordering::Acquire) {
             Ok(_) => &*record,
             Err(winner) => {

@@ -3,12 +3,11 @@
 use std::collections::BTreeSet;
 use std::fmt::Write;
 
-use rustc_hash::{FxHashMap, FxHashSet};
-
 use super::names::{escaped, type_name};
 use super::types::Types;
 use crate::error::{Error, ErrorKind};
 use crate::foundation::{NSError, NSInvocation, NSMethodSignature, NSNumber, NSObject, NSProxy, NSString};
+use crate::hash::{HashMap, HashSet};
 use crate::object::{Class, ClassType};
 use crate::protocol::Protocol;
 
@@ -78,7 +77,7 @@ impl HeaderFile {
             NSString::class(),
         ];
         let imported = foundation.into_iter().chain(self.imports.iter().map(|(_, class)| *class));
-        let mut names: FxHashMap<_, _> = imported.flat_map(Class::ancestors).map(|c| (c.index, c.name())).collect();
+        let mut names: HashMap<_, _> = imported.flat_map(Class::ancestors).map(|c| (c.index, c.name())).collect();
         let mut classes = Vec::new();
         for class in &self.classes {
             classes.extend(class.ancestors().take_while(|above| names.insert(above.index, above.name()).is_none()));
@@ -106,7 +105,7 @@ impl HeaderFile {
 /// The definitions of the protocols that are adopted, and then of those that only a type names, so that Objective-C
 /// can write a delegate. Each comes after those that it adopts.
 fn protocols(types: &mut Types, mut wanted: Vec<&'static Protocol>) -> Result<String, Error> {
-    let (mut out, mut defined, mut defined_names) = (String::new(), FxHashSet::default(), BTreeSet::new());
+    let (mut out, mut defined, mut defined_names) = (String::new(), HashSet::default(), BTreeSet::new());
     wanted.reverse();
     loop {
         while let Some(&protocol) = wanted.last() {

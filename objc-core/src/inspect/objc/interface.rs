@@ -2,13 +2,12 @@
 
 use std::fmt::Write;
 
-use rustc_hash::{FxHashMap, FxHashSet};
-
 use super::names::{comment, is_selector, type_name};
 use super::property::unusable_property;
 use super::types::Types;
 use crate::NSKeyValueChange;
 use crate::encoding::{Encoding, MethodEncoding};
+use crate::hash::{HashMap, HashSet};
 use crate::inspect::IvarInfo;
 use crate::method::{Method, Signature, TypeInfo};
 use crate::object::{Class, ObjectType};
@@ -78,9 +77,9 @@ impl Types {
                 encoding: method.type_encoding(),
             };
             let own: Vec<_> = side.methods().into_iter().map(declared).collect();
-            let is_callable: FxHashMap<_, _> =
+            let is_callable: HashMap<_, _> =
                 own.iter().map(|method| (method.selector.name(), method.is_callable())).collect();
-            let mut implied = FxHashSet::default();
+            let mut implied = HashSet::default();
             for property in side.properties() {
                 let accessors = [property.getter()].into_iter().chain(property.setter()).map(Sel::name);
                 let is_usable = accessors.clone().all(|accessor| is_callable.get(&accessor) != Some(&false));

@@ -3,10 +3,9 @@
 use std::collections::BTreeSet;
 use std::fmt::Write;
 
-use rustc_hash::{FxHashMap, FxHashSet};
-
 use super::names::type_name;
 use crate::encoding::{Encoding, Qualifier, Record};
+use crate::hash::{HashMap, HashSet};
 
 /// Spells types, and remembers every name that it has used.
 #[derive(Default)]
@@ -17,8 +16,8 @@ pub(super) struct Types {
     pub(super) records: Vec<CRecord>,
     /// Which of them have members, each after those that it contains.
     pub(super) defined: Vec<usize>,
-    by_name: FxHashMap<(&'static str, String), Vec<usize>>,
-    tags: FxHashSet<String>,
+    by_name: HashMap<(&'static str, String), Vec<usize>>,
+    tags: HashSet<String>,
 }
 
 pub(super) struct CRecord {

@@ -3,10 +3,9 @@
 use std::collections::BTreeMap;
 use std::ptr;
 
-use rustc_hash::{FxBuildHasher, FxHashMap};
-
 use super::record::{Property, require_valid_name};
 use crate::error::{Error, ErrorKind};
+use crate::hash::{HashMap, Seeded};
 use crate::marshal::Encode;
 use crate::method::TypeInfo;
 use crate::object::{Class, ClassType, StaticClass, storage};
@@ -45,14 +44,14 @@ fn owner(class: &Class) -> Owner {
 struct Table {
     /// The newest declaration read so far. `inventory` puts later ones in front of it.
     newest: Option<&'static PropertyDeclaration>,
-    properties: FxHashMap<Owner, BTreeMap<&'static str, &'static Property>>,
+    properties: HashMap<Owner, BTreeMap<&'static str, &'static Property>>,
     /// Users may still hold these, so they stay, where a leak checker can tell them from a leak.
     replaced: Vec<&'static Property>,
 }
 
 fn table() -> MutexGuard<'static, Table> {
     static TABLE: Mutex<Table> =
-        Mutex::new(Table { newest: None, properties: FxHashMap::with_hasher(FxBuildHasher), replaced: Vec::new() });
+        Mutex::new(Table { newest: None, properties: HashMap::with_hasher(Seeded), replaced: Vec::new() });
     let mut table = TABLE.lock();
     let (seen, mut declarations) = (table.newest, inventory::iter::<PropertyDeclaration>.into_iter().peekable());
     table.newest = declarations.peek().copied();

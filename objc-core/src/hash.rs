@@ -1,0 +1,22 @@
+//! Hash tables seeded once for each process, so that nobody can prepare names that collide.
+
+use std::hash::BuildHasher;
+
+use foldhash::SharedSeed;
+use foldhash::fast::FoldHasher;
+
+pub(crate) type HashMap<K, V> = std::collections::HashMap<K, V, Seeded>;
+pub(crate) type HashSet<T> = std::collections::HashSet<T, Seeded>;
+
+/// It holds no state, so a `static` table can be built with `HashMap::with_hasher(Seeded)`.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Seeded;
+
+impl BuildHasher for Seeded {
+    type Hasher = FoldHasher<'static>;
+
+    #[inline]
+    fn build_hasher(&self) -> Self::Hasher {
+        FoldHasher::with_seed(0, SharedSeed::global_random())
+    }
+}
