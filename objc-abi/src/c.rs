@@ -1,53 +1,85 @@
-//! C's values as types that the exported functions can take safely. Each stands for what the headers promise: only C
-//! makes one from nothing.
+//! C's values as Rust types.
+//!
+//! Each type has an invariant, which is what the headers ask of a C caller. Safe Rust cannot make a value that breaks
+//! it, so an exported function that takes only these types is safe.
 
 use std::borrow::Cow;
-use std::ffi::{CStr, CString, c_char, c_uint, c_void};
+use std::ffi::{CStr, c_char, c_uint, c_void};
+use std::marker::PhantomData;
 use std::ptr::{self, NonNull};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::atomic::{AtomicPtr, Ordering};
 
 use objc_core::{__abi, AnyObject, Class, Id, ObjectType, Sel};
-use rustc_hash::{FxBuildHasher, FxHashSet};
 
-/// `id`. How long it lives is the C caller's affair.
+use crate::{images, names};
+
+/// `id`, for an object that C keeps alive.
 pub(crate) type Object = Option<&'static AnyObject>;
+/// `Class`. Classes are never freed.
 pub(crate) type MaybeClass = Option<&'static Class>;
 /// Where a function that returns a list writes its length.
 pub(crate) type Count<'a> = Option<&'a mut c_uint>;
 
-/// `SEL`: null, a canonical selector, or a pair of a selector's identity and its types.
+/// `SEL`. It is null, a [`Sel`], or a typed selector: a pair of a `Sel` and null or an encoding, none of which is ever
+/// freed or changed.
 #[derive(Clone, Copy)]
 #[repr(transparent)]
 pub(crate) struct CSel(*const [*const c_void; 2]);
 
-// SAFETY: a selector never changes once it is registered.
+// SAFETY: what it points at is never freed or changed.
 unsafe impl Send for CSel {}
-// SAFETY: as for `Send`.
+// SAFETY: what it points at is never freed or changed.
 unsafe impl Sync for CSel {}
 
 impl CSel {
     pub(crate) const NULL: Self = Self(ptr::null());
 
-    /// A new pair, which is never freed.
+    /// A new typed selector, which is never freed.
     pub(crate) fn typed(selector: Sel, types: &'static CStr) -> Self {
-        Self(Box::leak(Box::new([__abi::selector_to_c(selector), types.as_ptr().cast()])))
+        type Pair = [AtomicPtr<c_void>; 2];
+        /// The unused pairs, and how many have been made. They come in ever larger runs, so that few ranges hold them all.
+        static SPARE: __abi::Mutex<(&[Pair], usize)> = __abi::Mutex::new((&[], 0));
+        let (spare, made) = &mut *SPARE.lock();
+        if spare.is_empty() {
+            *spare = Vec::from_iter((0..(*made).max(64)).map(|_| Pair::default())).leak();
+            *made += spare.len();
+            images::note_selectors(spare.as_ptr().expose_provenance()..spare.as_ptr_range().end.addr());
+        }
+        let pair = spare.split_off_first().expect("there is a spare one");
+        for (word, value) in pair.iter().zip([__abi::selector_to_c(selector), types.as_ptr().cast()]) {
+            // Relaxed: whatever hands the selector to another thread orders this.
+            word.store(value.cast_mut(), Ordering::Relaxed);
+        }
+        Self(ptr::from_ref(pair).cast())
     }
 
     #[inline(always)]
     pub(crate) fn get(self) -> Option<Sel> {
-        // SAFETY: what the type stands for.
+        // SAFETY: a `CSel` is null or a registered selector.
         unsafe { __abi::selector_from_c(self.0.cast()) }
     }
 
-    /// For where there must be a name.
+    /// The one word that stands for all selectors of a name, if `word` is a typed selector; otherwise `word` itself.
+    #[inline]
+    pub(crate) fn canonical(word: usize) -> usize {
+        // SAFETY: such memory is never freed, and holds pairs that start with a selector's identity or with zero.
+        let identity = images::holds_selector(word).then(|| unsafe { *ptr::with_exposed_provenance::<usize>(word) });
+        identity.filter(|identity| *identity != 0).unwrap_or(word)
+    }
+
+    /// The selector or, for null, one that stands for it in messages.
     pub(crate) fn or_placeholder(self) -> Sel {
         self.get().unwrap_or_else(|| objc_core::sel!("<null selector>"))
     }
 
+    /// The encoding that a typed selector carries.
     pub(crate) fn types(self) -> Option<&'static CStr> {
-        let is_pair = self.get().is_some_and(|selector| __abi::selector_to_c(selector) != self.0.cast());
-        // SAFETY: the second word of a pair is null or a string that is never freed.
-        is_pair.then(|| unsafe { Text((*self.0)[1].cast()) }.get()).flatten()
+        if __abi::selector_to_c(self.get()?) == self.0.cast() {
+            return None;
+        }
+        // SAFETY: a `CSel` that is neither null nor a `Sel` is a pair, whose second word is null or a string that is
+        // never freed.
+        unsafe { Text::from_ptr((*self.0)[1].cast()) }.get()
     }
 }
 
@@ -58,60 +90,59 @@ impl From<Sel> for CSel {
     }
 }
 
-/// `const char *`: null or a string. How long it lives is the C caller's affair.
+/// `const char *`: an `Option<&'a CStr>` in one word.
 #[derive(Clone, Copy)]
 #[repr(transparent)]
-pub(crate) struct Text(*const c_char);
+pub(crate) struct Text<'a>(*const c_char, PhantomData<&'a CStr>);
 
-// SAFETY: the string is never written.
-unsafe impl Send for Text {}
-// SAFETY: as for `Send`.
-unsafe impl Sync for Text {}
+// SAFETY: it is a shared reference to bytes.
+unsafe impl Send for Text<'_> {}
+// SAFETY: it is a shared reference to bytes.
+unsafe impl Sync for Text<'_> {}
 
-impl Text {
-    pub(crate) const NULL: Self = Self(ptr::null());
+impl<'a> Text<'a> {
+    pub(crate) const NULL: Self = Self(ptr::null(), PhantomData);
 
-    pub(crate) fn get(self) -> Option<&'static CStr> {
-        // SAFETY: what the type stands for.
+    /// # Safety
+    /// `text` is null, or a C string that is neither freed nor changed during `'a`.
+    pub(crate) unsafe fn from_ptr(text: *const c_char) -> Self {
+        Self(text, PhantomData)
+    }
+
+    #[inline]
+    pub(crate) fn get(self) -> Option<&'a CStr> {
+        // SAFETY: a `Text` that is not null is a C string that lasts for `'a`.
         (!self.0.is_null()).then(|| unsafe { CStr::from_ptr(self.0) })
     }
 
-    pub(crate) fn to_str(self) -> Option<Cow<'static, str>> {
-        self.get().map(CStr::to_string_lossy)
+    /// A name or encoding as `objc-core` knows it; see [`names`].
+    #[inline]
+    pub(crate) fn to_str(self) -> Option<Cow<'a, str>> {
+        let text = self.get()?;
+        // Nearly every name is ASCII, which is much quicker to test for than UTF-8.
+        if !text.to_bytes().is_ascii() {
+            return Some(names::from_c(text));
+        }
+        // SAFETY: ASCII is UTF-8.
+        Some(unsafe { str::from_utf8_unchecked(text.to_bytes()) }.into())
     }
 
     /// The rest of the string after `bytes`, or its end.
     pub(crate) fn skip(self, bytes: usize) -> Self {
-        self.get().map_or(self, |text| Self(text[bytes.min(text.count_bytes())..].as_ptr()))
+        self.get().map(|text| &text[bytes.min(text.count_bytes())..]).into()
     }
 }
 
-impl From<&'static CStr> for Text {
-    fn from(text: &'static CStr) -> Self {
-        Self(text.as_ptr())
+impl<'a> From<&'a CStr> for Text<'a> {
+    fn from(text: &'a CStr) -> Self {
+        Self(text.as_ptr(), PhantomData)
     }
 }
 
-impl From<Option<&'static CStr>> for Text {
-    fn from(text: Option<&'static CStr>) -> Self {
+impl<'a> From<Option<&'a CStr>> for Text<'a> {
+    fn from(text: Option<&'a CStr>) -> Self {
         text.map_or(Self::NULL, Self::from)
     }
-}
-
-/// `text`, up to any NUL in it.
-pub(crate) fn c_string(text: &str) -> CString {
-    CString::new(text.split('\0').next().unwrap_or_default()).unwrap_or_default()
-}
-
-/// A copy of `text` that is never freed, shared by all who ask for it.
-pub(crate) fn intern(text: &str) -> &'static CStr {
-    static TEXTS: Mutex<FxHashSet<&'static CStr>> = Mutex::new(FxHashSet::with_hasher(FxBuildHasher));
-    let (text, mut texts) = (c_string(text), lock(&TEXTS));
-    texts.get(&*text).copied().unwrap_or_else(|| {
-        let text = &*Box::leak(text.into_boxed_c_str());
-        texts.insert(text);
-        text
-    })
 }
 
 /// A copy of `items` for the caller to `free`, with a zeroed item after it; null if there are none.
@@ -122,13 +153,14 @@ pub(crate) fn copy_list<T: Copy>(items: &[T], count: Count<'_>) -> *mut T {
     if items.is_empty() { ptr::null_mut() } else { copy_terminated(items) }
 }
 
-/// A copy of `text` for the caller to `free`.
+/// A copy of a name or encoding for the caller to `free`.
 pub(crate) fn copy_text(text: &str) -> *mut c_char {
-    copy_terminated(text.as_bytes()).cast()
+    copy_terminated(&names::to_c(text)).cast()
 }
 
 fn copy_terminated<T: Copy>(items: &[T]) -> *mut T {
-    // SAFETY: the allocation has room for the items, and suits any C type.
+    const { assert!(align_of::<T>() <= align_of::<libc::max_align_t>()) };
+    // SAFETY: `calloc` takes any size, and its result is aligned for `T` and has room for the items.
     unsafe {
         let list = NonNull::new(libc::calloc(items.len() + 1, size_of::<T>()).cast::<T>()).expect("out of memory");
         list.as_ptr().copy_from_nonoverlapping(items.as_ptr(), items.len());
@@ -136,16 +168,11 @@ fn copy_terminated<T: Copy>(items: &[T]) -> *mut T {
     }
 }
 
-/// Hands C the reference that `object` owns.
+/// Hands C the reference that `object` owns. To Rust this is a leak, like [`Box::leak`].
 #[inline(always)]
 pub(crate) fn give<T: ObjectType + ?Sized>(object: Id<T>) -> &'static AnyObject {
-    // SAFETY: the reference keeps it alive until C releases it.
+    // SAFETY: the leaked reference keeps the object alive, and only unsafe code can release it.
     unsafe { __abi::id_into_raw(object).as_ref() }
-}
-
-/// Locks without poisoning: a table is never left half-updated.
-pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Exports a variable that a program may set to a function.
@@ -160,19 +187,20 @@ macro_rules! hook {
 
 pub(crate) use hook;
 
+/// A C variable that holds null or a function of type `F`. Only C writes it.
 #[repr(transparent)]
-pub(crate) struct Hook<F>(std::cell::UnsafeCell<Option<F>>);
-
-// SAFETY: a program sets a hook before its threads use it.
-unsafe impl<F> Sync for Hook<F> {}
+pub(crate) struct Hook<F>(AtomicPtr<c_void>, PhantomData<F>);
 
 impl<F: Copy> Hook<F> {
     pub(crate) const fn unset() -> Self {
-        Self(std::cell::UnsafeCell::new(None))
+        Self(AtomicPtr::new(ptr::null_mut()), PhantomData)
     }
 
     pub(crate) fn get(&self) -> Option<F> {
-        // SAFETY: as for `Sync`. Volatile, since no Rust code writes it.
-        unsafe { self.0.get().read_volatile() }
+        const { assert!(size_of::<F>() == size_of::<*mut c_void>()) };
+        // Acquire: pairs with the store of a program that sets the hook atomically while its threads run.
+        let function = NonNull::new(self.0.load(Ordering::Acquire))?;
+        // SAFETY: Rust never stores in a hook, and the header gives C the type `F` for it.
+        Some(unsafe { std::mem::transmute_copy(&function) })
     }
 }

@@ -72,8 +72,10 @@ pub struct ExportedClass {
 impl ExportedClass {
     #[track_caller]
     pub const fn of<T: ClassType>(name: &str, symbol: &'static ClassSymbol) -> Self {
-        assert!(__abi::is_named::<T>(name), "the class has another name; write `export_class!(Type as \"Name\")`");
-        Self { class: __abi::declaration_of::<T>(), symbol }
+        let Some(class) = __abi::declaration_named::<T>(name) else {
+            panic!("the class has another name; write `export_class!(Type as \"Name\")`")
+        };
+        Self { class, symbol }
     }
 }
 

@@ -8,7 +8,7 @@ use objc_core::Error;
 #[cold]
 pub(crate) fn raise(error: Error) -> ! {
     #[cfg(feature = "foundation")]
-    crate::above::throw_error(&error);
+    crate::upcalls::throw_error(&error);
     #[cfg(not(feature = "foundation"))]
     abort(error)
 }

@@ -1,14 +1,14 @@
 //! A call from C as an `NSInvocation`, and an invocation as a call to C.
 
 use std::slice;
-use std::sync::Mutex;
 
+use objc_core::__abi::Mutex;
 use objc_core::__abi::{self, Family};
 use objc_core::prelude::*;
 use objc_core::{Imp, TypeInfo};
 
 use crate::arc::{Strong, autorelease, off_the_stack, release, retain};
-use crate::c::{CSel, Object, lock};
+use crate::c::{CSel, Object};
 use crate::failure::{OrRaise, abort};
 use crate::machine::{CallLayout, capturing_imp};
 use crate::send::{does_not_recognize, send};
@@ -25,17 +25,21 @@ impl Target {
 
     /// Sets the target, which is retained from the first time that `retains` is true.
     pub(crate) fn set(&self, target: Object, retains: bool) {
-        let retains = retains || lock(&self.0).1.is_some();
+        let retains = retains || self.retains();
         let address = target.map_or(0, |target| target.as_ptr().expose_provenance());
         let new = (address, retains.then(|| target.map(Strong::retaining)));
-        let old = std::mem::replace(&mut *lock(&self.0), new);
+        let old = std::mem::replace(&mut *self.0.lock(), new);
         drop(old);
+    }
+
+    pub(crate) fn retains(&self) -> bool {
+        self.0.lock().1.is_some()
     }
 
     #[cfg(feature = "foundation")]
     pub(crate) fn get(&self) -> Object {
         // SAFETY: a target that is not retained is kept alive by whoever set it.
-        unsafe { std::ptr::with_exposed_provenance::<AnyObject>(lock(&self.0).0).as_ref() }
+        unsafe { std::ptr::with_exposed_provenance::<AnyObject>(self.0.lock().0).as_ref() }
     }
 }
 
@@ -112,7 +116,7 @@ pub(crate) unsafe fn invoke(invocation: &NSInvocation, target: Object) {
     }
     let (signature, selector) = (invocation.signature(), invocation.selector());
     let types = Types::of_signature(signature);
-    let layout = types.layout().unwrap_or_else(|cause| crate::above::throw_invalid_argument(&cause));
+    let layout = types.layout().unwrap_or_else(|cause| crate::upcalls::throw_invalid_argument(&cause));
     let mut values: Vec<_> = (2..types.argument_count()).map(|index| vec![0; layout.argument_size(index)]).collect();
     for (index, out) in values.iter_mut().enumerate() {
         // SAFETY: the bytes are only passed on, as that argument.
@@ -123,7 +127,7 @@ pub(crate) unsafe fn invoke(invocation: &NSInvocation, target: Object) {
         retain(target);
     }
 
-    let (receiver, typed) = (target, crate::reflection::typed_selector(selector, types.text));
+    let (receiver, typed) = (target, crate::reflection::typed_selector(selector, types));
     let head = [(&raw const receiver).cast::<u8>(), (&raw const typed).cast()];
     let arguments: Vec<_> = head.into_iter().chain(values.iter().map(|value| value.as_ptr())).collect();
     let mut result = vec![0; layout.result_size()];

@@ -7,7 +7,6 @@
 // Some of the machinery serves only the Foundation.
 #![cfg_attr(not(feature = "foundation"), allow(dead_code))]
 
-mod above;
 mod arc;
 mod blocks;
 mod c;
@@ -16,14 +15,18 @@ mod export;
 mod failure;
 #[cfg(feature = "foundation")]
 mod foundation;
+mod images;
 mod invocation;
 mod loader;
 mod machine;
+mod names;
+mod process;
 mod reflection;
 mod roots;
 mod send;
 mod start;
 mod types;
+mod upcalls;
 
 pub use blocks::{Block, BlockArguments, BlockBody};
 pub use exceptions::{Exception, catch, throw};

@@ -25,10 +25,12 @@ pub(crate) fn complete() {
         (sel!(dealloc), c"v16@0:8", imp!(dealloc, 1)),
     ];
     for root in [NSObject::class(), NSProxy::class()] {
-        // SAFETY: the library has a header for each root, and each method has its encoding.
+        __abi::mark_header_fixed(root);
+        // SAFETY: each method has its encoding.
         unsafe {
-            __abi::set_flag(root, __abi::Flags::FIXED_HEADER, true);
-            life.iter().for_each(|&(selector, types, imp)| _ = define(root, selector, imp, types, true));
+            for (selector, types, imp) in life {
+                define(root, selector, imp, types, true);
+            }
             define(root.isa(), sel!(load), imp!(nothing, 1), c"v16@0:8", true);
         }
         substitute(root, sel!(doesNotRecognizeSelector:), imp!(reject, 3));
@@ -110,7 +112,7 @@ unsafe extern "C-unwind" fn perform(this: &AnyObject, _: CSel, selector: CSel, f
 }
 
 extern "C-unwind" fn reject(this: &AnyObject, _: CSel, selector: CSel) {
-    raise(__abi::unrecognized(this, selector.or_placeholder()))
+    raise(__abi::unrecognized(this, selector.or_placeholder().name()))
 }
 
 extern "C-unwind" fn decline(this: &'static AnyObject, _: CSel, invocation: &NSInvocation) {

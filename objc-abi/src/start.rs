@@ -1,18 +1,24 @@
-//! Start-up. It runs after the constructors that collect Rust's declarations, and before those of compiled code in the
-//! same program.
+//! Start-up. It runs after the constructors that collect Rust's declarations, and before any of the program's own.
 
-use objc_core::__abi;
+use objc_core::__abi::{self, Libobjc};
 
 use crate::failure::{abort, raise};
+use crate::send::imp_for_rust_method;
+use crate::{images, process};
 
 #[used]
-#[unsafe(link_section = ".init_array.00201")]
+#[unsafe(link_section = ".init_array.00091")]
 pub(crate) static CONSTRUCTOR: extern "C" fn() = start;
 
 extern "C" fn start() {
-    // SAFETY: it makes just such functions.
-    unsafe { __abi::set_imp_maker(crate::send::imp_for_rust_method) };
-    __abi::set_thrower(raise);
+    images::pin(CONSTRUCTOR as usize);
+    crate::send::detect_vector_width();
+    let catch = |body: &mut dyn FnMut()| _ = crate::catch(body);
+    let libobjc =
+        Libobjc { throw: raise, catch, imp_for_rust_method, drain_at_thread_exit: process::drain_at_thread_exit };
+    // SAFETY: each function that `imp_for_rust_method` makes runs its method, with that one's C types.
+    unsafe { libobjc.connect() };
+    process::watch_forks();
     __abi::link_declarations().unwrap_or_else(|error| abort(error));
     crate::roots::complete();
     crate::blocks::register_classes();

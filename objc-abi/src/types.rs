@@ -1,23 +1,25 @@
 //! Method encodings, each parsed once, and what they amount to in Rust.
 
 use std::ffi::{CStr, c_void};
-use std::sync::{Mutex, OnceLock};
+use std::sync::{LazyLock, OnceLock};
 
+use foldhash::HashMap;
+use objc_core::__abi::Mutex;
 use objc_core::__abi::{self, CValue, type_info};
 use objc_core::encoding::{Encoding, MethodEncoding};
 use objc_core::{AnyObject, Id, Imp, Sel, Signature, TypeInfo};
-use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use crate::c::{c_string, lock};
 use crate::machine::CallLayout;
+use crate::names::{self, c_string};
 
+/// A method encoding, with all that is worked out from it. There is one for each text, and it is never freed.
 pub(crate) struct Types {
     pub(crate) text: &'static CStr,
     /// `None` if the text is malformed, which the C functions allow.
     pub(crate) parsed: Option<MethodEncoding>,
-    /// For an invocation: every value is data.
+    /// The signature of an invocation, which holds each value as data.
     pub(crate) data_signature: &'static Signature,
-    /// For a compiled method. An accessor has real Rust types, so that it can be observed.
+    /// The signature of a compiled method. A getter's or setter's has real Rust types, so that it can be observed.
     pub(crate) method_signature: &'static Signature,
     layout: OnceLock<Result<CallLayout, String>>,
     /// The IMP that turns a call of these types into an invocation.
@@ -26,9 +28,8 @@ pub(crate) struct Types {
 
 impl Types {
     pub(crate) fn of(text: &CStr) -> &'static Self {
-        static KNOWN: Mutex<FxHashMap<&'static CStr, &'static Types>> =
-            Mutex::new(FxHashMap::with_hasher(FxBuildHasher));
-        let mut known = lock(&KNOWN);
+        static KNOWN: LazyLock<Mutex<HashMap<&'static CStr, &'static Types>>> = LazyLock::new(Mutex::default);
+        let mut known = KNOWN.lock();
         known.get(text).copied().unwrap_or_else(|| {
             let types = &*Box::leak(Box::new(Self::new(Box::leak(text.into()))));
             known.insert(types.text, types);
@@ -41,13 +42,13 @@ impl Types {
     }
 
     fn new(text: &'static CStr) -> Self {
-        let encoding = text.to_str().unwrap_or_default();
+        let encoding = names::keep(names::from_c(text));
         let parsed = encoding.parse::<MethodEncoding>().ok();
         let result = parsed.as_ref().map_or(&Encoding::Void, MethodEncoding::result);
         let parameters: Vec<_> =
             parsed.iter().flat_map(MethodEncoding::arguments).skip(2).map(|a| &a.encoding).collect();
         let infos = parameters.iter().map(|parameter| rust_type(parameter).info).collect();
-        // SAFETY: the types were just read from this encoding.
+        // SAFETY: `rust_type` chose each of these types from this encoding.
         let data_signature = unsafe { __abi::signature_of_data(infos, rust_type(result).info, encoding) };
         let accessor = match (result.unqualified(), &parameters[..]) {
             (Encoding::Void, [value]) => rust_type(value).accessors.map(|[_, setter]| setter),

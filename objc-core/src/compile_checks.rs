@@ -7,7 +7,7 @@
 //! The traits here restate others, to word the error and to leave out the list of their implementors.
 
 use crate::marshal::{Encode, Return};
-use crate::object::{AllowsThreadSafeSubclass, ClassType, Holds, Level};
+use crate::object::{AllowsThreadSafeSubclass, ClassType, DeclaredClass, Holds};
 use crate::protocol::{Conforming, ProtocolType};
 
 /// `T`, once the constant has compiled.
@@ -96,7 +96,7 @@ pub const fn check_result<T: Return>() {}
 pub trait IsFieldOf<Class> {}
 
 #[diagnostic::do_not_recommend]
-impl<Field, Class: Level<Threading: Holds<Field>>> IsFieldOf<Class> for Field {}
+impl<Field, Class: DeclaredClass<Threading: Holds<Field>>> IsFieldOf<Class> for Field {}
 
 /// It takes the real field, since the tokens that name its type may mean another when they are emitted again.
 pub fn check_field<Field: IsFieldOf<Class>, Class>(_: &Field, _: &Class) {}
@@ -109,6 +109,6 @@ pub fn check_field<Field: IsFieldOf<Class>, Class>(_: &Field, _: &Class) {}
 pub trait IsThreadSafeParent {}
 
 #[diagnostic::do_not_recommend]
-impl<T: Level<Threading: AllowsThreadSafeSubclass>> IsThreadSafeParent for T {}
+impl<T: DeclaredClass<Threading: AllowsThreadSafeSubclass>> IsThreadSafeParent for T {}
 
 pub const fn check_thread_safe_superclass<T: IsThreadSafeParent>() {}

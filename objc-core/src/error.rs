@@ -48,6 +48,8 @@ pub enum ErrorKind {
     InvalidName,
     /// A type encoding is malformed.
     InvalidEncoding,
+    /// A setter reached by key, or a method reached by [`invoke`](crate::AnyObject::invoke), returned an `Err`.
+    MethodFailed,
 }
 
 #[derive(Clone)]

@@ -37,52 +37,59 @@
 //!
 //! Whatever the runtime refuses is an [`Error`]. The manual is in the repository's `docs` folder.
 
+// Some of the runtime serves only `libobjc`.
+#![cfg_attr(not(feature = "__libobjc"), allow(dead_code, unused_imports))]
+
 // The Foundation classes use the macros, whose output names the crate.
 extern crate self as objc_core;
 
 #[doc(hidden)]
-#[path = "interop/mod.rs"]
+#[cfg(feature = "__libobjc")]
+#[path = "abi_support.rs"]
 pub mod __abi;
 #[doc(hidden)]
 #[path = "macro_support.rs"]
 pub mod __private;
-mod above;
+
 mod compile_checks;
 mod dispatch;
 pub mod encoding;
 mod error;
+mod fork;
 mod foundation;
 mod hash;
 mod hooks;
 mod inspect;
+mod interop;
 mod macros;
 mod marshal;
 mod method;
 mod object;
-mod observing;
+
 mod ownership;
 mod protocol;
 mod registry;
 mod selector;
 mod sync;
+mod upcalls;
 
 pub use objc_core_macros::{Encode, objc_category, objc_class, objc_method, objc_protocol};
 
 pub use dispatch::DefaultObject;
 pub use error::{Error, ErrorKind, SendError};
 pub use foundation::{
-    NSError, NSErrorIvars, NSInvocation, NSMethodSignature, NSNumber, NSObject, NSObjectIvars, NSProxy, NSProxyIvars,
-    NSString, NSStringIvars,
+    Change, Key, KeyPath, NSError, NSErrorIvars, NSInvocation, NSKeyValueChange, NSMethodSignature, NSNumber, NSObject,
+    NSObjectIvars, NSProxy, NSProxyIvars, NSString, NSStringIvars, ObservingOptions, Phase, PropertyValue,
 };
 pub use hooks::{Guard, HookBody, SharedGuard};
 pub use inspect::{ClassGraph, HeaderFile, IvarInfo, TraceEvent, TraceStep};
-pub use marshal::{Encode, Opaque, Return, Value};
-pub use method::{Arguments, Imp, Implementation, IntoImplementation, Method, Signature, TypeInfo};
+pub use marshal::{Encode, Opaque, Return, TypeInfo, Value};
+pub use method::{Arguments, Imp, Implementation, ImplementationHandle, IntoImplementation, Method, Signature};
 pub use object::{AnyObject, Class, ClassType, Extends, Id, Ivars, Object, ObjectType, SharedObject, Tag};
-pub use observing::{Change, Key, KeyPath, NSKeyValueChange, ObservingOptions, Phase, Property, PropertyValue};
+
 pub use ownership::{AssociationKey, Copying, Weak, autoreleasepool};
-pub use protocol::{AdoptedBy, Protocol, ProtocolBuilder, ProtocolMethod, ProtocolType};
-pub use registry::{ClassPair, Ivar};
+pub use protocol::{AdoptedBy, ProtocolBuilder, ProtocolType};
+pub use registry::{ClassPair, Ivar, Property, Protocol, ProtocolMethod};
 pub use selector::Sel;
 
 /// What nearly every user needs: `use objc_core::prelude::*;`.

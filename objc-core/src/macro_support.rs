@@ -12,58 +12,29 @@ pub use crate::compile_checks::{
     check_thread_safe_superclass,
 };
 pub use crate::dispatch::{
-    Dynamic, ErasedView, Initializer, Known, Panic, Receiver, SuperOf, Target, Typed, check_override,
-    check_requirement, require_override, require_provided, send_typed,
+    Dynamic, ErasedView, Initializer, Known, OverridesNamesake, Panic, Receiver, SuperOf, Target, Typed,
+    check_override, check_requirement, require_override, require_provided, send_typed,
 };
 pub use crate::error::OrRaise;
+pub use crate::foundation::{
+    Access, OrdinaryAccess, Store, WeakValue, get_with, key, load_plain, require_plain, set_with,
+};
 pub use crate::marshal::{AsObject, ByValue, InC, Place, Referent, import_enum, write_struct_encoding, zero_variant};
 pub use crate::method::{
     Definitions, MethodDeclaration, Requirement, RequirementInfo, Role, SelectorHash, require_methods,
 };
 pub use crate::object::{
-    ClassDeclaration, Constraint, DeclaredField, DefaultBuilder, Inherited, Level, Open, Reserved, Shared, StaticClass,
-    Threading,
+    ClassDeclaration, Constraint, DeclaredClass, DeclaredField, DefaultBuilder, Inherited, Open, Reserved, Shared,
+    StaticClass, Threading,
 };
-pub use crate::observing::{
-    Access, OrdinaryAccess, PropertyDeclaration, Store, WeakValue, get_with, key, load_plain, require_plain, set_with,
-};
-pub use crate::protocol::{AdoptedBy, Conforming, RegisteredProtocol, conforming, send_optional};
-pub use crate::registry::{Declaration, MethodBlock};
+pub use crate::protocol::{AdoptedBy, Conforming, conforming, send_optional};
+pub use crate::registry::{Declaration, MethodBlock, PropertyDeclaration, announce};
 pub use crate::selector::Site;
 pub use crate::{__inherent as for_a_class_of_another_crate_use_objc_category, __submit as submit};
 
 pub use std::string::String;
 
-use crate::marshal::{Encode, encoding_of};
-
-/// `inventory::submit!`. On Linux its constructor gets a priority, so that every declaration is known before the
-/// constructor of a compiled image in the same program runs `+load`. The range of `inventory` versions is closed.
-#[doc(hidden)]
-#[macro_export]
-macro_rules! __submit {
-    ($value:expr) => {
-        #[cfg(not(target_os = "linux"))]
-        $crate::__private::inventory::submit!($value);
-        #[cfg(target_os = "linux")]
-        const _: () = {
-            static __NODE: $crate::__private::inventory::Node = $crate::__private::inventory::Node {
-                value: &{ $value },
-                next: ::core::cell::UnsafeCell::new(::core::option::Option::None),
-            };
-            // Unsafe to call, since `$value` can name it.
-            #[used]
-            #[unsafe(link_section = ".init_array.00200")]
-            static __CONSTRUCTOR: unsafe extern "C" fn() = {
-                #[unsafe(link_section = ".text.startup")]
-                unsafe extern "C" fn submit() {
-                    // SAFETY: the node holds this value, and is submitted once.
-                    unsafe { $crate::__private::inventory::ErasedNode::submit(__NODE.value, &__NODE) }
-                }
-                submit
-            };
-        };
-    };
-}
+use crate::marshal::{Encode, encoding_of, remember_clone, remember_error_text};
 
 /// Inherent `impl` blocks. The name that it is called by is advice: only the compiler knows whether the class is local,
 /// and its error, which cannot be reworded, names the macro.
@@ -82,7 +53,7 @@ pub const fn here() -> &'static Location<'static> {
 /// mean another when they are emitted again.
 pub struct EncodedField<F> {
     pub in_c: InC,
-    pub write_encoding: fn(&mut String, Place),
+    pub __write_encoding: fn(&mut String, Place),
     pub zero: fn() -> Option<F>,
     pub import: unsafe fn(*mut F) -> bool,
     pub export: unsafe fn(*mut F),
@@ -92,10 +63,10 @@ pub struct EncodedField<F> {
 pub const fn encoded_field<Struct, F: Encode>(_: fn(&Struct) -> &F) -> EncodedField<F> {
     EncodedField {
         in_c: F::IN_C,
-        write_encoding: F::write_encoding,
-        zero: F::zero,
-        import: F::import,
-        export: F::export,
+        __write_encoding: F::__write_encoding,
+        zero: F::__zero,
+        import: F::__import,
+        export: F::__export,
     }
 }
 
@@ -109,20 +80,22 @@ pub trait Lacks<T: ?Sized> {
         None
     }
 
-    fn duplicate(_: &T) -> Option<T>
+    fn __duplicate(_: &T) -> Option<T>
     where
         T: Sized,
     {
         None
     }
 
-    fn describe(_: &T, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    fn __describe(_: &T, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "<{}>", crate::error::type_name::<T>())
     }
 
     fn field_encoding() -> String {
         "?".into()
     }
+
+    fn report_clone() {}
 }
 
 impl<T: ?Sized> Lacks<T> for Probe<T> {}
@@ -131,23 +104,51 @@ impl<T: Sync + ?Sized> Probe<T> {
     pub const IS_SYNC: bool = true;
 }
 
-impl<T: Level<Fields: Default>> Probe<T> {
+impl<T: DeclaredClass<Fields: Default>> Probe<T> {
     pub fn default_builder() -> Option<DefaultBuilder> {
         Some(crate::object::default_builder::<T>())
     }
 }
 
 impl<T: Clone> Probe<T> {
-    pub fn duplicate(value: &T) -> Option<T> {
+    pub fn __duplicate(value: &T) -> Option<T> {
         Some(value.clone())
     }
 }
 
 impl<T: fmt::Debug> Probe<T> {
-    pub fn describe(value: &T, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    pub fn __describe(value: &T, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         value.fmt(f)
     }
 }
+
+impl<T: Clone + 'static> Probe<T> {
+    pub fn report_clone() {
+        remember_clone::<T>();
+    }
+}
+
+/// Tells the runtime how to print the `E` of a method's `Result<T, E>`. A call on `&&&ErrorProbe` finds the first of
+/// these that applies: `Display`, then `Debug`, then neither.
+pub struct ErrorProbe<R>(pub PhantomData<R>);
+
+pub trait ReportsError {
+    fn report_error(&self) {}
+}
+
+impl<T, E: fmt::Display + 'static> ReportsError for &&ErrorProbe<Result<T, E>> {
+    fn report_error(&self) {
+        remember_error_text::<E>(|error| error.downcast_ref().map(E::to_string));
+    }
+}
+
+impl<T, E: fmt::Debug + 'static> ReportsError for &ErrorProbe<Result<T, E>> {
+    fn report_error(&self) {
+        remember_error_text::<E>(|error| error.downcast_ref().map(|error: &E| format!("{error:?}")));
+    }
+}
+
+impl<R> ReportsError for ErrorProbe<R> {}
 
 impl<T: Encode> Probe<T> {
     pub fn field_encoding() -> String {

@@ -1,9 +1,12 @@
 //! The synchronisation primitives. `tests/models` compiles the concurrent modules against loom's in their place.
 
-use std::sync::PoisonError;
+use std::cell::Cell;
+use std::ops::{Deref, DerefMut};
+pub(crate) use std::sync::LazyLock;
 pub(crate) use std::sync::atomic::{AtomicBool, AtomicIsize, AtomicPtr, AtomicU32, AtomicUsize, Ordering};
-pub(crate) use std::sync::{LazyLock, MutexGuard};
-pub(crate) use std::thread;
+use std::sync::{Arc, OnceLock, PoisonError};
+
+use crate::fork::NoFork;
 
 /// An acquire fence for the last owner of a count. ThreadSanitizer sees no fences, so it gets a `load` of the count.
 #[inline(always)]
@@ -15,33 +18,63 @@ pub(crate) fn acquire<T>(load: impl FnOnce(Ordering) -> T) {
     }
 }
 
-/// A mutex without poisoning: no user code runs under a runtime lock, so a panic cannot leave one half-updated.
+/// A mutex without poisoning: no user code runs under a runtime lock, so a panic cannot leave one half-updated. It is
+/// never held across a `fork`.
 #[derive(Default)]
-pub(crate) struct Mutex<T>(std::sync::Mutex<T>);
+pub struct Mutex<T>(std::sync::Mutex<T>);
+
+/// Holds a [`Mutex`].
+pub struct MutexGuard<'a, T> {
+    guard: std::sync::MutexGuard<'a, T>,
+    _no_fork: NoFork,
+}
 
 impl<T> Mutex<T> {
-    pub(crate) const fn new(value: T) -> Self {
+    /// An unlocked mutex.
+    pub const fn new(value: T) -> Self {
         Self(std::sync::Mutex::new(value))
     }
 
-    pub(crate) fn lock(&self) -> MutexGuard<'_, T> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    /// Waits for the mutex.
+    #[inline]
+    pub fn lock(&self) -> MutexGuard<'_, T> {
+        let no_fork = NoFork::new();
+        MutexGuard { guard: self.0.lock().unwrap_or_else(PoisonError::into_inner), _no_fork: no_fork }
     }
 }
 
-pub(crate) struct Condvar(std::sync::Condvar);
+impl<T> Deref for MutexGuard<'_, T> {
+    type Target = T;
 
-impl Condvar {
-    pub(crate) const fn new() -> Self {
-        Self(std::sync::Condvar::new())
+    #[inline(always)]
+    fn deref(&self) -> &T {
+        &self.guard
+    }
+}
+
+impl<T> DerefMut for MutexGuard<'_, T> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut T {
+        &mut self.guard
+    }
+}
+
+/// A thread that is waiting for a change to what a [`Mutex`] guards. It sleeps with no lock held, so another may fork.
+#[derive(Clone)]
+pub(crate) struct Waiter(Arc<OnceLock<()>>);
+
+impl Waiter {
+    pub(crate) fn new() -> Self {
+        Self(Arc::default())
     }
 
-    pub(crate) fn wait<'a, T>(&self, guard: MutexGuard<'a, T>) -> MutexGuard<'a, T> {
-        self.0.wait(guard).unwrap_or_else(PoisonError::into_inner)
+    /// Returns once [`wake`](Self::wake) has been called, even if that was earlier.
+    pub(crate) fn wait(&self) {
+        self.0.wait();
     }
 
-    pub(crate) fn notify_all(&self) {
-        self.0.notify_all();
+    pub(crate) fn wake(&self) {
+        self.0.get_or_init(|| ());
     }
 }
 
@@ -59,3 +92,37 @@ impl<F: FnMut()> Drop for Defer<F> {
 #[cold]
 #[inline]
 pub(crate) fn rarely() {}
+
+/// `thread_local!`, for values that are built at compile time.
+macro_rules! local {
+    ($($(#[$attribute:meta])* static $name:ident: $type:ty = $value:expr;)*) => {
+        thread_local! { $($(#[$attribute])* static $name: $type = const { $value };)* }
+    };
+}
+
+pub(crate) use local;
+
+/// Tells this thread from every other. Unlike a `ThreadId`, it can be had while a thread ends.
+#[inline]
+pub(crate) fn this_thread() -> ThreadKey {
+    static NEXT: std::sync::atomic::AtomicUsize = std::sync::atomic::AtomicUsize::new(1);
+    local!(
+        static KEY: Cell<usize> = Cell::new(0);
+    );
+    KEY.with(|key| {
+        if key.get() == 0 {
+            // Relaxed: the number publishes nothing.
+            key.set(NEXT.fetch_add(1, Ordering::Relaxed));
+        }
+        ThreadKey(key.get())
+    })
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct ThreadKey(usize);
+
+impl ThreadKey {
+    pub(crate) fn number(self) -> usize {
+        self.0
+    }
+}

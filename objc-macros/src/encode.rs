@@ -51,16 +51,16 @@ pub fn expand(mut item: DeriveInput) -> syn::Result<TokenStream> {
         unsafe impl #generics #runtime::Encode for #name #arguments #conditions {
             type Passing = #private::ByValue;
 
-            fn duplicate(&self) -> ::core::option::Option<Self> {
+            fn __duplicate(&self) -> ::core::option::Option<Self> {
                 #[allow(unused_imports)]
                 use #private::Lacks as _;
-                #private::Probe::<Self>::duplicate(self)
+                #private::Probe::<Self>::__duplicate(self)
             }
 
-            fn describe(&self, __formatter: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+            fn __describe(&self, __formatter: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
                 #[allow(unused_imports)]
                 use #private::Lacks as _;
-                #private::Probe::<Self>::describe(self, __formatter)
+                #private::Probe::<Self>::__describe(self, __formatter)
             }
 
             #layout
@@ -88,28 +88,28 @@ fn struct_items(fields: &Fields, name: Option<&Ident>) -> TokenStream {
     let (in_c, write) = match name.map(|name| name.unraw().to_string()) {
         Some(name) => (
             quote!(#private::InC::PLAIN #(.with_field(#fields.in_c))*),
-            quote!(#private::write_struct_encoding(__out, __place, #name, &[#(#fields.write_encoding),*])),
+            quote!(#private::write_struct_encoding(__out, __place, #name, &[#(#fields.__write_encoding),*])),
         ),
-        None => (quote!(#(#fields.in_c)*), quote!(#((#fields.write_encoding)(__out, __place))*)),
+        None => (quote!(#(#fields.in_c)*), quote!(#((#fields.__write_encoding)(__out, __place))*)),
     };
     quote! {
         const IN_C: #private::InC = #in_c;
 
-        fn write_encoding(__out: &mut #private::String, __place: #private::Place) {
+        fn __write_encoding(__out: &mut #private::String, __place: #private::Place) {
             #write;
         }
 
-        fn zero() -> ::core::option::Option<Self> {
+        fn __zero() -> ::core::option::Option<Self> {
             ::core::option::Option::Some(Self { #(#members: (#fields.zero)()?,)* })
         }
 
         #[allow(unused_unsafe)]
-        unsafe fn import(__place: *mut Self) -> ::core::primitive::bool {
+        unsafe fn __import(__place: *mut Self) -> ::core::primitive::bool {
             unsafe { true #(&& (#fields.import)(&raw mut (*__place).#members))* }
         }
 
         #[allow(unused_unsafe)]
-        unsafe fn export(__place: *mut Self) {
+        unsafe fn __export(__place: *mut Self) {
             unsafe { #((#fields.export)(&raw mut (*__place).#members);)* }
         }
     }
@@ -132,22 +132,22 @@ fn enum_items(data: &DataEnum, reprs: &[Ident]) -> Option<TokenStream> {
         quote! {
             const IN_C: #private::InC = #private::InC::CHECKED;
 
-            fn write_encoding(__out: &mut #private::String, __place: #private::Place) {
-                <#integer as #runtime::Encode>::write_encoding(__out, __place);
+            fn __write_encoding(__out: &mut #private::String, __place: #private::Place) {
+                <#integer as #runtime::Encode>::__write_encoding(__out, __place);
             }
 
-            fn zero() -> ::core::option::Option<Self> {
+            fn __zero() -> ::core::option::Option<Self> {
                 unsafe { #private::zero_variant() }
             }
 
-            unsafe fn import(__place: *mut Self) -> ::core::primitive::bool {
+            unsafe fn __import(__place: *mut Self) -> ::core::primitive::bool {
                 unsafe { #private::import_enum::<#integer, Self>(__place, &[#(::core::mem::ManuallyDrop::new(Self::#variants {})),*]) }
             }
         }
     });
     Some(quote! {
-        fn from_value(__value: #runtime::Value) -> ::core::option::Option<Self> {
-            match &*<#private::String as #runtime::Encode>::from_value(__value)? {
+        fn __from_value(__value: #runtime::Value) -> ::core::option::Option<Self> {
+            match &*<#private::String as #runtime::Encode>::__from_value(__value)? {
                 #(#names => ::core::option::Option::Some(Self::#variants {}),)*
                 _ => ::core::option::Option::None,
             }

@@ -78,6 +78,7 @@ pub fn objc_class(options: TokenStream, item: TokenStream) -> TokenStream {
 /// | Marker | Meaning |
 /// |---|---|
 /// | `#[objc_override]` on the method | Fail to compile unless it overrides one |
+/// | `#[objc_shadow]` on any function or property | It has an inherited method's Rust name, and is not meant to override that |
 /// | `#[objc_optional]` on a protocol's method | Classes need not have it; calling it gives an `Option` |
 /// | `#[objc_receiver]` on a class method's first parameter | That `&'static Class` is the class which got the message |
 /// | `#[objc_dealloc]`, instead of `#[objc_method]` | Run this `fn(&self)` when the object dies, before any field is dropped |

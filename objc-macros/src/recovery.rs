@@ -5,13 +5,14 @@ use syn::visit_mut::{self, VisitMut};
 use syn::{Meta, Signature, Type, parse_quote};
 
 use crate::attributes::is_named;
-use crate::method::{MARKERS, undeclared_lifetimes};
+use crate::method::{MARKERS, SHADOW, undeclared_lifetimes};
 use crate::tokens::refill;
 
 /// The item as plain Rust, so that each of our markers in it is not one more error.
 pub fn without_markers(tokens: TokenStream) -> TokenStream {
-    let is_marker =
-        |meta: Meta| MARKERS.iter().chain(&["objc_receiver", "objc_property"]).any(|name| is_named(&meta, name));
+    let is_marker = |meta: Meta| {
+        MARKERS.iter().chain(&["objc_receiver", "objc_property", SHADOW]).any(|name| is_named(&meta, name))
+    };
     let mut kept = Vec::new();
     for token in tokens {
         match (kept.last(), token) {

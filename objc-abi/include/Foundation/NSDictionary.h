@@ -4,7 +4,7 @@
 
 #include "NSObject.h"
 
-@interface NSDictionary<__covariant Key, __covariant Value> : NSObject
+@interface NSDictionary<__covariant Key, __covariant Value> : NSObject <NSCopying>
 @property(readonly) NSUInteger count;
 - (Value)objectForKey:(Key)key;
 - (Value)objectForKeyedSubscript:(Key)key;

@@ -11,7 +11,7 @@ FOUNDATION_EXPORT NSExceptionName const NSRangeException;
 FOUNDATION_EXPORT NSExceptionName const NSInvalidArgumentException;
 FOUNDATION_EXPORT NSExceptionName const NSInternalInconsistencyException;
 
-@interface NSException : NSObject
+@interface NSException : NSObject <NSCopying>
 /* `userInfo` is any object, or nil. */
 + (instancetype)exceptionWithName:(NSExceptionName)name reason:(NSString *)reason userInfo:(id)userInfo;
 - (instancetype)initWithName:(NSExceptionName)name reason:(NSString *)reason userInfo:(id)userInfo;

@@ -18,7 +18,7 @@
 - (void)getReturnValue:(void *)value;
 - (void)setReturnValue:(void *)value;
 
-/* Keeps the target and the objects among the arguments alive for as long as the invocation. */
+/* Retains the target and the objects among the arguments, and copies the C strings. */
 - (void)retainArguments;
 
 - (void)invoke;

@@ -5,7 +5,7 @@
 #include "NSObject.h"
 
 /* Adding anything but a string throws NSInvalidArgumentException. */
-@interface NSSet<__covariant Member> : NSObject
+@interface NSSet<__covariant Member> : NSObject <NSCopying>
 + (instancetype)set;
 + (instancetype)setWithObject:(Member)object;
 + (instancetype)setWithObjects:(Member)first, ... __attribute__((sentinel(0, 1)));

@@ -13,7 +13,7 @@ OBJC_EXPORT void (*_objc_load_callback)(Class cls, struct objc_category *categor
 OBJC_EXPORT id (*objc_proxy_lookup)(id receiver, SEL selector);
 OBJC_EXPORT IMP (*__objc_msg_forward2)(id receiver, SEL selector);
 
-/* Retains an object that counts its own references, for a weak load; nil if it is dying. */
+/* Asked on a weak load of an object that counts its own references: the object, not retained, or nil if it is dying. */
 OBJC_EXPORT id (*_objc_weak_load)(id object);
 
 /* Runs when nothing catches an exception. */

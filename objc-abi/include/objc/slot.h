@@ -22,4 +22,9 @@ struct objc_slot {
 OBJC_EXPORT struct objc_slot2 *objc_get_slot2(Class cls, SEL selector, uint64_t *version);
 OBJC_EXPORT struct objc_slot *objc_get_slot(Class cls, SEL selector);
 
+/* What sends compile to under -fobjc-legacy-dispatch. Only the slot's method is of use; it is never NULL. */
+struct objc_super;
+OBJC_EXPORT struct objc_slot *objc_msg_lookup_sender(__unsafe_unretained id *receiver, SEL selector, id sender);
+OBJC_EXPORT struct objc_slot *objc_slot_lookup_super(struct objc_super *target, SEL selector);
+
 #endif

@@ -4,12 +4,43 @@ use std::ffi::c_void;
 
 use objc_core::AnyObject;
 
-use super::{Stripes, autorelease, copy, release, retain};
+use objc_core::__abi::counts_by_message;
+
+use super::stripes::{Exclusive, Stripe, Stripes};
+use super::{autorelease, copy, release, retain};
 use crate::c::{CSel, Object};
 
-static OBJECT_LOCKS: Stripes = Stripes::new();
-/// Apart from those of objects, since copying a C++ value may use an atomic property.
-static VALUE_LOCKS: Stripes = Stripes::new();
+/// Each guards its ivars, and the list of their values that getters are retaining.
+pub(super) static OBJECT_LOCKS: Stripes<Vec<Loan>> = Stripes([const { Stripe::new(Vec::new()) }; _]);
+pub(super) static STRUCT_LOCKS: Stripes = Stripes([const { Stripe::new(()) }; _]);
+
+/// An object with a `retain` of its own is sent that outside the lock. Meanwhile a setter leaves its release to the getter.
+pub(super) struct Loan {
+    object: usize,
+    getters: usize,
+    releases: usize,
+}
+
+struct Borrower(*mut Object, &'static AnyObject);
+
+impl Drop for Borrower {
+    fn drop(&mut self) {
+        let Self(ivar, object) = *self;
+        let mut loans = OBJECT_LOCKS.lock(ivar);
+        let index = loans.iter().position(|loan| loan.object == object.as_ptr().addr()).expect("it is on loan");
+        loans[index].getters -= 1;
+        let releases = if loans[index].getters == 0 { loans.swap_remove(index).releases } else { 0 };
+        drop(loans);
+        for _ in 0..releases {
+            // SAFETY: a setter has left this reference to us.
+            unsafe { release(Some(object)) };
+        }
+    }
+}
+
+fn loan_of<'a>(loans: &'a mut [Loan], object: &AnyObject) -> Option<&'a mut Loan> {
+    loans.iter_mut().find(|loan| loan.object == object.as_ptr().addr())
+}
 
 fn ivar(object: &AnyObject, offset: isize) -> *mut Object {
     object.as_ptr().wrapping_byte_offset(offset).cast()
@@ -23,10 +54,20 @@ unsafe extern "C-unwind" fn objc_getProperty(object: Object, _: CSel, offset: is
     if is_atomic == 0 {
         return read();
     }
-    let lock = OBJECT_LOCKS.lock(ivar);
-    let value = retain(read());
-    drop(lock);
-    autorelease(value)
+    let mut loans = OBJECT_LOCKS.lock(ivar);
+    let value = read()?;
+    if !counts_by_message(value) {
+        let value = retain(Some(value));
+        drop(loans);
+        return autorelease(value);
+    }
+    match loan_of(&mut loans, value) {
+        Some(loan) => loan.getters += 1,
+        None => loans.push(Loan { object: value.as_ptr().addr(), getters: 1, releases: 0 }),
+    }
+    drop(loans);
+    let _borrower = Borrower(ivar, value);
+    autorelease(retain(Some(value)))
 }
 
 /// # Safety
@@ -35,11 +76,14 @@ unsafe extern "C-unwind" fn objc_getProperty(object: Object, _: CSel, offset: is
 unsafe fn set(object: Object, offset: isize, value: Object, is_atomic: bool, copies: bool) {
     let Some(ivar) = object.map(|object| ivar(object, offset)) else { return };
     let value = if copies { copy(value) } else { retain(value) };
-    let lock = is_atomic.then(|| OBJECT_LOCKS.lock(ivar));
+    let mut loans = is_atomic.then(|| OBJECT_LOCKS.lock(ivar));
     // SAFETY: the caller's promise; the ivar owned its old value.
     unsafe {
         let old = ivar.replace(value);
-        drop(lock);
+        if let Some(loan) = loans.as_mut().zip(old).and_then(|(loans, old)| loan_of(loans, old)) {
+            return loan.releases += 1;
+        }
+        drop(loans);
         release(old);
     }
 }
@@ -78,9 +122,9 @@ setters! {
 #[unsafe(no_mangle)]
 unsafe extern "C" fn objc_copyStruct(to: *mut u8, from: *const u8, size: usize, is_atomic: u8) {
     let mut sides = vec![to.cast_const(), from];
-    sides.sort_by_key(|side| VALUE_LOCKS.index(*side));
-    sides.dedup_by_key(|side| VALUE_LOCKS.index(*side));
-    let _locks: Vec<_> = sides.into_iter().filter(|_| is_atomic != 0).map(|side| VALUE_LOCKS.lock(side)).collect();
+    sides.sort_by_key(|side| STRUCT_LOCKS.index(*side));
+    sides.dedup_by_key(|side| STRUCT_LOCKS.index(*side));
+    let _locks: Vec<_> = sides.into_iter().filter(|_| is_atomic != 0).map(|side| STRUCT_LOCKS.lock(side)).collect();
     // SAFETY: the compiler's promise.
     unsafe { to.copy_from(from, size) }
 }
@@ -91,14 +135,14 @@ macro_rules! value_accessors {
     ($of_struct:ident, $of_cpp_object:ident, |$to:ident, $from:ident| $ivar:ident) => {
         #[unsafe(no_mangle)]
         unsafe extern "C" fn $of_struct($to: *mut u8, $from: *const u8, size: usize, is_atomic: u8) {
-            let _lock = (is_atomic != 0).then(|| VALUE_LOCKS.lock($ivar));
+            let _lock = (is_atomic != 0).then(|| STRUCT_LOCKS.lock($ivar));
             // SAFETY: the compiler's promise.
             unsafe { $to.copy_from($from, size) }
         }
 
         #[unsafe(no_mangle)]
         extern "C-unwind" fn $of_cpp_object($to: *mut c_void, $from: *const c_void, copy: CopyValue) {
-            let _lock = VALUE_LOCKS.lock($ivar);
+            let _lock = Exclusive::lock($ivar.addr());
             copy($to, $from);
         }
     };

@@ -4,28 +4,19 @@ mod accessors;
 mod associated;
 mod pools;
 mod returns;
+mod stripes;
 mod weak;
 
 use std::ffi::{c_int, c_void};
 
-use objc_core::__abi::{self, Flags, Ordinary};
+use objc_core::__abi::{self, Ordinary, counts_by_message};
 use objc_core::{AnyObject, sel};
-use spin::mutex::SpinMutex;
-use spin::relax::Yield;
 
-pub(crate) use associated::remove_associations;
 pub(crate) use pools::autorelease;
 pub(crate) use weak::WeakSlot;
 
 use crate::c::Object;
 use crate::send::{class_of, find, send};
-
-/// Whether the object overrides `retain`, `release` or `autorelease`, and so must be sent them.
-#[inline(always)]
-fn counts_by_message(object: &AnyObject) -> bool {
-    let has = |flag| object.stored_isa().is_some_and(|class| __abi::has_flag(class, flag));
-    has(Flags::COUNTS_BY_MESSAGE) && !has(Flags::UNCOUNTED)
-}
 
 #[inline(always)]
 pub(crate) fn retain(object: Option<&AnyObject>) -> Option<&AnyObject> {
@@ -35,7 +26,8 @@ pub(crate) fn retain(object: Option<&AnyObject>) -> Option<&AnyObject> {
         if counts_by_message(object) { unsafe { send!(object, "retain") } } else { Some(object) }
     }
     let Some(ordinary) = Ordinary::new(object?) else { return otherwise(object?) };
-    ordinary.retain();
+    // SAFETY: C releases what it retains.
+    unsafe { ordinary.retain() };
     object
 }
 
@@ -64,7 +56,10 @@ pub(crate) unsafe fn release(object: Option<&AnyObject>) {
 /// What a root class's `retain` does.
 #[unsafe(export_name = "objc_retain_fast_np")]
 pub(crate) extern "C-unwind" fn retain_in_header(object: Object) -> Object {
-    Ordinary::regardless(object?).into_iter().for_each(Ordinary::retain);
+    if let Some(counted) = Ordinary::regardless(object?) {
+        // SAFETY: C releases what it retains.
+        unsafe { counted.retain() };
+    }
     object
 }
 
@@ -95,7 +90,12 @@ fn copy(object: Object) -> Object {
 
 /// The object or, for a block on the stack, a copy that lasts until the innermost pool ends.
 pub(crate) fn off_the_stack(object: Object) -> Object {
-    if __abi::has_flag(class_of(object?), Flags::TRANSIENT) { autorelease(copy(object)) } else { object }
+    if __abi::is_on_stack(object?) { autorelease(copy(object)) } else { object }
+}
+
+/// Holds every spin lock, so that a fork copies none that another thread has.
+pub(crate) fn hold_spin_locks() -> impl Sized {
+    (weak::LOCKS.lock_all(), accessors::OBJECT_LOCKS.lock_all(), accessors::STRUCT_LOCKS.lock_all())
 }
 
 /// A reference that C owns through us, on whichever threads it uses the object.
@@ -116,34 +116,6 @@ impl Drop for Strong {
     fn drop(&mut self) {
         // SAFETY: this owns a reference.
         unsafe { release(Some(self.0)) }
-    }
-}
-
-/// Locks that many addresses share, for weak references and atomic properties. They are held for a few
-/// instructions, so they spin, which takes one atomic operation where a `Mutex` takes two.
-struct Stripes([Stripe; 64]);
-
-#[repr(align(64))]
-struct Stripe(SpinMutex<(), Yield>);
-
-impl Stripes {
-    const fn new() -> Self {
-        Self([const { Stripe(SpinMutex::new(())) }; _])
-    }
-
-    #[inline]
-    fn index<T>(&self, address: *const T) -> usize {
-        (address.addr() >> 3 ^ address.addr() >> 9) % self.0.len()
-    }
-
-    #[inline]
-    fn try_lock<T>(&self, address: *const T) -> Option<impl Drop> {
-        self.0[self.index(address)].0.try_lock()
-    }
-
-    #[inline]
-    fn lock<T>(&self, address: *const T) -> impl Drop {
-        self.0[self.index(address)].0.lock()
     }
 }
 
@@ -185,7 +157,9 @@ extern "C" fn object_getRetainCount_np(object: Object) -> usize {
 
 #[unsafe(no_mangle)]
 extern "C" fn objc_sync_enter(object: Object) -> c_int {
-    object.map(__abi::enter_lock);
+    if let Some(object) = object {
+        __abi::enter_lock(object.as_ptr().addr());
+    }
     0
 }
 
@@ -193,5 +167,5 @@ extern "C" fn objc_sync_enter(object: Object) -> c_int {
 extern "C" fn objc_sync_exit(object: Object) -> c_int {
     const NOT_OWNING_THREAD: c_int = -1;
     // SAFETY: C pairs this call with its `objc_sync_enter`.
-    if object.is_none_or(|object| unsafe { __abi::exit_lock(object) }) { 0 } else { NOT_OWNING_THREAD }
+    if object.is_none_or(|object| unsafe { __abi::exit_lock(object.as_ptr().addr()) }) { 0 } else { NOT_OWNING_THREAD }
 }

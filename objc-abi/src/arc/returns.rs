@@ -44,9 +44,11 @@ extern "C-unwind" fn offer(object: Object, return_address: usize) -> Object {
 
 extern "C-unwind" fn retain_and_offer(object: Object, return_address: usize) -> Object {
     let Some(ordinary) = Ordinary::new(object?) else { return offer(retain(object), return_address) };
-    ordinary.retain();
-    // SAFETY: the reference just counted.
-    __abi::autorelease_marked(unsafe { __abi::id_from_raw(object?) }, return_address);
+    // SAFETY: the pool takes the reference that is counted here.
+    unsafe {
+        ordinary.retain();
+        __abi::autorelease_marked(__abi::id_from_raw(object?), return_address);
+    }
     object
 }
 

@@ -7,13 +7,21 @@ use std::ptr::NonNull;
 use objc_core::__abi::{self, Ordinary};
 use objc_core::{AnyObject, Weak};
 
-use super::{Stripes, autorelease, counts_by_message};
+use super::stripes::{Exclusive, Stripe, Stripes};
+use super::{autorelease, counts_by_message, retain};
 use crate::c::{Object, give, hook};
 
-hook!(_objc_weak_load: fn(&AnyObject) -> Object);
+hook!(
+/// Says whether an object that counts for itself is alive, by returning it or nil. It does not retain it.
+_objc_weak_load: fn(&AnyObject) -> Object);
 
 /// A variable is read and written under its lock, since C may use it from several threads.
-static LOCKS: Stripes = Stripes::new();
+pub(super) static LOCKS: Stripes = Stripes([const { Stripe::new(()) }; _]);
+
+/// Keeps an object that counts for itself from being ended between the hook's answer and the retain.
+fn lock_life(object: &AnyObject) -> Exclusive {
+    Exclusive::lock(object.as_ptr().addr() + 1)
+}
 
 #[repr(transparent)]
 pub(crate) struct WeakSlot(UnsafeCell<Option<NonNull<AnyObject>>>);
@@ -76,7 +84,10 @@ impl WeakSlot {
         });
         match (loaded, _objc_weak_load.get()) {
             (Ok(object), _) => object.map(give),
-            (Err((_memory, object)), Some(hook)) => hook(unless_dying(Some(object))?),
+            (Err((_memory, object)), Some(hook)) => {
+                let _life = lock_life(object);
+                retain(hook(unless_dying(Some(object))?))
+            }
             (Err((weak, _)), None) => weak.upgrade().map(give),
         }
     }
@@ -130,6 +141,7 @@ extern "C" fn objc_destroyWeak(location: &WeakSlot) {
 /// A root class that counts for itself calls this before `dealloc`. Says whether the object may now be disposed of.
 #[unsafe(no_mangle)]
 unsafe extern "C" fn objc_delete_weak_refs(object: Object) -> bool {
+    let _life = object.filter(|object| counts_by_message(object)).map(lock_life);
     let is_unowned = |object: &&AnyObject| counts_by_message(object) || object.retain_count() == Some(0);
     // SAFETY: the caller is about to dispose of it.
     object.filter(is_unowned).map(|object| unsafe { __abi::mark_dying(object) }).is_some()

@@ -27,7 +27,7 @@ pub(crate) fn register_classes() {
 /// The classes of heap, stack and global blocks.
 fn classes() -> [&'static Class; 3] {
     static CLASSES: OnceLock<[&Class; 3]> = OnceLock::new();
-    let root = NSObject::class();
+
     *CLASSES.get_or_init(|| {
         [
             (&raw mut HEAP, "_NSConcreteMallocBlock", Instances::Sized(end)),
@@ -35,8 +35,8 @@ fn classes() -> [&'static Class; 3] {
             (&raw mut GLOBAL, "_NSConcreteGlobalBlock", Instances::Static),
         ]
         .map(|(place, name, instances)| {
-            // SAFETY: each place is used once, and `NSObject` has no fields.
-            let class = unsafe { build_builtin_class(place.cast(), name, Some(root), instances) };
+            // SAFETY: each place is used once.
+            let class = unsafe { build_builtin_class(place.cast(), name, instances) };
             class.add_method(sel!("copyWithZone:"), copy_with_zone).expect("the class is new");
             class
         })

@@ -6,16 +6,16 @@ use std::collections::BTreeMap;
 use std::ffi::{c_char, c_void};
 use std::mem::{self, ManuallyDrop, MaybeUninit};
 use std::ptr;
-use std::sync::Mutex;
+
 use std::thread::{self, ThreadId};
 
+use objc_core::__abi::Mutex;
 use objc_core::__abi::{BlockValue, id_from_raw, type_info, type_mismatch};
 use objc_core::{AnyObject, Arguments, Id, ObjectType, Signature};
 
 use super::classes;
 use super::literal::{Descriptor, HAS_HELPERS, HAS_SIGNATURE, Helpers, Literal, RETURNS_IN_MEMORY, RawBlock};
 use super::signature::block_types;
-use crate::c::lock;
 use crate::failure::raise;
 
 /// The arguments of a [`Block`](super::Block): a tuple of up to 12 owned values that C can pass.
@@ -89,7 +89,7 @@ arities!([] A0 a0 A1 a1 A2 a2 A3 a3 A4 a4 A5 a5 A6 a6 A7 a7 A8 a8 A9 a9 A10 a10 
 /// `value` holds a value of the C type for `T`.
 pub(super) unsafe fn import<T: BlockValue>(mut value: MaybeUninit<T>) -> Option<T> {
     // SAFETY: the caller's promise; `import` makes it valid or refuses.
-    unsafe { T::import(value.as_mut_ptr()).then(|| value.assume_init()) }
+    unsafe { T::__import(value.as_mut_ptr()).then(|| value.assume_init()) }
 }
 
 fn refuse_argument<T: BlockValue>() -> T {
@@ -127,7 +127,7 @@ impl<F> Closure<F> {
             // The closure may release the caller's only reference.
             let _alive = (*this.cast::<AnyObject>()).retain();
             let mut result = MaybeUninit::new(call(&(*this).body));
-            R::export(result.as_mut_ptr());
+            R::__export(result.as_mut_ptr());
             result
         }
     }
@@ -160,7 +160,7 @@ unsafe impl Sync for ClosureDescriptor {}
 /// Rust has no generic statics, so each type of closure finds its descriptor in a table.
 fn descriptor<F: 'static, A: BlockArguments, R: BlockValue>() -> &'static ClosureDescriptor {
     static DESCRIPTORS: Mutex<BTreeMap<TypeId, &ClosureDescriptor>> = Mutex::new(BTreeMap::new());
-    lock(&DESCRIPTORS).entry(TypeId::of::<(F, A, R)>()).or_insert_with(|| {
+    DESCRIPTORS.lock().entry(TypeId::of::<(F, A, R)>()).or_insert_with(|| {
         let signature = block_types(Signature::of::<A, R>());
         // Only x86-64 needs the flag, where this is the rule for every type that Rust has.
         let in_memory = cfg!(target_arch = "x86_64") && size_of::<R>() > 16;

@@ -34,7 +34,10 @@ pub(super) unsafe extern "C-unwind" fn _Block_copy(block: *const c_void) -> *mut
         None => ptr::null_mut(),
         // Like `objc_retain`, this tolerates a block that is being deallocated.
         Some(block) if block.has(ON_HEAP) => {
-            Ordinary::regardless(block.object()).into_iter().for_each(Ordinary::retain);
+            if let Some(counted) = Ordinary::regardless(block.object()) {
+                // SAFETY: C releases what it copies.
+                unsafe { counted.retain() };
+            }
             block.as_ptr().cast()
         }
         Some(block) => id_into_raw(copy(block)).as_ptr().cast(),

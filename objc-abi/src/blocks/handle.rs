@@ -190,32 +190,32 @@ unsafe impl<A: BlockArguments, R: BlockValue> Encode for Block<A, R> {
     type Passing = ByValue;
     const IN_C: InC = BLOCK_IN_C;
 
-    fn write_encoding(out: &mut String, _: Place) {
+    fn __write_encoding(out: &mut String, _: Place) {
         out.push_str("@?");
     }
 
-    fn duplicate(&self) -> Option<Self> {
+    fn __duplicate(&self) -> Option<Self> {
         Some(self.clone())
     }
 
-    fn describe(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    fn __describe(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Debug::fmt(self, f)
     }
 
-    fn into_value(self) -> Value {
+    fn __into_value(self) -> Value {
         Value::Object(self.object)
     }
 
-    fn from_value(value: Value) -> Option<Self> {
+    fn __from_value(value: Value) -> Option<Self> {
         Self::from_object(value.as_object()?).ok()
     }
 
-    unsafe fn import(place: *mut Self) -> bool {
+    unsafe fn __import(place: *mut Self) -> bool {
         // SAFETY: C passed nil or a block, and its declaration says which arguments that takes.
         unsafe { Self::from_ptr(place.cast::<*const c_void>().read()).map(|block| place.write(block)).is_ok() }
     }
 
-    unsafe fn export(place: *mut Self) {
+    unsafe fn __export(place: *mut Self) {
         // SAFETY: the caller gives the reference up.
         autorelease(unsafe { place.read() }.object);
     }

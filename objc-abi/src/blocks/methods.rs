@@ -2,14 +2,14 @@
 
 use std::collections::BTreeMap;
 use std::ffi::c_void;
-use std::sync::Mutex;
 
+use objc_core::__abi::Mutex;
 use objc_core::{AnyObject, Imp};
 
 use super::copying::_Block_copy;
 use super::literal::{HAS_SIGNATURE, RETURNS_IN_MEMORY, RawBlock};
 use crate::arc::Strong;
-use crate::c::{Object, lock};
+use crate::c::Object;
 use crate::machine::{free_trampoline, trampoline};
 
 /// The block behind each IMP, by the IMP's address.
@@ -23,19 +23,19 @@ unsafe extern "C-unwind" fn imp_implementationWithBlock(block: *const c_void) ->
         (Strong(copy), RawBlock::of(copy))
     };
     let imp = trampoline(block.as_ptr().cast(), block.invoke(), block.has(HAS_SIGNATURE | RETURNS_IN_MEMORY));
-    lock(&BLOCKS).insert(imp as usize, copy);
+    BLOCKS.lock().insert(imp as usize, copy);
     Some(imp)
 }
 
 #[unsafe(no_mangle)]
 extern "C" fn imp_getBlock(imp: Option<Imp>) -> Object {
-    lock(&BLOCKS).get(&(imp? as usize)).map(|block| block.0)
+    BLOCKS.lock().get(&(imp? as usize)).map(|block| block.0)
 }
 
 #[unsafe(no_mangle)]
 unsafe extern "C-unwind" fn imp_removeBlock(imp: Option<Imp>) -> bool {
     let Some(imp) = imp else { return false };
-    let block = lock(&BLOCKS).remove(&(imp as usize));
+    let block = BLOCKS.lock().remove(&(imp as usize));
     // SAFETY: the caller has finished with the IMP.
     block.is_some() && unsafe { free_trampoline(imp) }
 }

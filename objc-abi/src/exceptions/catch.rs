@@ -1,14 +1,14 @@
 //! Throwing and catching from Rust.
 
-use std::arch::naked_asm;
-use std::ffi::{c_int, c_void};
+use std::ffi::c_void;
 use std::{fmt, ptr};
 
 use objc_core::{AnyObject, Id, ObjectType};
 
 use super::cxx;
-use super::flight::{Flight, objc_exception_throw};
-use super::unwinder::*;
+use super::flight::{Flight, catching_frame};
+use super::throw::objc_exception_throw;
+use super::unwinder::{_Unwind_DeleteException, Header};
 
 /// An Objective-C exception that [`catch`] stopped.
 #[derive(Clone, Debug)]
@@ -74,8 +74,10 @@ pub fn catch<R>(body: impl FnOnce() -> R) -> Result<R, Exception> {
 }
 
 fn run_catching(mut body: &mut dyn FnMut()) -> Result<(), Exception> {
+    /// # Safety
+    /// `body` points at a `&mut dyn FnMut()`.
     unsafe extern "C-unwind" fn run(body: *mut c_void) -> *mut Header {
-        // SAFETY: this is the pointer made below.
+        // SAFETY: `run_catching` passes the address of its own `body`, and waits for this call.
         unsafe { (*body.cast::<&mut dyn FnMut()>())() };
         ptr::null_mut()
     }
@@ -98,76 +100,6 @@ fn run_catching(mut body: &mut dyn FnMut()) -> Result<(), Exception> {
         }
         cxx::count_in_flight(header, -1);
         let caught = Caught(header);
-        Err(Exception(Flight::of(caught.0).and_then(|flight| flight.object.as_ref()).map(ObjectType::retain)))
+        Err(Exception(Flight::object_in(caught.0).and_then(|object| object.as_ref()).map(ObjectType::retain)))
     }
-}
-
-/// Claims our own exceptions, and resumes [`catching_frame`] as if its call had returned the header.
-unsafe extern "C" fn personality(
-    _: c_int,
-    actions: Actions,
-    _: u64,
-    header: *mut Header,
-    frame: *mut Context,
-) -> Reason {
-    // SAFETY: the unwinder passes a live exception and the frame.
-    unsafe {
-        if Flight::of(header).is_none() {
-            CONTINUE_UNWIND
-        } else if actions & SEARCH_PHASE != 0 {
-            HANDLER_FOUND
-        } else {
-            _Unwind_SetGR(frame, EXCEPTION_REGISTER, header.expose_provenance());
-            INSTALL_CONTEXT
-        }
-    }
-}
-
-#[cfg(target_arch = "x86_64")]
-macro_rules! call_second_argument {
-    () => {
-        "push rax
-        .cfi_def_cfa_offset 16
-        call rsi
-        pop rcx
-        .cfi_def_cfa_offset 8
-        ret"
-    };
-}
-
-#[cfg(target_arch = "aarch64")]
-macro_rules! call_second_argument {
-    () => {
-        "stp x29, x30, [sp, #-16]!
-        .cfi_def_cfa_offset 16
-        .cfi_offset x29, -16
-        .cfi_offset x30, -8
-        mov x29, sp
-        blr x1
-        ldp x29, x30, [sp], #16
-        .cfi_def_cfa_offset 0
-        .cfi_restore x29
-        .cfi_restore x30
-        ret"
-    };
-}
-
-/// Returns `function(data)`, or the exception that left it.
-#[unsafe(naked)]
-unsafe extern "C-unwind" fn catching_frame(
-    data: *mut c_void,
-    function: unsafe extern "C-unwind" fn(*mut c_void) -> *mut Header,
-) -> *mut Header {
-    naked_asm!(
-        // The unwind table is read-only, so it reaches the personality through a word that the loader can relocate.
-        ".pushsection .data.rel.ro.objc_catch, \"aw\"",
-        ".balign 8",
-        ".Lobjc_catch_personality: .quad {personality}",
-        ".popsection",
-        ".cfi_startproc",
-        ".cfi_personality 0x9b, .Lobjc_catch_personality",
-        call_second_argument!(),
-        ".cfi_endproc",
-        personality = sym personality,
-    )
 }

@@ -90,21 +90,25 @@ fn fixed_size(encoding: u8) -> Result<usize, Unreadable> {
     }
 }
 
-/// Each method is safe to call where the area holds what it reads.
+/// A position in a data area.
 struct Reader(*const u8);
 
 impl Reader {
+    /// # Safety
+    /// The area has a `T` here.
     unsafe fn read<T>(&mut self) -> T {
         let place = self.0.cast::<T>();
         self.0 = place.wrapping_add(1).cast();
-        // SAFETY: the caller's promise.
+        // SAFETY: the `T` is inside the area, which is never written.
         unsafe { place.read_unaligned() }
     }
 
+    /// # Safety
+    /// The area has a LEB128 number here.
     unsafe fn leb128(&mut self, signed: bool) -> usize {
         let (mut value, mut shift) = (0, 0);
         loop {
-            // SAFETY: the caller's promise.
+            // SAFETY: the number goes on until a byte lacks its top bit.
             let byte: u8 = unsafe { self.read() };
             value |= usize::from(byte & 0x7f).unbounded_shl(shift);
             shift += 7;
@@ -115,14 +119,19 @@ impl Reader {
     }
 
     /// Reads a distance, and returns the address that it leads to.
+    ///
+    /// # Safety
+    /// The area has a LEB128 number here.
     unsafe fn end_of_table(&mut self) -> *const u8 {
-        // SAFETY: the caller's promise.
+        // SAFETY: a distance is a LEB128 number.
         let distance = unsafe { self.leb128(false) };
         self.0.wrapping_add(distance)
     }
 
+    /// # Safety
+    /// The area has a number of this encoding here.
     unsafe fn number(&mut self, encoding: u8) -> Result<usize, Unreadable> {
-        // SAFETY: the caller's promise.
+        // SAFETY: the low bits of the encoding give the type of the number that is here.
         Ok(unsafe {
             match encoding & 0x0f {
                 0x0 | 0x4 | 0xc => self.read(),
@@ -137,13 +146,15 @@ impl Reader {
         })
     }
 
+    /// # Safety
+    /// The area has a pointer of this encoding here.
     unsafe fn pointer(&mut self, encoding: u8) -> Result<usize, Unreadable> {
         let base = match encoding & 0x70 {
             0 => 0,
             RELATIVE_TO_ITSELF => self.0.addr(),
             _ => return Err(Unreadable),
         };
-        // SAFETY: the caller's promise, which covers the word that an indirect pointer leads to.
+        // SAFETY: a pointer is stored as a number, and an indirect one leads to a word of the same image.
         unsafe {
             Ok(match self.number(encoding)? {
                 0 => 0,

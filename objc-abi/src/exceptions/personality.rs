@@ -1,62 +1,107 @@
 //! Tells the unwinder what a compiled frame does with an exception.
 
+use std::cell::Cell;
 use std::ffi::{CStr, c_int, c_void};
-use std::iter;
+use std::{iter, ptr};
 
 use objc_core::__abi::class_of;
 use objc_core::Class;
 
-use super::boxing;
-use super::cxx::{Library, TypeInfo};
-use super::flight::Flight;
+use super::cxx::Library;
+use super::flight::{Flight, TypeInfo, carried_by};
 use super::lsda::{self, Landing, Unreadable};
+use super::throw::{LAST_LIBRARY, raise_or_abort, wrap, wrapper_class};
 use super::unwinder::*;
 use crate::failure::abort;
 
+/// Objective-C frames, whose caught types are the names of classes.
+///
+/// # Safety
+/// Only the unwinder calls it, for such a frame.
 #[unsafe(no_mangle)]
-unsafe extern "C" fn __gnustep_objc_personality_v0(
+unsafe extern "C-unwind" fn __gnustep_objc_personality_v0(
     _version: c_int,
     actions: Actions,
     exception_class: u64,
     header: *mut Header,
     context: *mut Context,
 ) -> Reason {
-    // SAFETY: the unwinder passes a live exception and a frame of compiled Objective-C, whose caught types are names.
+    // SAFETY: the unwinder passes a live exception, which keeps its object, and a frame whose caught types are strings.
     unsafe {
-        let flight = Flight::of(header);
-        let box_class = if flight.is_none() { boxing::box_class(exception_class) } else { None };
-        let thrown = flight.map(|flight| flight.object.as_ref().and_then(class_of)).or(box_class.map(Some));
+        take_over_search(actions, header, false);
+        let object = Flight::object_in(header);
+        let wrapper = if object.is_none() { wrapper_class(exception_class) } else { None };
+        let thrown = object.map(|object| object.as_ref().and_then(class_of)).or(wrapper.map(Some));
         let catches = |name: *const _| thrown.is_some_and(|class| clause_catches(CStr::from_ptr(name), class));
-        decide(actions, context, find_landing(context, |name| catches(name.cast())), |landing| match box_class {
-            Some(class) if !landing.caught_type.is_null() => boxing::wrap(class, header),
+        decide(actions, context, find_landing(context, |name| catches(name.cast())), |landing| match wrapper {
+            Some(class) if !landing.caught_type.is_null() => wrap(class, header),
             _ => header,
         })
     }
 }
 
 /// Objective-C++ frames, whose caught types are C++'s. The C++ library deals with all but our own exceptions.
+///
+/// # Safety
+/// Only the unwinder calls it, for such a frame.
 #[unsafe(no_mangle)]
-unsafe extern "C" fn __gnustep_objcxx_personality_v0(
+unsafe extern "C-unwind" fn __gnustep_objcxx_personality_v0(
     version: c_int,
     actions: Actions,
     exception_class: u64,
     header: *mut Header,
     context: *mut Context,
 ) -> Reason {
-    let Some(library) = Library::find() else {
-        abort("exceptions in Objective-C++ need libstdc++, linked dynamically")
-    };
-    // SAFETY: the unwinder passes a live exception and a frame of compiled Objective-C++.
+    // SAFETY: the unwinder passes a live exception, which keeps its object, and a frame whose caught types are
+    // `std::type_info`s.
     unsafe {
-        library.notice_rethrow(header);
-        let Some(&mut Flight { object, .. }) = Flight::of(header) else {
-            return (library.personality)(version, actions, exception_class, header, context);
+        let library = Library::used_by(_Unwind_GetRegionStart(context));
+        take_over_search(actions, header, library.is_some_and(|library| library.notice_rethrow(header)));
+        let object = Flight::object_in(header);
+        if let (None, Some(library)) = (object, library) {
+            LAST_LIBRARY.set(Some(library));
+            return (library.0.personality)(version, actions, exception_class, header, context);
+        }
+        // A program whose frames only clean up may have linked none of the library's exception support.
+        let require_library = || {
+            library.unwrap_or_else(|| {
+                abort("a handler in Objective-C++ needs the C++ library's `__cxa_` symbols, which the link has hidden")
+            })
         };
-        let thrown = object.as_ref().and_then(class_of);
-        let catches = |caught: &TypeInfo| caught.class_name().is_some_and(|name| clause_catches(name, thrown));
-        decide(actions, context, find_landing(context, |caught| catches(&*caught.cast())), |landing| {
-            if landing.clause == 0 { header } else { library.carry(header, object) }
+        let catches = |caught: *const c_void| {
+            let Some(object) = object else {
+                require_library();
+                return false;
+            };
+            let name = (*caught.cast::<TypeInfo>()).class_name();
+            name.is_some_and(|name| clause_catches(name, object.as_ref().and_then(class_of)))
+        };
+        decide(actions, context, find_landing(context, catches), |landing| {
+            if landing.clause == 0 { header } else { require_library().carry(header) }
         })
+    }
+}
+
+/// Starts the search for a handler again from here, if whoever started it would mishandle finding none.
+///
+/// That is so of a `@finally` in Objective-C++, which would run off its end, and of C++ code that rethrows a carrier,
+/// which would not call Objective-C's handler for uncaught exceptions. A search changes nothing and holds no lock, so
+/// the first one can be abandoned.
+///
+/// # Safety
+/// The unwinder has called the personality for `header` with these `actions`.
+unsafe fn take_over_search(actions: Actions, header: *mut Header, is_from_finally: bool) {
+    thread_local! {
+        /// The exception that this function has raised, until its search is over.
+        static SEARCHING: Cell<*mut Header> = const { Cell::new(ptr::null_mut()) };
+    }
+    // SAFETY: this thread is unwinding with the exception, so it is live.
+    unsafe {
+        if actions & SEARCH_PHASE == 0 {
+            SEARCHING.set(ptr::null_mut());
+        } else if (is_from_finally || carried_by(header).is_some()) && SEARCHING.replace(header) != header {
+            raise_or_abort(header);
+        }
     }
 }
 
@@ -73,7 +118,7 @@ unsafe fn find_landing(
     context: *mut Context,
     catches: impl Fn(*const c_void) -> bool,
 ) -> Result<Option<Landing>, Unreadable> {
-    // SAFETY: the caller's promise.
+    // SAFETY: the data area and the region's start both come from this frame, so they belong to one function.
     unsafe {
         let area = _Unwind_GetLanguageSpecificData(context);
         if area.is_null() {
@@ -99,10 +144,10 @@ unsafe fn decide(
     match landing {
         Err(Unreadable) => FATAL_PHASE1_ERROR,
         Ok(Some(landing)) if actions & SEARCH_PHASE == 0 => {
-            // SAFETY: the caller's promise.
+            // SAFETY: the frame is being unwound, and its own table says that a landing pad is at this address.
             unsafe {
-                _Unwind_SetGR(context, EXCEPTION_REGISTER, arrive(&landing).expose_provenance());
-                _Unwind_SetGR(context, CLAUSE_REGISTER, landing.clause);
+                set_register(context, EXCEPTION_REGISTER, arrive(&landing).expose_provenance());
+                set_register(context, CLAUSE_REGISTER, landing.clause);
                 _Unwind_SetIP(context, landing.address);
             }
             INSTALL_CONTEXT

@@ -1,6 +1,8 @@
 //! The system unwinder's interface, as the Itanium C++ ABI defines it.
 
-use std::ffi::c_int;
+use std::ffi::{c_int, c_void};
+use std::ptr;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 /// `_Unwind_Exception`: the part of an exception that every language shares.
 #[repr(C, align(16))]
@@ -43,5 +45,28 @@ unsafe extern "C" {
     pub(super) fn _Unwind_GetRegionStart(context: *mut Context) -> usize;
     pub(super) fn _Unwind_GetIPInfo(context: *mut Context, is_before_instruction: &mut c_int) -> usize;
     pub(super) fn _Unwind_SetIP(context: *mut Context, address: usize);
-    pub(super) fn _Unwind_SetGR(context: *mut Context, register: c_int, value: usize);
+    fn _Unwind_SetGR(context: *mut Context, register: c_int, value: usize);
+    fn _Unwind_Backtrace(visit: extern "C" fn(*mut Context, *mut c_void) -> Reason, data: *mut c_void) -> Reason;
+}
+
+/// Sets a register for the landing pad of `context`.
+///
+/// # Safety
+/// `context` is the frame being unwound.
+pub(super) unsafe fn set_register(context: *mut Context, register: c_int, value: usize) {
+    // With `-static-libgcc`, the program throws through an unwinder of its own. GCC's shared one, which we call, aborts
+    // here unless it has learnt the sizes of the registers by starting a walk of the stack.
+    static HAS_WALKED: AtomicBool = AtomicBool::new(false);
+    extern "C" fn stop(_: *mut Context, _: *mut c_void) -> Reason {
+        FATAL_PHASE1_ERROR
+    }
+    // SAFETY: the walk only reads this thread's stack, and the frame is live until its personality returns.
+    unsafe {
+        // Acquire and release pair with each other, so that those sizes are seen.
+        if !HAS_WALKED.load(Ordering::Acquire) {
+            _Unwind_Backtrace(stop, ptr::null_mut());
+            HAS_WALKED.store(true, Ordering::Release);
+        }
+        _Unwind_SetGR(context, register, value);
+    }
 }

@@ -47,6 +47,21 @@ impl NSKeyValueChange {
         entries(self).count()
     }
 
+    #[objc_method]
+    fn copy_with_zone(&self, _zone: *mut std::ffi::c_void) -> Id<NSKeyValueChange> {
+        self.retain()
+    }
+
+    #[objc_method]
+    fn is_equal(&self, other: &AnyObject) -> bool {
+        other.downcast_ref().is_some_and(|other| entries(self).eq(entries(other)))
+    }
+
+    #[objc_method(hash)]
+    fn hash_value(&self) -> usize {
+        entries(self).count()
+    }
+
     #[objc_method(description)]
     fn describe_entries(&self) -> Id<NSString> {
         let entries: String = entries(self).map(|(key, value)| format!(" {key} = {value:?};")).collect();

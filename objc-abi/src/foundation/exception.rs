@@ -143,6 +143,11 @@ impl NSException {
         user_info.map_or(std::ptr::null_mut(), |object| object.0.as_ptr())
     }
 
+    #[objc_method]
+    fn copy_with_zone(&self, _zone: *mut std::ffi::c_void) -> Id<NSException> {
+        self.retain()
+    }
+
     #[objc_method(raise)]
     fn throw_self(&self) {
         throw(self)

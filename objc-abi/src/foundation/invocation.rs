@@ -1,18 +1,20 @@
 //! `NSInvocation` and `NSMethodSignature` as C uses them: values are bytes, and indices count the target and selector.
 
-use std::ffi::{CStr, c_char};
+use std::ffi::{CStr, CString, c_char};
 use std::slice;
 
+use objc_core::__abi::Mutex;
 use objc_core::encoding::Encoding;
 use objc_core::prelude::*;
-use objc_core::{__abi, Imp, NSMethodSignature};
+use objc_core::{__abi, Imp, NSMethodSignature, TypeInfo};
 
 use super::lend;
 use super::throw_invalid_argument;
-use crate::c::{CSel, Object, Text, intern};
+use crate::c::{CSel, Object, Text};
 use crate::failure::OrRaise;
 use crate::invocation::{Target, invoke, keepable};
 use crate::machine::CallLayout;
+use crate::names::intern;
 use crate::reflection::define;
 use crate::send::{imp, substitute};
 use crate::types::Types;
@@ -50,6 +52,16 @@ impl NSMethodSignature {
     #[objc_method]
     fn method_return_type(&self) -> *const c_char {
         text(types_of(self).result())
+    }
+
+    #[objc_method]
+    fn is_equal(&self, other: &AnyObject) -> bool {
+        other.downcast_ref().is_some_and(|other| types_of(self).text == types_of(other).text)
+    }
+
+    #[objc_method(hash)]
+    fn hash_value(&self) -> usize {
+        std::ptr::from_ref(types_of(self)).addr()
     }
 
     #[objc_method]
@@ -98,9 +110,9 @@ pub(super) fn start() {
     ];
     // SAFETY: each has its encoding.
     unsafe {
-        methods
-            .into_iter()
-            .for_each(|(selector, types, imp)| _ = define(NSInvocation::class(), selector, imp, types, true));
+        for (selector, types, imp) in methods {
+            define(NSInvocation::class(), selector, imp, types, true);
+        }
         define(
             NSMethodSignature::class().isa(),
             sel!(signatureWithObjCTypes:),
@@ -139,9 +151,43 @@ extern "C-unwind" fn set_target(this: &NSInvocation, _: CSel, target: Object) {
     Target::of(this).set(target, false);
 }
 
-/// The arguments are retained anyway.
-extern "C-unwind" fn retain_arguments(this: &NSInvocation) {
-    Target::of(this).set(Target::of(this).get(), true);
+/// Objects among the arguments are retained anyway. This adds the target, and copies C strings from now on.
+unsafe extern "C-unwind" fn retain_arguments(this: &NSInvocation) {
+    let (target, types) = (Target::of(this), Types::of_signature(this.signature()));
+    if !target.retains() {
+        target.set(target.get(), true);
+        for index in (2..types.argument_count()).filter(|index| is_c_string(types.argument(*index))) {
+            let mut pointer = [0; size_of::<Text>()];
+            // SAFETY: the argument is a pointer, and the sender has kept its string alive until now.
+            unsafe {
+                get_argument(this, CSel::NULL, pointer.as_mut_ptr(), index.cast_signed());
+                set_argument(this, CSel::NULL, pointer.as_ptr(), index.cast_signed());
+            }
+        }
+    }
+}
+
+fn is_c_string(encoding: Option<&Encoding>) -> bool {
+    encoding.is_some_and(|encoding| *encoding.unqualified() == Encoding::CString)
+}
+
+/// The C strings that an invocation has copied. A pointer to any may have been given out, so all stay until it dies.
+#[derive(Default)]
+struct Strings(Mutex<Vec<CString>>);
+
+/// The bytes of a value as the invocation keeps it, with a copy in place of what would not last.
+///
+/// # Safety
+/// `bytes` hold a value of this type.
+unsafe fn kept(this: &NSInvocation, of: &TypeInfo, encoding: Option<&Encoding>, bytes: &[u8]) -> Vec<u8> {
+    let is_copied = is_c_string(encoding) && Target::of(this).retains();
+    // SAFETY: the bytes are a value of the type, and so are null or a string if that is `char *`.
+    let text = is_copied.then(|| unsafe { bytes.as_ptr().cast::<Text>().read_unaligned() }.get()).flatten();
+    // SAFETY: the bytes are a value of the type.
+    let Some(copy) = text.map(CString::from) else { return unsafe { keepable(of, bytes) } };
+    let address = copy.as_ptr().expose_provenance();
+    __abi::attachment::<Strings>(this).0.lock().push(copy);
+    address.to_ne_bytes().into()
 }
 
 unsafe extern "C-unwind" fn get_argument(this: &NSInvocation, _: CSel, value: *mut u8, index: isize) {
@@ -168,7 +214,7 @@ unsafe extern "C-unwind" fn set_argument(this: &NSInvocation, _: CSel, value: *c
             1 => set_selector(this, CSel::NULL, *value.cast()),
             index => {
                 let bytes = slice::from_raw_parts(value, layout(types).argument_size(index));
-                let bytes = keepable(this.signature().parameters()[index - 2], bytes);
+                let bytes = kept(this, this.signature().parameters()[index - 2], types.argument(index), bytes);
                 __abi::write_argument(this, index - 2, &bytes).or_raise();
             }
         }
@@ -185,11 +231,12 @@ unsafe extern "C-unwind" fn get_result(this: &NSInvocation, _: CSel, value: *mut
 }
 
 unsafe extern "C-unwind" fn set_result(this: &NSInvocation, _: CSel, value: *const u8) {
-    let size = layout(Types::of_signature(this.signature())).result_size();
+    let types = Types::of_signature(this.signature());
+    let size = layout(types).result_size();
     // SAFETY: the sender gives a value of the result's type.
     unsafe {
         let bytes = if size == 0 { &[] } else { slice::from_raw_parts(value, size) };
-        __abi::write_result(this, &keepable(this.signature().result(), bytes)).or_raise();
+        __abi::write_result(this, &kept(this, this.signature().result(), types.result(), bytes)).or_raise();
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod change;
 mod coding;
+mod declared;
 mod exception;
 mod format;
 mod invocation;
@@ -15,12 +16,11 @@ mod string;
 mod values;
 mod variadic;
 
+use objc_core::NSMethodSignature;
 use objc_core::prelude::*;
-use objc_core::{__abi, NSMethodSignature};
 
 pub use exception::NSException;
 pub(crate) use exception::{throw_error, throw_invalid_argument};
-pub(crate) use object::{adopt_if_built_in, root_protocol};
 
 use crate::arc::autorelease;
 use crate::c::{Object, give};
@@ -35,19 +35,7 @@ export_class!(NSProxy);
 export_class!(NSString);
 
 pub(crate) fn start() {
-    let classes = [
-        NSError::class(),
-        NSException::class(),
-        NSInvocation::class(),
-        NSKeyValueChange::class(),
-        NSMethodSignature::class(),
-        NSNumber::class(),
-        NSString::class(),
-        set::NSSet::class(),
-        values::NSNull::class(),
-    ];
-    // SAFETY: the library has a header for each.
-    classes.into_iter().for_each(|class| unsafe { __abi::set_flag(class, __abi::Flags::FIXED_HEADER, true) });
+    declared::start();
     change::start();
     coding::start();
     invocation::start();

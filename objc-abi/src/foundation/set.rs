@@ -51,6 +51,21 @@ impl NSSet {
     }
 
     #[objc_method]
+    fn is_equal(&self, other: &AnyObject) -> bool {
+        other.downcast_ref::<Self>().is_some_and(|other| self.members == other.members)
+    }
+
+    #[objc_method(hash)]
+    fn hash_value(&self) -> usize {
+        self.members().fold(0, |hash, member| hash ^ NSString::from_str(member).hash_value())
+    }
+
+    #[objc_method]
+    fn copy_with_zone(&self, _zone: *mut std::ffi::c_void) -> Id<NSSet> {
+        self.retain()
+    }
+
+    #[objc_method]
     fn count(&self) -> usize {
         self.members.len()
     }

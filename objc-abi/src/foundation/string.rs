@@ -2,17 +2,18 @@
 
 use std::ffi::{CStr, CString, c_char, c_int};
 use std::slice;
+use std::sync::OnceLock;
 
-use objc_core::__abi::{self, Flags};
+use objc_core::__abi;
 use objc_core::Implementation;
 use objc_core::prelude::*;
 
 use super::exception::{NSRangeException, throw_named};
 use super::lend;
-use crate::c::{CSel, Object, Text, c_string};
+use crate::c::{CSel, Object, Text};
 use crate::export_class;
 use crate::failure::OrRaise;
-use crate::machine::trampoline;
+
 use crate::reflection::define;
 use crate::send::{imp, substitute};
 
@@ -116,7 +117,9 @@ impl NSString {
         if let Some(literal) = self.downcast_ref::<NSConstantString>().filter(|literal| literal.encoding != UTF_16) {
             return literal.units().as_ptr();
         }
-        let storage = Id::new(NSCStringStorageIvars { text: self.with_str(c_string) });
+        let storage = Id::new(NSCStringStorageIvars {
+            text: self.with_str(|text| CString::new(text.split('\0').next().unwrap_or_default()).unwrap_or_default()),
+        });
         let text = storage.text.as_ptr();
         lend(storage);
         text
@@ -138,26 +141,27 @@ extern "C-unwind" fn from_utf8(_: &Class, _: CSel, text: Text) -> Object {
     lend(NSString::from_str(text.to_str().ok()?))
 }
 
-/// `characterAtIndex:` as C expects it, with an exception in place of the panic.
-extern "C-unwind" fn character_at_index(original: &Implementation, this: &NSString, index: usize) -> u16 {
+/// The `characterAtIndex:` of each class of strings. A message to reach one would come back here through a swizzler.
+static ORIGINALS: OnceLock<[&Implementation; 3]> = OnceLock::new();
+
+/// One of those as C expects it, with an exception in place of the panic.
+extern "C-unwind" fn character_at_index<const CLASS: usize>(this: &NSString, _: CSel, index: usize) -> u16 {
     // A compiled subclass gets here only by asking its superclass, which has no characters.
-    let length = if __abi::has_flag(this.class(), Flags::OBJC) { 0 } else { this.length() };
+    let length = if __abi::is_objc_class(this.class()) { 0 } else { this.length() };
     if index >= length {
         throw_named(NSRangeException, &format!("index {index} is out of range for a string of length {length}"));
     }
-    original.call(this, sel!(characterAtIndex:), (index,)).or_raise()
+    ORIGINALS.wait()[CLASS].call(this, sel!(characterAtIndex:), (index,)).or_raise()
 }
 
 pub(super) fn start() {
-    for class in [NSString::class(), NSConstantString::class(), Class::named("NSHeapString").or_raise()] {
-        // A message to reach the original would come back here through a swizzler.
-        let original = class.instance_method(sel!(characterAtIndex:)).expect("it is declared").implementation();
-        let entry = imp!(character_at_index, 3) as *const _;
-        substitute(
-            class,
-            sel!(characterAtIndex:),
-            trampoline(std::ptr::from_ref(original).cast_mut().cast(), entry, false),
-        );
+    let classes = [NSString::class(), NSConstantString::class(), Class::named("NSHeapString").or_raise()];
+    let imps = [imp!(character_at_index::<0>, 3), imp!(character_at_index::<1>, 3), imp!(character_at_index::<2>, 3)];
+    let original =
+        |class: &Class| class.instance_method(sel!(characterAtIndex:)).expect("it is declared").implementation();
+    ORIGINALS.get_or_init(|| classes.map(original));
+    for (class, imp) in classes.into_iter().zip(imps) {
+        substitute(class, sel!(characterAtIndex:), imp);
     }
     // This one retains nothing, so it works in a subclass's `dealloc`.
     substitute(NSString::class(), sel!(description), imp!(crate::roots::itself, 1));
@@ -165,10 +169,8 @@ pub(super) fn start() {
     unsafe { define(NSString::class().isa(), sel!(stringWithUTF8String:), imp!(from_utf8, 3), c"@24@0:8r*16", true) };
     // SAFETY: every instance is a literal; and clang's short ones are instances of that class, which has no fields.
     unsafe {
-        __abi::set_flag(NSConstantString::class(), Flags::UNCOUNTED, true);
+        __abi::mark_instances_static(NSConstantString::class());
         let (tag, class) = __abi::short_strings();
-        if __abi::exchange_tag(tag, None, class) {
-            __abi::set_flag(class, Flags::TAGGED, true);
-        }
+        __abi::exchange_tag(tag, None, class);
     }
 }

@@ -31,12 +31,12 @@ pub(super) unsafe fn load(place: *mut EmittedClass, loaded: &mut Vec<Loaded>) ->
         let (emitted, emitted_metaclass) = (*place, *(*place).metaclass);
         let superclass =
             if emitted.superclass.is_null() { None } else { Some(EmittedClass::built(emitted.superclass)?) };
-        let name = emitted.name.get().and_then(|name| name.to_str().ok());
-        let name = name.unwrap_or_else(|| abort("a compiled class has no name, or one that is not UTF-8"));
-        let class = __abi::build_objc_class([place.cast(), emitted.metaclass.cast()], name, superclass);
+        let name = crate::names::keep(emitted.name.to_str().unwrap_or_else(|| abort("a compiled class has no name")));
+        let class =
+            __abi::build_objc_class([place.cast(), emitted.metaclass.cast()], name, superclass, __abi::Origin::Image);
 
         let ivars: Vec<_> = IvarList::items(emitted.ivars).collect();
-        if !layout::place_ivars(class, &ivars, emitted.size.unsigned_abs()) {
+        if layout::place_ivars(class, &ivars, emitted.size.unsigned_abs()).is_none() {
             abort(format_args!("the instances of {class} are too large"));
         }
         set_ivars(class, ivars);
@@ -46,7 +46,7 @@ pub(super) unsafe fn load(place: *mut EmittedClass, loaded: &mut Vec<Loaded>) ->
             emitted.protocols,
             [emitted.properties, emitted_metaclass.properties],
         );
-        __abi::register_objc_class(class, true).unwrap_or_else(warn);
+        __abi::register_objc_class(class).unwrap_or_else(warn);
         loaded.push(Loaded { class, category: None, load });
     }
     Some(())
@@ -74,25 +74,27 @@ unsafe fn attach(
     properties: [Option<&'static PropertyList>; 2],
 ) -> Option<Imp> {
     let mut load = None;
-    for ((half, methods), properties) in [class, class.isa()].into_iter().zip(methods).zip(properties) {
+    for ((side, methods), properties) in [class, class.isa()].into_iter().zip(methods).zip(properties) {
         for method in MethodList::items(methods) {
             // SAFETY: the caller's promise.
             unsafe {
                 let typed = Selector::register(method.selector);
                 let (selector, types) =
                     (typed.get()?, typed.types().or(method.extended_types.get()).unwrap_or_default());
-                define(half, selector, method.imp, types, true);
-                if half.is_metaclass() && selector == sel!(load) {
+                define(side, selector, method.imp, types, true);
+                if side.is_metaclass() && selector == sel!(load) {
                     load = Some(method.imp);
                 }
             }
         }
-        protocols::properties(properties).for_each(|property| __abi::insert_property(half, property));
+        protocols::define_properties(Some(side), properties);
     }
     // SAFETY: the caller's promise. The compiler has checked the class against the protocols that it adopts.
     unsafe {
         let named: Vec<_> = ProtocolList::items(adopted).iter().map(|protocol| protocols::load(protocol)).collect();
-        named.iter().for_each(|protocol| _ = class.add_protocol(protocol));
+        for protocol in &named {
+            class.add_protocol(protocol);
+        }
         __abi::declare_protocol_methods(class, &named);
     }
     load

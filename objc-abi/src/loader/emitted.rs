@@ -16,6 +16,10 @@ pub(super) struct Section<T> {
 }
 
 impl<T> Section<T> {
+    pub(super) fn addresses(&self) -> std::ops::Range<usize> {
+        self.start.expose_provenance()..self.end.addr()
+    }
+
     pub(super) fn entries(&self) -> impl Iterator<Item = *mut T> + use<T> {
         let (start, count) = (self.start, (self.end.addr() - self.start.addr()) / size_of::<T>());
         // SAFETY: each entry is inside the section, and starts with a pointer that only filler lacks.
@@ -40,7 +44,7 @@ pub(super) struct Image {
 pub(super) struct Selector {
     /// The name, until the selector's identity takes its place.
     name: *const c_void,
-    _types: Text,
+    _types: Text<'static>,
 }
 
 impl Selector {
@@ -54,7 +58,7 @@ impl Selector {
         unsafe {
             let name = (*this).name.cast::<*const c_void>();
             if !name.is_aligned() || name.read_volatile() != name.cast() {
-                let selector = Sel::register(&std::ffi::CStr::from_ptr(name.cast()).to_string_lossy());
+                let selector = Sel::register(&crate::names::from_c(std::ffi::CStr::from_ptr(name.cast())));
                 (*this).name = __abi::selector_to_c(selector);
             }
             std::mem::transmute::<*mut Self, CSel>(this)
@@ -67,7 +71,7 @@ impl Selector {
 pub(super) struct EmittedClass {
     pub(super) metaclass: *mut EmittedClass,
     pub(super) superclass: *mut EmittedClass,
-    pub(super) name: Text,
+    pub(super) name: Text<'static>,
     _version_and_flags: [usize; 2],
     /// Minus the bytes that the class adds.
     pub(super) size: isize,
@@ -94,8 +98,8 @@ impl EmittedClass {
 
 #[repr(C)]
 pub(crate) struct Category {
-    _name: Text,
-    pub(super) class: Text,
+    _name: Text<'static>,
+    pub(super) class: Text<'static>,
     pub(super) methods: [Option<&'static MethodList>; 2],
     pub(super) protocols: Option<&'static ProtocolList>,
     pub(super) properties: [Option<&'static PropertyList>; 2],
@@ -104,7 +108,7 @@ pub(crate) struct Category {
 #[repr(C)]
 pub(super) struct EmittedProtocol {
     _version: usize,
-    pub(super) name: Text,
+    pub(super) name: Text<'static>,
     pub(super) protocols: Option<&'static ProtocolList>,
     /// Required instance, required class, optional instance, optional class.
     pub(super) methods: [Option<&'static DescriptionList>; 4],
@@ -119,7 +123,7 @@ pub(super) fn as_reference(protocol: &'static Protocol) -> *const EmittedProtoco
 
 #[repr(C)]
 pub(super) struct Alias {
-    pub(super) name: Text,
+    pub(super) name: Text<'static>,
     pub(super) class: *const *mut EmittedClass,
 }
 
@@ -134,19 +138,19 @@ pub(super) struct Method {
     pub(super) imp: Imp,
     pub(super) selector: *mut Selector,
     /// With class names and block signatures; the selector has the plain form.
-    pub(super) extended_types: Text,
+    pub(super) extended_types: Text<'static>,
 }
 
 #[repr(C)]
 pub(super) struct Description {
     pub(super) selector: *mut Selector,
-    pub(super) extended_types: Text,
+    pub(super) extended_types: Text<'static>,
 }
 
 #[repr(C)]
 pub(super) struct Property {
-    pub(super) name: Text,
-    pub(super) attributes: Text,
+    pub(super) name: Text<'static>,
+    pub(super) attributes: Text<'static>,
 }
 
 /// The items that follow a list's head, each of the size that the head states.

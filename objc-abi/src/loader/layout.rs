@@ -16,10 +16,23 @@ use crate::reflection::IvarRecord;
 ///
 /// # Safety
 /// These are the ivars of `class`, which is unregistered and has no instances or subclasses.
-pub(super) unsafe fn place_ivars(class: &Class, ivars: &[&IvarRecord], added: usize) -> bool {
-    let Some(first) = ivars.first() else { return true };
-    let inherited =
-        if class.superclass().is_none() && first.is_isa() { 0 } else { __abi::instance_layout(class).size() };
+pub(super) unsafe fn place_ivars(class: &Class, ivars: &[&IvarRecord], added: usize) -> Option<()> {
+    let Some(first) = ivars.first() else { return Some(()) };
+    let starts_with_isa = class.superclass().is_none() && first.is_isa();
+    // SAFETY: the class is unregistered, and is grown to the layout that its ivars are placed in.
+    unsafe {
+        __abi::grow_instances(class, |inherited| {
+            slide(ivars, if starts_with_isa { 0 } else { inherited.size() }, added)
+        })
+    }
+}
+
+/// Places the ivars after `inherited` bytes, and returns the layout of an instance.
+///
+/// # Safety
+/// Their class is being loaded, and its instances will have that layout.
+unsafe fn slide(ivars: &[&IvarRecord], inherited: usize, added: usize) -> Option<Layout> {
+    let first = ivars.first()?;
     let align = ivars.iter().map(|ivar| ivar.align()).max().unwrap_or(1);
     // A bit-field's offset need not suit its type's alignment. But the padded end suits them all, and so must stay so.
     let padded_end = (inherited + added).saturating_add_signed(-first.offset()).next_multiple_of(align);
@@ -38,12 +51,10 @@ pub(super) unsafe fn place_ivars(class: &Class, ivars: &[&IvarRecord], added: us
         });
         end = end.max(offsets[index] + ivar.size());
     }
-    let Some(layout) = Layout::from_size_align(end, align).ok().filter(|_| i32::try_from(end).is_ok()) else {
-        return false;
-    };
-    // SAFETY: the caller's promise.
-    unsafe {
-        ivars.iter().zip(offsets).for_each(|(ivar, offset)| ivar.set_offset(offset));
-        __abi::grow_instances(class, layout)
+    i32::try_from(end).ok()?;
+    for (ivar, offset) in ivars.iter().zip(offsets) {
+        // SAFETY: the class is being loaded, and the layout that is returned covers the ivar.
+        unsafe { ivar.set_offset(offset) };
     }
+    Layout::from_size_align(end, align).ok()
 }

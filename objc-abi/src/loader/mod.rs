@@ -7,13 +7,13 @@ mod emitted;
 mod layout;
 mod protocols;
 
-use std::sync::Mutex;
-
-use objc_core::__abi::{self, Flags};
+use objc_core::__abi;
+use objc_core::__abi::Mutex;
 use objc_core::{Class, Imp, autoreleasepool, sel};
 
-use crate::c::{CSel, hook, lock};
+use crate::c::{CSel, hook};
 use crate::failure::abort;
+use crate::images;
 use crate::reflection::{add_alias, note_typed};
 use emitted::{Alias, Category, EmittedClass, Image, Selector};
 
@@ -50,7 +50,7 @@ struct Loaded {
 
 /// Loads the images that are waiting for the runtime to start, and any others as they come.
 pub(crate) fn open() {
-    let images = lock(&WAITING).images.take();
+    let images = WAITING.lock().images.take();
     // SAFETY: each was given to `__objc_load`.
     images.into_iter().flatten().for_each(|image| unsafe { load(image) });
 }
@@ -58,8 +58,8 @@ pub(crate) fn open() {
 #[unsafe(no_mangle)]
 unsafe extern "C-unwind" fn __objc_load(image: *mut Image) {
     // Named here so that a static link which loads an image also gets the start-up.
-    std::hint::black_box(&crate::above::CONSTRUCTOR);
-    let is_early = lock(&WAITING).images.as_mut().map(|images| images.push(image)).is_some();
+    std::hint::black_box(&crate::upcalls::CONSTRUCTOR);
+    let is_early = WAITING.lock().images.as_mut().map(|images| images.push(image)).is_some();
     if !is_early {
         // SAFETY: the compiler's promise.
         unsafe { load(image) }
@@ -67,7 +67,7 @@ unsafe extern "C-unwind" fn __objc_load(image: *mut Image) {
 }
 
 /// # Safety
-/// `image` is what clang gives `__objc_load`, and is never unloaded.
+/// `image` is what clang gives `__objc_load`.
 unsafe fn load(image: *mut Image) {
     const LOADED: u64 = u64::MAX;
     // SAFETY: the caller's promise. The dynamic linker runs one constructor at a time.
@@ -78,21 +78,25 @@ unsafe fn load(image: *mut Image) {
             version => abort(format_args!("cannot load code of ABI version {version}; use -fobjc-runtime=gnustep-2.2")),
         }
         let image = &*image;
+        images::pin(std::ptr::from_ref(image).addr());
         note_typed(image.selectors.entries().map(|selector| Selector::register(selector)));
-        image.protocols.entries().for_each(|protocol| _ = protocols::load(&*protocol));
+        images::note_selectors(image.selectors.addresses());
+        for protocol in image.protocols.entries() {
+            protocols::load(&*protocol);
+        }
         for reference in image.protocol_references.entries() {
             *reference = emitted::as_reference(protocols::load(&**reference));
         }
 
         // Taken out, since Rust's `+load` methods may run meanwhile, and load more.
-        let mut work = std::mem::take(&mut *lock(&WAITING));
+        let mut work = std::mem::take(&mut *WAITING.lock());
         work.classes.extend(image.classes.entries().map(|class| *class));
         work.categories.extend(image.categories.entries().map(|category| &*category));
         work.aliases.extend(image.aliases.entries().map(|alias| &*alias));
         work.string_classes.extend(image.strings.entries().map(|string| (*string).class));
         work.string_classes.dedup();
         let loaded = work.load_what_is_ready();
-        lock(&WAITING).absorb(work);
+        WAITING.lock().absorb(work);
         loaded
     };
     autoreleasepool(|| loaded.into_iter().for_each(Loaded::announce));
@@ -117,7 +121,7 @@ impl Waiting {
             }
             self.aliases
                 .retain(|alias| EmittedClass::built(*alias.class).map(|class| add_alias(class, alias.name)).is_none());
-            let mark = |class| __abi::set_flag(class, Flags::UNCOUNTED, true);
+            let mark = |class| __abi::mark_instances_static(class);
             self.string_classes.retain(|class| EmittedClass::built(*class).map(mark).is_none());
         }
         loaded.sort_by_key(|loaded| loaded.category.is_some());
@@ -135,7 +139,9 @@ impl Waiting {
 impl Loaded {
     fn announce(self) {
         type Load = unsafe extern "C-unwind" fn(&Class, CSel);
-        _objc_load_callback.get().into_iter().for_each(|hook| hook(self.class, self.category));
+        if let Some(hook) = _objc_load_callback.get() {
+            hook(self.class, self.category);
+        }
         if let Some(load) = self.load {
             // SAFETY: the types of `+load`. It is called directly, so that it is not inherited and initialises nothing.
             unsafe { std::mem::transmute::<Imp, Load>(load)(self.class, sel!(load).into()) };

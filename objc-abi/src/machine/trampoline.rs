@@ -3,22 +3,25 @@
 //! Memory is mapped in pairs of pages. The second is filled with copies of one stub and then sealed as code; each stub
 //! finds its [`Slot`] exactly one page below itself. So no page is ever both writable and executable.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::ffi::c_void;
-use std::sync::{Mutex, MutexGuard};
+use std::fs::File;
+use std::io::Write;
+use std::os::fd::{AsRawFd, FromRawFd};
+
 use std::{io, mem, ptr};
 
+use objc_core::__abi::{Mutex, MutexGuard};
 use objc_core::Imp;
 
 use super::arch;
-use crate::c::lock;
 
 /// A stub puts the address of its slot in a scratch register and jumps to `entry`.
 #[repr(C, align(32))]
 pub(super) struct Slot {
     pub entry: Option<Imp>,
     pub context: *const c_void,
-    /// Null unless the slot belongs to a live [`trampoline`].
+    /// Null unless the slot belongs to a [`trampoline`].
     pub target: *const c_void,
 }
 
@@ -27,15 +30,17 @@ pub(crate) fn trampoline(context: *const c_void, target: *const c_void, returns_
     allocate(Slot { entry: Some(arch::shifting_entry(returns_in_memory)), context, target })
 }
 
-/// Makes a [`trampoline`] available for reuse. Returns false if `imp` is not a live one.
+/// Makes a [`trampoline`] available for reuse. Returns false if `imp` is no stub in use.
 ///
 /// # Safety
 /// Nothing is calling `imp`, and nothing will.
 pub(crate) unsafe fn free_trampoline(imp: Imp) -> bool {
     let mut pages = pages();
-    let Some(slot) = pages.live_slot(imp) else { return false };
+    if pages.contexts.remove(&(imp as usize)).is_none() {
+        return false;
+    }
     // SAFETY: the lock is held, and no stub is reading the slot.
-    unsafe { slot.write(Slot { entry: None, context: ptr::null(), target: ptr::null() }) };
+    unsafe { slot_of(imp as usize).write(Slot { entry: None, context: ptr::null(), target: ptr::null() }) };
     pages.free.push(imp as usize);
     true
 }
@@ -48,6 +53,7 @@ pub(super) fn allocate(slot: Slot) -> Imp {
             None => pages.grow().unwrap_or_else(|error| panic!("cannot map executable memory for a method: {error}")),
         }
     };
+    pages.contexts.insert(stub, slot.context.expose_provenance());
     // SAFETY: a free slot has no reader, and its stub is executable code.
     unsafe {
         slot_of(stub).write(slot);
@@ -56,25 +62,18 @@ pub(super) fn allocate(slot: Slot) -> Imp {
 }
 
 struct Pages {
-    /// The address of each page of stubs.
-    code: BTreeSet<usize>,
+    /// The context of each stub in use. A leak checker does not look for it in the slot.
+    contexts: BTreeMap<usize, usize>,
     /// The addresses of the unused stubs.
     free: Vec<usize>,
 }
 
 fn pages() -> MutexGuard<'static, Pages> {
-    static PAGES: Mutex<Pages> = Mutex::new(Pages { code: BTreeSet::new(), free: Vec::new() });
-    lock(&PAGES)
+    static PAGES: Mutex<Pages> = Mutex::new(Pages { contexts: BTreeMap::new(), free: Vec::new() });
+    PAGES.lock()
 }
 
 impl Pages {
-    fn live_slot(&self, imp: Imp) -> Option<*mut Slot> {
-        let stub = imp as usize;
-        let is_stub = stub.is_multiple_of(size_of::<Slot>()) && self.code.contains(&(stub - stub % page_size()));
-        // SAFETY: every stub has a slot, which starts out zeroed.
-        is_stub.then(|| slot_of(stub)).filter(|&slot| unsafe { !(*slot).target.is_null() })
-    }
-
     fn grow(&mut self) -> io::Result<()> {
         use libc::{MAP_ANONYMOUS, MAP_FAILED, MAP_PRIVATE, PROT_EXEC, PROT_READ, PROT_WRITE};
         let page = page_size();
@@ -87,16 +86,37 @@ impl Pages {
             }
             let code = slots.byte_add(page);
             arch::write_stubs(std::slice::from_raw_parts_mut(code.cast(), page));
-            if libc::mprotect(code, page, PROT_READ | PROT_EXEC) != 0 {
-                let error = io::Error::last_os_error();
+            if libc::mprotect(code, page, PROT_READ | PROT_EXEC) != 0
+                && let Err(error) = map_from_file(code, page)
+            {
                 libc::munmap(slots, 2 * page);
                 return Err(error);
             }
             code.expose_provenance()
         };
-        self.code.insert(code);
+
         self.free.extend((code..code + page).step_by(size_of::<Slot>()));
         Ok(())
+    }
+}
+
+/// Replaces a page with an executable copy. A hardened process may not make memory executable, but may map a file so.
+///
+/// # Safety
+/// `code` is a mapped page of `size` bytes that nothing else uses.
+unsafe fn map_from_file(code: *mut c_void, size: usize) -> io::Result<()> {
+    // SAFETY: the descriptor is new, and the page is the caller's to read and to replace.
+    unsafe {
+        let descriptor = libc::memfd_create(c"objc-trampolines".as_ptr(), libc::MFD_CLOEXEC);
+        let mut file =
+            if descriptor < 0 { Err(io::Error::last_os_error()) } else { Ok(File::from_raw_fd(descriptor)) }?;
+        file.write_all(std::slice::from_raw_parts(code.cast(), size))?;
+        let (protection, flags) = (libc::PROT_READ | libc::PROT_EXEC, libc::MAP_PRIVATE | libc::MAP_FIXED);
+        if libc::mmap(code, size, protection, flags, file.as_raw_fd(), 0) == code {
+            Ok(())
+        } else {
+            Err(io::Error::last_os_error())
+        }
     }
 }
 

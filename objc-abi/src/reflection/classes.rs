@@ -1,29 +1,32 @@
 //! Finding classes, and asking about them.
 
 use std::ffi::c_int;
-use std::sync::Mutex;
+use std::sync::LazyLock;
 use std::sync::atomic::{AtomicI32, Ordering};
 use std::{mem, ptr};
 
+use foldhash::HashMap;
+use objc_core::__abi::Mutex;
 use objc_core::{__abi, Class};
-use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use crate::c::{Count, MaybeClass, Text, copy_list, hook, intern, lock};
+use crate::c::{Count, MaybeClass, Text, copy_list, hook};
 use crate::failure::{abort, warn};
+use crate::names::intern;
 
 hook!(_objc_lookup_class: fn(Text) -> MaybeClass);
 
-static ALIASES: Mutex<FxHashMap<String, &'static Class>> = Mutex::new(FxHashMap::with_hasher(FxBuildHasher));
+static ALIASES: LazyLock<Mutex<HashMap<String, &'static Class>>> = LazyLock::new(Mutex::default);
 
-/// Says whether the name now stands for the class.
+/// Makes `name` stand for the class, unless it stands for another. Says whether it stands for this one.
 pub(crate) fn add_alias(class: &'static Class, name: Text) -> bool {
     name.to_str().is_some_and(|name| {
-        Class::named(&name).unwrap_or_else(|_| *lock(&ALIASES).entry(name.into()).or_insert(class)) == class
+        Class::named(&name).unwrap_or_else(|_| *ALIASES.lock().entry(name.into()).or_insert(class)) == class
     })
 }
 
+/// The class with this name or, failing that, with this alias.
 pub(crate) fn class_named(name: &str) -> MaybeClass {
-    Class::named(name).ok().or_else(|| lock(&ALIASES).get(name).copied())
+    Class::named(name).ok().or_else(|| ALIASES.lock().get(name).copied())
 }
 
 #[unsafe(no_mangle)]
@@ -54,15 +57,18 @@ extern "C-unwind" fn class_registerAlias_np(class: MaybeClass, alias: Text) -> b
 
 #[unsafe(no_mangle)]
 extern "C" fn alias_getClass(alias: Text) -> MaybeClass {
-    lock(&ALIASES).get(&*alias.to_str()?).copied()
+    ALIASES.lock().get(&*alias.to_str()?).copied()
 }
 
 /// Returns how many there are, whatever the capacity.
+///
+/// # Safety
+/// `buffer` is null or has room for `capacity` classes.
 #[unsafe(no_mangle)]
 unsafe extern "C-unwind" fn objc_getClassList(buffer: *mut &'static Class, capacity: c_int) -> c_int {
     let all = Class::all();
     if !buffer.is_null() {
-        // SAFETY: the buffer has that capacity.
+        // SAFETY: the buffer is not null, and at most `capacity` classes are written.
         unsafe { buffer.copy_from_nonoverlapping(all.as_ptr(), all.len().min(capacity.max(0) as usize)) };
     }
     all.len() as c_int
@@ -74,7 +80,7 @@ extern "C-unwind" fn objc_copyClassList(count: Count<'_>) -> *mut &'static Class
 }
 
 #[unsafe(no_mangle)]
-pub(super) extern "C" fn class_getName(class: MaybeClass) -> Text {
+pub(super) extern "C" fn class_getName(class: MaybeClass) -> Text<'static> {
     class.map_or(c"nil", |class| intern(class.name())).into()
 }
 
@@ -88,12 +94,12 @@ extern "C" fn class_getSuperclass(class: MaybeClass) -> MaybeClass {
     class?.superclass()
 }
 
+/// # Safety
+/// The ivars of `class` do not overlap those of `superclass`, and no other thread is using `class` or a subclass.
 #[unsafe(no_mangle)]
 unsafe extern "C-unwind" fn class_setSuperclass(class: MaybeClass, superclass: MaybeClass) -> MaybeClass {
-    // SAFETY: the caller answers for the layout and for other threads.
-    let old = unsafe { __abi::set_superclass(class?, superclass?) }.map_err(warn).ok();
-    super::shortcuts::review_all(class?);
-    old
+    // SAFETY: the ivars do not overlap, and no other thread is using the classes that move.
+    unsafe { __abi::set_superclass(class?, superclass?) }.map_err(warn).ok()
 }
 
 #[unsafe(no_mangle)]
@@ -106,28 +112,33 @@ struct Version(AtomicI32);
 
 #[unsafe(no_mangle)]
 extern "C" fn class_getVersion(class: MaybeClass) -> c_int {
-    // Relaxed: it publishes nothing.
-    class.map_or(0, |class| __abi::attachment::<Version>(class).0.load(Ordering::Relaxed))
+    let version = class.and_then(|class| __abi::existing_attachment::<Version>(class));
+    // Relaxed: the number publishes nothing else.
+    version.map_or(0, |version| version.0.load(Ordering::Relaxed))
 }
 
 #[unsafe(no_mangle)]
 extern "C" fn class_setVersion(class: MaybeClass, version: c_int) {
-    class.into_iter().for_each(|class| __abi::attachment::<Version>(class).0.store(version, Ordering::Relaxed));
+    if let Some(class) = class {
+        // Relaxed: the number publishes nothing else.
+        __abi::attachment::<Version>(class).0.store(version, Ordering::Relaxed);
+    }
 }
 
 /// The file that the class's structure is in. One that was made at run time is in none.
 #[unsafe(no_mangle)]
-pub(super) extern "C" fn class_getImageName(class: MaybeClass) -> Text {
-    // SAFETY: `dladdr` takes any address, and fills the structure, whose name is null or a string, or leaves it.
+pub(super) extern "C" fn class_getImageName(class: MaybeClass) -> Text<'static> {
+    // SAFETY: zeros are a valid `Dl_info`, and `dladdr` takes any address. It leaves the name null, or points it at the
+    // path of an image with a class in it, which is never unloaded.
     unsafe {
         let mut found: libc::Dl_info = mem::zeroed();
         libc::dladdr(class.map_or(ptr::null(), ptr::from_ref).cast(), &raw mut found);
-        mem::transmute::<*const std::ffi::c_char, Text>(found.dli_fname)
+        Text::from_ptr(found.dli_fname)
     }
 }
 
 #[unsafe(no_mangle)]
-extern "C-unwind" fn objc_copyImageNames(count: Count<'_>) -> *mut Text {
+extern "C-unwind" fn objc_copyImageNames(count: Count<'_>) -> *mut Text<'static> {
     let mut names: Vec<_> =
         Class::all().into_iter().filter_map(|class| class_getImageName(Some(class)).get()).collect();
     names.sort();
@@ -136,9 +147,20 @@ extern "C-unwind" fn objc_copyImageNames(count: Count<'_>) -> *mut Text {
 }
 
 #[unsafe(no_mangle)]
-extern "C-unwind" fn objc_copyClassNamesForImage(image: Text, count: Count<'_>) -> *mut Text {
+extern "C-unwind" fn objc_copyClassNamesForImage(image: Text, count: Count<'_>) -> *mut Text<'static> {
     let is_in_image = |class: &MaybeClass| image.get().is_some() && class_getImageName(*class).get() == image.get();
     let names: Vec<_> =
         Class::all().into_iter().map(Some).filter(is_in_image).map(|class| class_getName(class)).collect();
     copy_list(&names, count)
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn objc_test_capability(capability: c_int) -> c_int {
+    // The numbers are those of `<objc/capabilities.h>`.
+    matches!(capability, 0..=5 | 10 | 11 | 13 | 14 | 16).into()
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn objc_registerTracingHook() -> c_int {
+    libc::ENOTSUP
 }

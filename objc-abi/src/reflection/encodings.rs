@@ -2,18 +2,25 @@
 
 use std::alloc::Layout;
 use std::ffi::c_uint;
+use std::mem::MaybeUninit;
 
 use objc_core::encoding::{Encoding, Qualifier};
 
 use crate::c::Text;
 use crate::failure::warn;
+use crate::names;
 
 /// The first type in `text`, and how many bytes it takes. A malformed one takes the rest.
 fn first_type(text: Text) -> (Option<Encoding>, usize) {
     let Some(source) = text.to_str() else { return (None, 0) };
-    Encoding::parse_prefix(&source)
-        .map_err(warn)
-        .map_or((None, source.len()), |(encoding, rest)| (Some(encoding), source.len() - rest.len()))
+    let (encoding, rest) = match Encoding::parse_prefix(&source) {
+        Ok((encoding, rest)) => (Some(encoding), rest),
+        Err(error) => {
+            warn(error);
+            (None, "")
+        }
+    };
+    (encoding, names::to_c(&source[..source.len() - rest.len()]).len())
 }
 
 fn layout(text: Text) -> Layout {
@@ -86,24 +93,23 @@ extern "C" fn objc_get_type_qualifiers(text: Text) -> c_uint {
 
 /// `struct objc_struct_layout`: a cursor over the members of a struct.
 #[repr(C)]
-struct Members {
-    whole: Text,
-    rest: Text,
-    current: Text,
+struct StructCursor<'a> {
+    whole: Text<'a>,
+    rest: Text<'a>,
+    current: Text<'a>,
     /// The size and alignment of the members so far, the current one included.
     size: c_uint,
     align: c_uint,
 }
 
 #[unsafe(no_mangle)]
-unsafe extern "C" fn objc_layout_structure(text: Text, members: *mut Members) {
+extern "C" fn objc_layout_structure<'a>(text: Text<'a>, members: &mut MaybeUninit<StructCursor<'a>>) {
     let rest = skip_while(skip_while(text, |byte| !matches!(byte, b'=' | b'}' | b')')), |byte| *byte == b'=');
-    // SAFETY: the caller gives room for one.
-    unsafe { members.write(Members { whole: text, rest, current: Text::NULL, size: 0, align: 1 }) }
+    members.write(StructCursor { whole: text, rest, current: Text::NULL, size: 0, align: 1 });
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn objc_layout_structure_next_member(members: &mut Members) -> bool {
+extern "C" fn objc_layout_structure_next_member(members: &mut StructCursor) -> bool {
     let first_byte = |text: Text| text.get().and_then(|text| text.to_bytes().first().copied());
     if first_byte(members.rest) == Some(b'"') {
         members.rest = skip_while(members.rest.skip(1), |byte| *byte != b'"').skip(1);
@@ -120,14 +126,20 @@ extern "C" fn objc_layout_structure_next_member(members: &mut Members) -> bool {
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn objc_layout_structure_get_info(
-    members: &Members,
+extern "C" fn objc_layout_structure_get_info<'a>(
+    members: &StructCursor<'a>,
     offset: Option<&mut c_uint>,
     align: Option<&mut c_uint>,
-    text: Option<&mut Text>,
+    text: Option<&mut Text<'a>>,
 ) {
     let member = layout(members.current);
-    offset.into_iter().for_each(|offset| *offset = members.size - member.size() as c_uint);
-    align.into_iter().for_each(|align| *align = member.align() as c_uint);
-    text.into_iter().for_each(|text| *text = members.current);
+    if let Some(offset) = offset {
+        *offset = members.size - member.size() as c_uint;
+    }
+    if let Some(align) = align {
+        *align = member.align() as c_uint;
+    }
+    if let Some(text) = text {
+        *text = members.current;
+    }
 }

@@ -3,41 +3,41 @@
 use std::ffi::c_void;
 use std::ptr;
 
-use objc_core::__abi::{self, ClassSpace, Flags};
+use objc_core::__abi::Mutex;
+use objc_core::__abi::{self, ClassSpace, may_skip_alloc_and_init};
 use objc_core::{AnyObject, Class};
 
 use super::ivars::all_ivars;
 use crate::c::{MaybeClass, Object, Text, give};
-use crate::failure::{OrRaise, warn};
+use crate::failure::{OrRaise, abort, warn};
 use crate::send::send;
 
+/// A new instance with zeroed ivars, which the caller owns.
 #[inline]
 pub(crate) fn create_instance(class: &Class, extra_bytes: usize) -> Object {
     Some(give(__abi::instantiate(class, extra_bytes).or_raise()))
 }
 
+/// Destroys the object's ivars and frees it. Classes, tagged pointers and static objects are left alone.
+///
 /// # Safety
 /// The object is not used again.
 #[inline]
 pub(crate) unsafe fn dispose(object: Object) {
     let Some((object, count)) = object.and_then(|object| Some((object, object.retain_count()?))) else { return };
-    // SAFETY: the caller's promise; it has a header.
+    // SAFETY: an object with a retain count has a header, and this one is not used again.
     unsafe { if count > 0 { dispose_of_owned(object) } else { __abi::dispose(object) } }
 }
 
+/// Disposes of an object that still has references, one of which may be a thrown exception's.
+///
 /// # Safety
 /// The object has a header, and is not used again.
 #[inline(never)]
 unsafe fn dispose_of_owned(object: &AnyObject) {
     crate::exceptions::disown(object.as_ptr());
-    // SAFETY: the caller's promise.
+    // SAFETY: the object has a header, and is not used again.
     unsafe { __abi::dispose(object) }
-}
-
-/// Whether a step of `new` is known to do nothing that a subclass could see.
-#[inline]
-fn may_skip(class: &Class, step: Flags) -> bool {
-    __abi::has_flag(class, Flags::PLAIN_NEW | step)
 }
 
 #[unsafe(no_mangle)]
@@ -48,32 +48,32 @@ extern "C-unwind" fn objc_alloc(class: MaybeClass) -> Object {
 #[inline(always)]
 fn alloc(class: &'static Class) -> Object {
     __abi::initialize(class).or_raise();
-    // SAFETY: the types of that method.
-    if may_skip(class, Flags::TRIVIAL_ALLOC) { create_instance(class, 0) } else { unsafe { send!(class, "alloc") } }
+    // SAFETY: `+alloc` takes nothing and returns an object.
+    if may_skip_alloc_and_init(class).0 { create_instance(class, 0) } else { unsafe { send!(class, "alloc") } }
 }
 
 #[unsafe(no_mangle)]
 extern "C-unwind" fn objc_allocWithZone(class: MaybeClass) -> Object {
     __abi::initialize(class?).or_raise();
-    if may_skip(class?, Flags::TRIVIAL_ALLOC) {
+    if may_skip_alloc_and_init(class?).0 {
         return create_instance(class?, 0);
     }
-    // SAFETY: the types of that method.
+    // SAFETY: `+allocWithZone:` takes a pointer, which may be null, and returns an object.
     unsafe { send!(class?, "allocWithZone:", ptr::null_mut::<c_void>()) }
 }
 
 #[unsafe(export_name = "objc_alloc_init")]
 pub(crate) extern "C-unwind" fn alloc_init(class: MaybeClass) -> Object {
     let class = class?;
-    let is_trivial = may_skip(class, Flags::TRIVIAL_ALLOC) && may_skip(class, Flags::TRIVIAL_INIT);
+    let is_trivial = may_skip_alloc_and_init(class) == (true, true);
     is_trivial.then(|| __abi::instantiate_zeroed(class)).flatten().map(give).or_else(|| alloc_then_init(class))
 }
 
 #[inline(never)]
 fn alloc_then_init(class: &'static Class) -> Object {
     let object = alloc(class)?;
-    // SAFETY: the types of that method.
-    if may_skip(object.isa(), Flags::TRIVIAL_INIT) { Some(object) } else { unsafe { send!(object, "init") } }
+    // SAFETY: `-init` takes nothing, consumes the reference from `+alloc`, and returns an object.
+    if may_skip_alloc_and_init(object.isa()).1 { Some(object) } else { unsafe { send!(object, "init") } }
 }
 
 #[unsafe(no_mangle)]
@@ -81,19 +81,24 @@ extern "C-unwind" fn class_createInstance(class: MaybeClass, extra_bytes: usize)
     create_instance(class?, extra_bytes)
 }
 
+/// # Safety
+/// The object is not used again.
 #[unsafe(no_mangle)]
 unsafe extern "C-unwind" fn object_dispose(object: Object) -> Object {
-    // SAFETY: the caller is done with it.
+    // SAFETY: the object is not used again.
     unsafe { dispose(object) };
     None
 }
 
 /// Copies the compiled ivars and the extra bytes. Rust's fields start from their defaults.
+///
+/// # Safety
+/// The object was made with at least `extra_bytes` extra bytes, and no other thread is writing its ivars.
 #[unsafe(no_mangle)]
 unsafe extern "C-unwind" fn object_copy(object: Object, extra_bytes: usize) -> Object {
     let Some(original) = object.filter(|object| object.retain_count().is_some()) else { return object };
     let (class, copy) = (original.class(), create_instance(original.class(), extra_bytes)?);
-    // SAFETY: both are instances of the class, with that many bytes after them.
+    // SAFETY: both are instances of the class with `extra_bytes` after their ivars, and the copy's are still zero.
     unsafe {
         all_ivars(class).for_each(|ivar| ivar.copy(original, copy));
         indexed_ivars(copy).copy_from_nonoverlapping(indexed_ivars(original), extra_bytes);
@@ -116,6 +121,8 @@ extern "C" fn object_getClass(object: Object) -> MaybeClass {
     __abi::class_of(object?)
 }
 
+/// # Safety
+/// The object has the ivars that the methods and destructors of `class` expect.
 #[unsafe(no_mangle)]
 unsafe extern "C-unwind" fn object_setClass(object: Object, class: MaybeClass) -> MaybeClass {
     let object = object?;
@@ -124,12 +131,12 @@ unsafe extern "C-unwind" fn object_setClass(object: Object, class: MaybeClass) -
         return __abi::class_of(object);
     };
     __abi::initialize(class).or_raise();
-    // SAFETY: the caller answers for the layout.
+    // SAFETY: the object is no tagged pointer, and has the ivars that `class` expects.
     Some(unsafe { __abi::force_class(object, class) })
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn object_getClassName(object: Object) -> Text {
+extern "C" fn object_getClassName(object: Object) -> Text<'static> {
     super::classes::class_getName(object_getClass(object))
 }
 
@@ -139,11 +146,30 @@ extern "C" fn object_isClass(object: Object) -> bool {
 }
 
 /// A program may take the tag of short strings from the built-in Foundation, before it has used one as an `NSString`.
+///
+/// # Safety
+/// Instances of `class` need no memory, and no pointer with this tag is still used as a built-in string.
 #[unsafe(no_mangle)]
 unsafe extern "C" fn objc_registerSmallObjectClass_np(class: MaybeClass, tag: usize) -> bool {
     let (_, built_in) = __abi::short_strings();
-    // SAFETY: the caller answers for the class and the pointers.
+    // SAFETY: instances of `class` need no memory, and the tag is free or its short strings are out of use.
     class.is_some_and(|class| unsafe {
         __abi::exchange_tag(tag, None, class) || __abi::exchange_tag(tag, Some(built_in), class)
     })
+}
+
+type MutationHandler = Option<extern "C-unwind" fn(Object)>;
+
+static MUTATION_HANDLER: Mutex<MutationHandler> = Mutex::new(None);
+
+#[unsafe(no_mangle)]
+extern "C" fn objc_setEnumerationMutationHandler(handler: MutationHandler) {
+    *MUTATION_HANDLER.lock() = handler;
+}
+
+/// What `for (… in …)` calls when its collection changes.
+#[unsafe(no_mangle)]
+extern "C-unwind" fn objc_enumerationMutation(collection: Object) {
+    let handler = *MUTATION_HANDLER.lock();
+    handler.unwrap_or_else(|| abort("a collection was changed while it was being enumerated"))(collection);
 }

@@ -1,31 +1,31 @@
 //! Instance variables.
 
 use std::alloc::Layout;
-use std::cell::Cell;
-use std::ffi::c_void;
+use std::ffi::{CStr, c_void};
 use std::ptr;
-use std::sync::Mutex;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicI32, Ordering};
 
-use objc_core::__abi::{self, Flags};
+use objc_core::__abi;
+use objc_core::__abi::{Mutex, MutexGuard};
 use objc_core::{AnyObject, Class};
 
+use super::members::Members;
 use crate::arc::{WeakSlot, retain, store_strong};
-use crate::c::{Count, MaybeClass, Object, Text, copy_list, intern, lock};
+use crate::c::{Count, MaybeClass, Object, Text, copy_list};
+use crate::names::{self, intern};
 
 /// What C knows as `Ivar`, in the form that clang emits.
 #[repr(C)]
 pub(crate) struct IvarRecord {
-    pub(super) name: Text,
-    types: Text,
-    /// The variable that compiled code reads at each access.
-    offset: &'static Cell<i32>,
+    name: Text<'static>,
+    types: Text<'static>,
+    /// The variable that compiled code reads at each access. It changes only while the class is being loaded.
+    offset: &'static AtomicI32,
     size: u32,
     /// The ownership in bits 0 and 1, and the logarithm of the alignment from bit 3.
     flags: u32,
 }
-
-// SAFETY: the offset is written only while the class is loaded.
-unsafe impl Sync for IvarRecord {}
 
 type MaybeIvar = Option<&'static IvarRecord>;
 
@@ -39,30 +39,29 @@ enum Ownership {
 
 impl IvarRecord {
     fn new(name: &str, types: &str, offset: usize, layout: Layout) -> &'static Self {
-        let (name, types, offset) =
-            (intern(name).into(), intern(types).into(), Box::leak(Box::new(Cell::new(offset as i32))));
         Box::leak(Box::new(Self {
-            name,
-            types,
-            offset,
+            name: intern(name).into(),
+            types: intern(types).into(),
+            offset: Box::leak(Box::new(AtomicI32::new(offset as i32))),
             size: layout.size() as u32,
             flags: layout.align().ilog2() << 3,
         }))
     }
 
-    #[cfg(feature = "foundation")]
     pub(crate) fn name(&self) -> &'static [u8] {
         self.name.get().unwrap_or_default().to_bytes()
     }
 
     pub(crate) fn offset(&self) -> isize {
-        self.offset.get() as isize
+        // Relaxed: the runtime lock, taken to register the class, orders the last store before any other thread loads.
+        self.offset.load(Ordering::Relaxed) as isize
     }
 
     /// # Safety
     /// The class is being loaded, and its instances will have the ivar there.
     pub(crate) unsafe fn set_offset(&self, offset: usize) {
-        self.offset.set(offset as i32);
+        // Relaxed: no other thread knows the class yet.
+        self.offset.store(offset as i32, Ordering::Relaxed);
     }
 
     pub(crate) fn size(&self) -> usize {
@@ -79,7 +78,7 @@ impl IvarRecord {
 
     /// Whether a root class's first ivar stands for the isa, rather than following it.
     pub(crate) fn is_isa(&self) -> bool {
-        self.types().starts_with(b"#") || self.name.get() == Some(c"isa")
+        self.types().starts_with(b"#") || self.name() == b"isa"
     }
 
     fn ownership(&self) -> Ownership {
@@ -97,10 +96,12 @@ impl IvarRecord {
     /// The value as a word, which for a narrower ivar is its bytes.
     ///
     /// # Safety
-    /// The object has this ivar.
+    /// The object has this ivar, and no other thread is writing it. Unless it holds an object, the result is only passed
+    /// on to C.
     pub(crate) unsafe fn get(&self, object: &AnyObject) -> Object {
         let mut word: Object = None;
-        // SAFETY: the caller's promise; any word is an `Object`.
+        // SAFETY: the address is that of the ivar, which is a weak slot if its record says so. No more is read than the
+        // ivar has, and no more is written than a word.
         unsafe {
             if self.ownership() == Ownership::Weak {
                 return (*self.address(object).cast::<WeakSlot>()).load();
@@ -110,11 +111,14 @@ impl IvarRecord {
         word
     }
 
+    /// Stores `value` as the ivar's ownership asks. An object ivar of unknown ownership is strong if
+    /// `is_strong_by_default`.
+    ///
     /// # Safety
-    /// The object has this ivar, and the value suits it.
+    /// The object has this ivar, no other thread is using it, and the value suits its type.
     pub(crate) unsafe fn set(&self, object: &AnyObject, value: Object, is_strong_by_default: bool) {
         let address = self.address(object);
-        // SAFETY: the caller's promise.
+        // SAFETY: the address is that of the ivar, which holds what its record says. No more is written than it has.
         unsafe {
             match self.ownership() {
                 Ownership::Weak => _ = (*address.cast::<WeakSlot>()).store(value),
@@ -127,10 +131,12 @@ impl IvarRecord {
         }
     }
 
+    /// Copies the ivar as its ownership asks, unless it is the isa.
+    ///
     /// # Safety
-    /// Both objects have this ivar, and it is still zero in `to`.
+    /// Both objects have this ivar, no other thread is writing it in `from`, and it is still zero in `to`.
     pub(super) unsafe fn copy(&self, from: &AnyObject, to: &AnyObject) {
-        // SAFETY: the caller's promise.
+        // SAFETY: both addresses are those of the ivar, and `to` holds no reference there to be released.
         unsafe {
             match self.ownership() {
                 _ if self.offset() == 0 => {}
@@ -142,47 +148,109 @@ impl IvarRecord {
     }
 }
 
-/// A class's own ivars; `None` until those of a Rust class have been asked for.
-#[derive(Default)]
-struct Ivars(Mutex<Option<Vec<&'static IvarRecord>>>);
+/// A class's own ivars, by name.
+type IvarList = Members<&'static [u8], &'static IvarRecord>;
 
+#[derive(Default)]
+struct Attached(OnceLock<Mutex<IvarList>>);
+
+fn by_name(ivars: impl IntoIterator<Item = &'static IvarRecord>) -> IvarList {
+    ivars.into_iter().map(|ivar| (ivar.name(), ivar)).collect()
+}
+
+/// Records the ivars of a class that is being loaded.
 pub(crate) fn set_ivars(class: &Class, ivars: Vec<&'static IvarRecord>) {
     if !ivars.is_empty() {
-        *lock(&__abi::attachment::<Ivars>(class).0) = Some(ivars);
+        *lock_ivars(class) = by_name(ivars);
     }
 }
 
-pub(super) fn add_ivar(class: &Class, name: Text, types: Text, offset: usize, layout: Layout) {
-    let ivar = IvarRecord::new(&name.to_str().unwrap_or_default(), &types.to_str().unwrap_or_default(), offset, layout);
-    lock(&__abi::attachment::<Ivars>(class).0).get_or_insert_default().push(ivar);
+/// A root class from Rust has no field for its isa, but its header declares one.
+fn has_implicit_isa(class: &Class) -> bool {
+    class.superclass().is_none() && !__abi::is_objc_class(class)
 }
 
-pub(super) fn own_ivars(class: &Class) -> Vec<&'static IvarRecord> {
+/// Locks the class's own ivars. Those of a Rust class get their records on first use.
+fn lock_ivars(class: &Class) -> MutexGuard<'_, IvarList> {
     let of_rust = || {
-        let layout = |size| Layout::from_size_align(size, 1).expect("it is the size of a type");
-        class
-            .ivars()
-            .iter()
-            .map(|ivar| IvarRecord::new(ivar.name(), ivar.type_encoding(), ivar.offset(), layout(ivar.size())))
-            .collect()
+        let isa = has_implicit_isa(class).then(|| IvarRecord::new("isa", "#", 0, Layout::new::<&Class>()));
+        let fields = class.ivars();
+        let fields = fields.iter().map(|ivar| {
+            let layout = Layout::from_size_align(ivar.size(), 1).expect("it is the size of a type");
+            IvarRecord::new(ivar.name(), ivar.type_encoding(), ivar.offset(), layout)
+        });
+        Mutex::new(by_name(isa.into_iter().chain(fields)))
     };
-    lock(&__abi::attachment::<Ivars>(class).0).get_or_insert_with(of_rust).clone()
+    __abi::attachment::<Attached>(class).0.get_or_init(of_rust).lock()
 }
 
-fn levels(class: &'static Class) -> impl Iterator<Item = &'static Class> {
+/// [`lock_ivars`] for a query, which attaches nothing to a class that has no ivars.
+fn lock_any_ivars(class: &Class) -> Option<MutexGuard<'_, IvarList>> {
+    let has_any =
+        __abi::existing_attachment::<Attached>(class).is_some() || has_implicit_isa(class) || !class.ivars().is_empty();
+    has_any.then(|| lock_ivars(class))
+}
+
+fn own_ivars(class: &Class) -> Vec<&'static IvarRecord> {
+    lock_any_ivars(class).map(|ivars| ivars.values().collect()).unwrap_or_default()
+}
+
+/// Adds an ivar after the others, unless its name is taken or instances would be too large.
+///
+/// # Safety
+/// The class is unregistered, and so has no instances or subclasses.
+pub(super) unsafe fn add_ivar(class: &Class, name: &CStr, types: &CStr, layout: Layout) -> Option<()> {
+    // Held throughout, so that two threads cannot take one name or one offset.
+    let mut ivars = lock_ivars(class);
+    if !name.is_empty() && ivars.find(name.to_bytes()).is_some() {
+        return None;
+    }
+    let mut offset = 0;
+    let place = |inherited: Layout| {
+        let instance;
+        (instance, offset) = inherited.extend(layout).ok()?;
+        i32::try_from(instance.size()).is_ok().then_some(instance)
+    };
+    // SAFETY: the class is unregistered.
+    unsafe { __abi::grow_instances(class, place) }?;
+    let ivar = IvarRecord::new(&names::from_c(name), &names::from_c(types), offset, layout);
+    ivars.push(ivar.name(), ivar);
+    Some(())
+}
+
+/// Frees the records of a class that has been disposed of.
+///
+/// # Safety
+/// The class was made at run time, and no `Ivar` of its own is used again.
+pub(super) unsafe fn free_ivars(class: &Class) {
+    let Some(attached) = __abi::existing_attachment::<Attached>(class).and_then(|attached| attached.0.get()) else {
+        return;
+    };
+    for ivar in std::mem::take(&mut *attached.lock()).values() {
+        // SAFETY: a class made at run time has only records from `IvarRecord::new`, which leaked these two boxes. The
+        // record has left the list, so this is its last use.
+        unsafe {
+            drop(Box::from_raw(ptr::from_ref(ivar.offset).cast_mut()));
+            drop(Box::from_raw(ptr::from_ref(ivar).cast_mut()));
+        }
+    }
+}
+
+/// The class and its superclasses. A metaclass stops short of the root class, whose ivars are those of instances.
+fn with_superclasses(class: &'static Class) -> impl Iterator<Item = &'static Class> {
     std::iter::successors(Some(class), |class| class.superclass())
-        .take_while(move |level| level.is_metaclass() == class.is_metaclass())
+        .take_while(move |above| above.is_metaclass() == class.is_metaclass())
 }
 
-/// The compiled ivars, own and inherited, the nearest class's first.
+/// The ivars that Objective-C has declared, own and inherited, the nearest class's first.
 pub(crate) fn all_ivars(class: &'static Class) -> impl Iterator<Item = &'static IvarRecord> {
-    levels(class).filter(|level| __abi::has_flag(level, Flags::OBJC)).flat_map(own_ivars)
+    with_superclasses(class).filter(|class| __abi::is_objc_class(class)).flat_map(own_ivars)
 }
 
 #[unsafe(no_mangle)]
 extern "C" fn class_getInstanceVariable(class: MaybeClass, name: Text) -> MaybeIvar {
-    let name = name.get()?;
-    levels(class?).flat_map(own_ivars).find(|ivar| ivar.name.get() == Some(name))
+    let name = name.get()?.to_bytes();
+    with_superclasses(class?).find_map(|class| lock_any_ivars(class)?.find(name))
 }
 
 #[unsafe(no_mangle)]
@@ -196,12 +264,12 @@ extern "C" fn class_copyIvarList(class: MaybeClass, count: Count<'_>) -> *mut &'
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn ivar_getName(ivar: MaybeIvar) -> Text {
+extern "C" fn ivar_getName(ivar: MaybeIvar) -> Text<'static> {
     ivar.map_or(Text::NULL, |ivar| ivar.name)
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn ivar_getTypeEncoding(ivar: MaybeIvar) -> Text {
+extern "C" fn ivar_getTypeEncoding(ivar: MaybeIvar) -> Text<'static> {
     ivar.map_or(Text::NULL, |ivar| ivar.types)
 }
 
@@ -210,17 +278,23 @@ extern "C" fn ivar_getOffset(ivar: MaybeIvar) -> isize {
     ivar.map_or(0, IvarRecord::offset)
 }
 
+/// Leaves out a tagged pointer, which has no ivars to read.
 fn with_memory(object: Object) -> Object {
     object.filter(|object| !object.is_tagged_pointer())
 }
 
+/// # Safety
+/// The object has the ivar, and no other thread is writing it.
 #[unsafe(no_mangle)]
 unsafe extern "C-unwind" fn object_getIvar(object: Object, ivar: MaybeIvar) -> Object {
-    // SAFETY: the caller answers for the ivar.
+    // SAFETY: the object has the ivar, nothing is writing it, and the result goes to C.
     unsafe { ivar?.get(with_memory(object)?) }
 }
 
 /// An aggregate, which a word cannot stand for, is given by its address.
+///
+/// # Safety
+/// No other thread is writing the ivar.
 #[unsafe(no_mangle)]
 unsafe extern "C-unwind" fn object_getInstanceVariable(
     object: Object,
@@ -232,7 +306,7 @@ unsafe extern "C-unwind" fn object_getInstanceVariable(
     if let Some(out) = out {
         *out = match found {
             Some((object, ivar)) if ivar.is_aggregate() => ivar.address(object).cast(),
-            // SAFETY: it is this object's ivar.
+            // SAFETY: the ivar was found in the object's class, nothing is writing it, and the result goes to C.
             Some((object, ivar)) => unsafe { ivar.get(object) }.map_or(ptr::null_mut(), |value| value.as_ptr().cast()),
             None => ptr::null_mut(),
         };
@@ -242,19 +316,23 @@ unsafe extern "C-unwind" fn object_getInstanceVariable(
 
 macro_rules! setters {
     ($by_ivar:ident, $by_name:ident, $is_strong_by_default:literal) => {
+        /// # Safety
+        /// The object has the ivar, no other thread is using it, and the value suits its type.
         #[unsafe(no_mangle)]
         unsafe extern "C-unwind" fn $by_ivar(object: Object, ivar: MaybeIvar, value: Object) {
             let Some((object, ivar)) = with_memory(object).zip(ivar) else { return };
-            // SAFETY: the caller answers for the ivar and the value.
+            // SAFETY: the object has the ivar, which is not in use, and the value suits it.
             unsafe { ivar.set(object, value, $is_strong_by_default) }
         }
 
-        /// An aggregate is given by its address.
+        /// # Safety
+        /// No other thread is using the ivar. The value suits its type or, for an aggregate, points at one.
         #[unsafe(no_mangle)]
         unsafe extern "C-unwind" fn $by_name(object: Object, name: Text, value: Object) -> MaybeIvar {
             let object = with_memory(object)?;
             let ivar = class_getInstanceVariable(Some(object.isa()), name)?;
-            // SAFETY: it is this object's ivar, and the caller answers for the value.
+            // SAFETY: the ivar was found in the object's class and is not in use. The value suits it, or points at as
+            // many bytes as it has.
             unsafe {
                 match value.filter(|_| ivar.is_aggregate()) {
                     Some(bytes) => ivar.address(object).copy_from(bytes.as_ptr().cast(), ivar.size()),

@@ -1,21 +1,22 @@
 //! Methods: finding, adding, replacing and describing them.
 
-use std::cell::Cell;
-use std::ffi::{CStr, c_char, c_int, c_uint};
-use std::mem::{MaybeUninit, offset_of};
-use std::ptr::NonNull;
-use std::sync::Mutex;
+use std::ffi::{CStr, c_char, c_uint};
 
+use std::ptr;
+use std::sync::LazyLock;
+
+use foldhash::HashMap;
+use objc_core::__abi::Mutex;
 use objc_core::__abi::{self, ObjcMethod};
 use objc_core::encoding::Encoding;
-use objc_core::{Class, Imp, Implementation, Method, Sel};
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use objc_core::{Class, Imp, Method, Sel};
 
-use super::pairs::class_of_one_object;
-use super::{shortcuts, typed_selector};
-use crate::c::{CSel, Count, MaybeClass, Object, Text, c_string, copy_list, copy_text, lock};
+use super::selectors::typed_selector;
+
+use crate::c::{CSel, Count, MaybeClass, Text, copy_list, copy_text};
 use crate::failure::OrRaise;
-use crate::send::{find, forwarding_stub, imp_for_rust_method};
+use crate::names::c_string;
+use crate::send::{find_lasting, forwarding_stub};
 use crate::types::Types;
 
 /// `struct objc_method_description`.
@@ -23,50 +24,58 @@ use crate::types::Types;
 #[repr(C)]
 pub(super) struct Description {
     pub(super) name: CSel,
-    pub(super) types: Text,
+    pub(super) types: Text<'static>,
 }
 
-/// What C knows as `Method`: one class's method for one selector, whatever its code is by now. Its types never change.
+/// What C knows as `Method`: one class's method for one selector, whichever function it has. Its types never change.
 pub(crate) struct MethodRecord {
-    class: &'static Class,
+    pub(super) class: &'static Class,
     pub(crate) selector: Sel,
     types: &'static Types,
-    description: Description,
+    pub(super) description: Description,
 }
 
 type MaybeMethod = Option<&'static MethodRecord>;
 
+/// The records that C has asked for, by class and selector.
+static RECORDS: LazyLock<Mutex<HashMap<&'static Class, HashMap<Sel, &'static MethodRecord>>>> =
+    LazyLock::new(Mutex::default);
+
 impl MethodRecord {
     fn of(method: Method) -> &'static Self {
-        type Records = FxHashMap<(&'static Class, Sel), &'static MethodRecord>;
-        static RECORDS: Mutex<Records> = Mutex::new(FxHashMap::with_hasher(FxBuildHasher));
         let (class, selector) = (method.class(), method.selector());
-        lock(&RECORDS).entry((class, selector)).or_insert_with(|| {
-            let types = types_of(method);
-            Box::leak(Box::new(Self {
-                class,
-                selector,
-                types,
-                description: Description { name: selector.into(), types: types.text.into() },
-            }))
+        RECORDS.lock().entry(class).or_default().entry(selector).or_insert_with(|| {
+            let types = types_of(&method);
+            let description = Description { name: selector.into(), types: types.text.into() };
+            Box::leak(Box::new(Self { class, selector, types, description }))
         })
     }
 
-    /// A generated class has only hooks.
+    /// The method's function. A generated class has hooks but no methods, so there it is what a send would call.
     pub(crate) fn imp(&self) -> Option<Imp> {
-        let own = __abi::own_method(self.class, self.selector);
-        own.map_or_else(|| find(self.class, self.selector), |own| Some(imp_of(own.implementation(), self.selector)))
+        __abi::own_imp(self.class, self.selector).or_else(|| find_lasting(self.class, self.selector))
     }
 
-    /// # Safety
-    /// `imp` has the method's types.
-    unsafe fn set_imp(&self, imp: Imp) -> Option<Imp> {
-        // SAFETY: the caller's promise.
-        unsafe { install(self.class, swizzle(self.selector, imp, self.types), true) }
+    fn is_written_in_rust(&self) -> bool {
+        __abi::own_method(self.class, self.selector).is_some_and(|own| __abi::objc_types(own.handle()).is_none())
     }
 }
 
-fn types_of(method: Method) -> &'static Types {
+/// Frees the records of a class that has been disposed of.
+///
+/// # Safety
+/// No `Method` that the class has of its own is used again.
+pub(super) unsafe fn free_methods(class: &'static Class) {
+    for record in RECORDS.lock().remove(class).unwrap_or_default().into_values() {
+        // SAFETY: `MethodRecord::of` leaked this box. The record has left the table, so this is its last use.
+        drop(unsafe { Box::from_raw(ptr::from_ref(record).cast_mut()) });
+    }
+}
+
+fn types_of(method: &Method) -> &'static Types {
+    if let Some(types) = __abi::objc_types(method.handle()) {
+        return Types::of(types);
+    }
     let mut encoding = method.type_encoding();
     // Rust's zone is a plain pointer, and programs that compare encodings expect Foundation's.
     if method.selector().name().ends_with("WithZone:") {
@@ -75,14 +84,10 @@ fn types_of(method: Method) -> &'static Types {
     Types::of(&c_string(&encoding))
 }
 
-fn imp_of(method: &'static Implementation, selector: Sel) -> Imp {
-    __abi::objc_imp(method, selector).unwrap_or_else(|| imp_for_rust_method(method, selector))
-}
-
 /// Gives the class its own method, unless it has one and `replaces` is false. Returns the IMP that it had.
 ///
 /// # Safety
-/// `imp` has these types, and is as safe as any Rust method whose place it takes.
+/// `imp` has these types, and is as safe to call as any method that it replaces or overrides.
 pub(crate) unsafe fn define(
     class: &'static Class,
     selector: Sel,
@@ -90,28 +95,27 @@ pub(crate) unsafe fn define(
     types: &CStr,
     replaces: bool,
 ) -> Option<Imp> {
-    // SAFETY: the caller's promise.
-    unsafe { install(class, ObjcMethod { is_swizzle: false, ..swizzle(selector, imp, Types::of(types)) }, replaces) }
+    let method = ObjcMethod { is_swizzle: false, ..replacement(selector, imp, Types::of(types)) };
+    // SAFETY: `method` pairs `imp` with its own types.
+    unsafe { install(class, method, replaces) }
 }
 
-fn swizzle(selector: Sel, imp: Imp, types: &'static Types) -> ObjcMethod {
+/// A function that C means to take the place of a method that it has found.
+fn replacement(selector: Sel, imp: Imp, types: &'static Types) -> ObjcMethod {
     ObjcMethod { selector, imp, types: types.text, signature: types.method_signature, is_swizzle: true }
 }
 
+/// Reads the old function and sets the new one in one atomic step.
+///
 /// # Safety
-/// As for [`define`].
+/// The method's function has the method's types, and is as safe to call as any method that it replaces or overrides.
 unsafe fn install(class: &'static Class, method: ObjcMethod, replaces: bool) -> Option<Imp> {
-    let selector = method.selector;
-    // SAFETY: the caller's promise.
-    let old = unsafe { __abi::define_objc(class, &method, replaces) }.or_raise();
-    if old.is_none() {
-        shortcuts::review(class, selector);
-    }
-    old.map(|old| imp_of(old, selector))
+    // SAFETY: the function has the encoded types, and is as safe to call as any method whose place it takes.
+    unsafe { __abi::define_objc(class, &method, replaces) }.or_raise()
 }
 
 #[unsafe(no_mangle)]
-extern "C-unwind" fn class_getInstanceMethod(class: MaybeClass, selector: CSel) -> MaybeMethod {
+pub(super) extern "C-unwind" fn class_getInstanceMethod(class: MaybeClass, selector: CSel) -> MaybeMethod {
     class?.instance_method(selector.get()?).map(MethodRecord::of)
 }
 
@@ -127,12 +131,12 @@ extern "C-unwind" fn class_respondsToSelector(class: MaybeClass, selector: CSel)
 
 #[unsafe(no_mangle)]
 extern "C-unwind" fn class_getMethodImplementation(class: MaybeClass, selector: CSel) -> Option<Imp> {
-    find(class?, selector.get()?).or(Some(forwarding_stub(false)))
+    find_lasting(class?, selector.get()?).or(Some(forwarding_stub(false)))
 }
 
 #[unsafe(no_mangle)]
 extern "C-unwind" fn class_getMethodImplementation_stret(class: MaybeClass, selector: CSel) -> Option<Imp> {
-    find(class?, selector.get()?).or(Some(forwarding_stub(true)))
+    find_lasting(class?, selector.get()?).or(Some(forwarding_stub(true)))
 }
 
 #[unsafe(no_mangle)]
@@ -140,41 +144,35 @@ extern "C-unwind" fn class_copyMethodList(class: MaybeClass, count: Count<'_>) -
     copy_list(&class.into_iter().flat_map(Class::methods).map(MethodRecord::of).collect::<Vec<_>>(), count)
 }
 
+/// # Safety
+/// `imp` has the encoded types, and is as safe to call as any method that it overrides.
 #[unsafe(no_mangle)]
-unsafe extern "C-unwind" fn class_addMethod(class: MaybeClass, selector: CSel, imp: Option<Imp>, types: Text) -> bool {
+pub(super) unsafe extern "C-unwind" fn class_addMethod(
+    class: MaybeClass,
+    selector: CSel,
+    imp: Option<Imp>,
+    types: Text,
+) -> bool {
     let Some(((class, selector), imp)) = class.zip(selector.get()).zip(imp) else { return false };
-    // SAFETY: the caller answers for the function.
+    // SAFETY: `imp` has the encoded types, and is as safe to call as any method that it overrides.
     unsafe { define(class, selector, imp, types.get().unwrap_or_default(), false) }.is_none()
 }
 
+/// # Safety
+/// `imp` has the types of the class's own method or, if there is none, the encoded ones. It is as safe to call as any
+/// method that it replaces or overrides.
 #[unsafe(no_mangle)]
-unsafe extern "C-unwind" fn class_replaceMethod(
+pub(super) unsafe extern "C-unwind" fn class_replaceMethod(
     class: MaybeClass,
     selector: CSel,
     imp: Option<Imp>,
     types: Text,
 ) -> Option<Imp> {
     let (class, selector) = (class?, selector.get()?);
-    let types = __abi::own_method(class, selector).map_or_else(|| Types::of(types.get().unwrap_or_default()), types_of);
-    // SAFETY: the caller answers for the function.
-    unsafe { install(class, swizzle(selector, imp?, types), true) }
-}
-
-#[unsafe(no_mangle)]
-unsafe extern "C-unwind" fn object_addMethod_np(object: Object, selector: CSel, imp: Option<Imp>, types: Text) -> bool {
-    // SAFETY: the caller answers for the function.
-    unsafe { class_addMethod(class_of_one_object(object), selector, imp, types) }
-}
-
-#[unsafe(no_mangle)]
-unsafe extern "C-unwind" fn object_replaceMethod_np(
-    object: Object,
-    selector: CSel,
-    imp: Option<Imp>,
-    types: Text,
-) -> Option<Imp> {
-    // SAFETY: the caller answers for the function.
-    unsafe { class_replaceMethod(class_of_one_object(object), selector, imp, types) }
+    let types = __abi::own_method(class, selector)
+        .map_or_else(|| Types::of(types.get().unwrap_or_default()), |own| types_of(&own));
+    // SAFETY: `imp` has those types, and is as safe to call as the method whose place it takes.
+    unsafe { install(class, replacement(selector, imp?, types), true) }
 }
 
 #[unsafe(no_mangle)]
@@ -184,7 +182,7 @@ extern "C" fn method_getName(method: MaybeMethod) -> CSel {
 
 #[unsafe(no_mangle)]
 extern "C" fn method_getTypedSelector_np(method: MaybeMethod) -> CSel {
-    method.map_or(CSel::NULL, |method| typed_selector(method.selector, method.types.text))
+    method.map_or(CSel::NULL, |method| typed_selector(method.selector, method.types))
 }
 
 #[unsafe(no_mangle)]
@@ -197,31 +195,37 @@ extern "C-unwind" fn method_getImplementation(method: MaybeMethod) -> Option<Imp
     method?.imp()
 }
 
+/// # Safety
+/// `imp` has the method's types, and is as safe to call as the function that it replaces.
 #[unsafe(no_mangle)]
 unsafe extern "C-unwind" fn method_setImplementation(method: MaybeMethod, imp: Option<Imp>) -> Option<Imp> {
-    // SAFETY: the caller answers for the function.
-    unsafe { method?.set_imp(imp?) }
+    let method = method?;
+    // SAFETY: `imp` has the method's types, and is as safe to call as the function that it replaces.
+    unsafe { install(method.class, replacement(method.selector, imp?, method.types), true) }
 }
 
+/// # Safety
+/// Each method's function has the other's types, and is as safe to call on the other's receivers.
 #[unsafe(no_mangle)]
 unsafe extern "C-unwind" fn method_exchangeImplementations(first: MaybeMethod, second: MaybeMethod) {
     let Some((first, second)) = first.zip(second) else { return };
-    // Two Rust methods move as themselves, since C may lack their types.
-    let is_rust = |method: &MethodRecord| {
-        __abi::own_method(method.class, method.selector)
-            .is_some_and(|own| __abi::objc_types(own.implementation()).is_none())
-    };
-    if !(is_rust(first)
-        && is_rust(second)
-        && first.class.exchange_methods_with(first.selector, second.class, second.selector).is_ok())
+    // Two Rust methods move as themselves where they can, since C may lack their types.
+    if first.is_written_in_rust()
+        && second.is_written_in_rust()
+        && first.class.exchange_methods_with(first.selector, second.class, second.selector).is_ok()
     {
-        // SAFETY: the caller answers for the types.
-        unsafe { second.imp().and_then(|imp| second.set_imp(first.set_imp(imp)?)) };
+        return;
+    }
+    let current =
+        |method: &MethodRecord| Some((method.class, replacement(method.selector, method.imp()?, method.types)));
+    if let Some((first, second)) = current(first).zip(current(second)) {
+        // SAFETY: each function has the other's types, and is as safe to call on the other's receivers.
+        unsafe { __abi::exchange_imps([first, second]) };
     }
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn method_getTypeEncoding(method: MaybeMethod) -> Text {
+extern "C" fn method_getTypeEncoding(method: MaybeMethod) -> Text<'static> {
     method.map_or(Text::NULL, |method| method.description.types)
 }
 
@@ -230,50 +234,18 @@ extern "C" fn method_getNumberOfArguments(method: MaybeMethod) -> c_uint {
     method.map_or(0, |method| method.types.argument_count() as c_uint)
 }
 
-/// `struct objc_slot`. The newer `struct objc_slot2` is its IMP alone.
-#[derive(Clone, Copy)]
-#[repr(C)]
-struct Slot {
-    owner: &'static Class,
-    cached_for: &'static Class,
-    types: Text,
-    version: c_int,
-    imp: Imp,
-    selector: CSel,
-}
-
-/// The slot lasts until this thread asks for another.
-#[unsafe(no_mangle)]
-extern "C-unwind" fn objc_get_slot(class: MaybeClass, selector: CSel) -> Option<NonNull<Slot>> {
-    thread_local! {
-        static SLOT: Cell<MaybeUninit<Slot>> = const { Cell::new(MaybeUninit::uninit()) };
-    }
-    let (imp, method) = (find(class?, selector.get()?)?, class_getInstanceMethod(class, selector)?);
-    let Description { name: selector, types } = method.description;
-    SLOT.set(MaybeUninit::new(Slot { owner: method.class, cached_for: class?, types, version: 0, imp, selector }));
-    SLOT.with(|slot| NonNull::new(slot.as_ptr().cast()))
-}
-
-/// A version of zero says not to keep the slot.
-#[unsafe(no_mangle)]
-extern "C-unwind" fn objc_get_slot2(class: MaybeClass, selector: CSel, version: Option<&mut u64>) -> *mut Imp {
-    version.into_iter().for_each(|version| *version = 0);
-    objc_get_slot(class, selector)
-        .map_or(std::ptr::null_mut(), |slot| slot.as_ptr().wrapping_byte_add(offset_of!(Slot, imp)).cast())
-}
-
 fn copy_type(encoding: Option<&Encoding>) -> *mut c_char {
-    encoding.map_or(std::ptr::null_mut(), |encoding| copy_text(&encoding.to_string()))
+    encoding.map_or(ptr::null_mut(), |encoding| copy_text(&encoding.to_string()))
 }
 
 /// Fills the buffer as `strncpy` does.
 ///
 /// # Safety
-/// The buffer is null or has that size.
+/// `buffer` is null or has `size` bytes.
 unsafe fn write_type(encoding: Option<&Encoding>, buffer: *mut c_char, size: usize) {
     if !buffer.is_null() {
         let text = c_string(&encoding.map(Encoding::to_string).unwrap_or_default());
-        // SAFETY: the caller's promise.
+        // SAFETY: the buffer is not null and so has `size` bytes, and `text` is a C string.
         unsafe { libc::strncpy(buffer, text.as_ptr(), size) };
     }
 }
@@ -288,14 +260,18 @@ extern "C" fn method_copyArgumentType(method: MaybeMethod, index: c_uint) -> *mu
     copy_type(method.and_then(|method| method.types.argument(index as usize)))
 }
 
+/// # Safety
+/// `buffer` is null or has `size` bytes.
 #[unsafe(no_mangle)]
 unsafe extern "C" fn method_getReturnType(method: MaybeMethod, buffer: *mut c_char, size: usize) {
-    // SAFETY: the caller answers for the buffer.
+    // SAFETY: `buffer` is null or has `size` bytes.
     unsafe { write_type(method.and_then(|method| method.types.result()), buffer, size) }
 }
 
+/// # Safety
+/// `buffer` is null or has `size` bytes.
 #[unsafe(no_mangle)]
 unsafe extern "C" fn method_getArgumentType(method: MaybeMethod, index: c_uint, buffer: *mut c_char, size: usize) {
-    // SAFETY: the caller answers for the buffer.
+    // SAFETY: `buffer` is null or has `size` bytes.
     unsafe { write_type(method.and_then(|method| method.types.argument(index as usize)), buffer, size) }
 }

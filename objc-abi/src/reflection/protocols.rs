@@ -1,85 +1,105 @@
-//! Protocols. `objc-core` has their names, ancestry and methods; their properties and extended types are kept here.
+//! Protocols: defining, finding and describing them.
 
 use std::ffi::c_uint;
-use std::sync::{Mutex, OnceLock};
+use std::sync::OnceLock;
 
-use objc_core::{__abi, Class, Property, Protocol, ProtocolMethod, Sel};
+use objc_core::__abi::{Mutex, MutexGuard};
+use objc_core::{__abi, Class, Property, Protocol, Sel};
 
 use super::methods::Description;
-use super::properties::{Attribute, MaybeProperty, join};
-use crate::c::{CSel, Count, MaybeClass, Text, copy_list, intern, lock};
+use super::properties::{Attribute, MaybeProperty, attribute_string};
+use super::protocol_contents::{Kind, MethodTypes, ProtocolContents};
+use crate::c::{CSel, Count, MaybeClass, Text, copy_list};
 use crate::failure::warn;
+use crate::names::{self, intern};
 use crate::types::Types;
 
 type MaybeProtocol = Option<&'static Protocol>;
 
-/// Which of a protocol's four lists a member is in.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) struct Kind {
-    pub(crate) is_required: bool,
-    pub(crate) is_instance: bool,
-}
-
-impl Kind {
-    fn new(is_required: u8, is_instance: u8) -> Self {
-        Self { is_required: is_required != 0, is_instance: is_instance != 0 }
-    }
-
-    fn of(method: &ProtocolMethod) -> Self {
-        Self { is_required: method.is_required(), is_instance: !method.is_class_method() }
-    }
-}
-
-#[derive(Default)]
-pub(crate) struct ProtocolContents {
-    pub(crate) adopted: Vec<&'static Protocol>,
-    /// Each with its plain and its extended types.
-    methods: Vec<(Kind, Sel, &'static Types, Text)>,
-    properties: Vec<(Kind, &'static Property)>,
-}
-
-impl ProtocolContents {
-    /// `types` must never be freed.
-    pub(crate) fn add_method(&mut self, kind: Kind, selector: CSel, types: Text) {
-        let plain = Types::of(selector.types().or(types.get()).unwrap_or_default());
-        self.methods.extend(selector.get().map(|selector| (kind, selector, plain, types)));
-    }
-
-    pub(crate) fn add_property(&mut self, kind: Kind, property: Property) {
-        self.properties.push((kind, Box::leak(Box::new(property))));
-    }
-}
-
-#[derive(Default)]
-struct Extras {
+enum Stage {
     /// Between `objc_allocateProtocol` and `objc_registerProtocol`.
-    draft: Mutex<Option<ProtocolContents>>,
-    registered: OnceLock<ProtocolContents>,
+    Draft,
+    /// This library's own definition, which stands until compiled code brings one.
+    Default,
+    Final,
 }
 
-fn extras(protocol: &Protocol) -> &Extras {
-    __abi::attachment(protocol)
+struct State {
+    stage: Stage,
+    contents: ProtocolContents,
 }
 
-pub(crate) fn allocate_protocol(name: &str) -> *mut Protocol {
-    __abi::allocate_protocol(String::from(name).leak())
+#[derive(Default)]
+struct Attached(OnceLock<Mutex<State>>);
+
+/// Locks what C knows about the protocol. No other protocol's is locked meanwhile.
+fn state(protocol: &Protocol) -> MutexGuard<'_, State> {
+    let of_rust = || Mutex::new(State { stage: Stage::Final, contents: ProtocolContents::of_rust(protocol) });
+    __abi::attachment::<Attached>(protocol).0.get_or_init(of_rust).lock()
 }
 
-/// # Safety
-/// `protocol` came from [`allocate_protocol`], is registered once, and is not borrowed.
-pub(crate) unsafe fn register_protocol(protocol: *mut Protocol, contents: ProtocolContents) -> &'static Protocol {
-    let methods = contents.methods.iter().map(|(kind, selector, types, _)| {
-        __abi::requirement(*selector, types.data_signature, !kind.is_instance, kind.is_required)
-    });
-    // SAFETY: the caller's promise.
-    let protocol = unsafe { __abi::register_protocol(protocol, contents.adopted.clone(), methods.collect()) };
-    extras(protocol).registered.get_or_init(|| contents);
-    #[cfg(feature = "foundation")]
-    crate::above::adopt_if_built_in(protocol);
+fn allocate(name: &str, stage: Stage, contents: ProtocolContents) -> *mut Protocol {
+    let protocol = __abi::allocate_protocol(names::keep(name.to_owned().into()));
+    // SAFETY: it has just been allocated, and the borrow ends with this statement.
+    *state(unsafe { &*protocol }) = State { stage, contents };
     protocol
 }
 
-/// The protocol as C must see it, with its isa filled in.
+/// Gives `objc-core` the protocol's contents, and makes it findable in place of `displaced`.
+///
+/// # Safety
+/// `protocol` came from [`allocate`], has not been registered, and is not borrowed.
+unsafe fn register(protocol: *mut Protocol, displaced: MaybeProtocol) -> &'static Protocol {
+    let (adopted, methods) = {
+        // SAFETY: `allocate` never frees a protocol, and the borrow ends with this block.
+        let contents = &state(unsafe { &*protocol }).contents;
+        let methods = contents.methods.iter().map(|((kind, selector), types)| {
+            (selector, types.plain.data_signature, !kind.is_instance, kind.is_required)
+        });
+        (contents.adopted.clone(), methods.collect())
+    };
+    // SAFETY: `allocate` took it from `allocate_protocol`; this is its one registration, and nothing borrows it.
+    for_c(unsafe { __abi::register_protocol(protocol, adopted, methods, displaced) })
+}
+
+fn define(name: &str, stage: Stage, contents: ProtocolContents, displaced: MaybeProtocol) -> &'static Protocol {
+    // SAFETY: the protocol is new, and nobody else has its address.
+    unsafe { register(allocate(name, stage, contents), displaced) }
+}
+
+/// Defines a protocol that this library's headers declare, unless Rust has declared one of that name.
+#[cfg(feature = "foundation")]
+pub(crate) fn define_default_protocol(name: &str, contents: ProtocolContents) -> &'static Protocol {
+    Protocol::named(name).unwrap_or_else(|_| define(name, Stage::Default, contents, None))
+}
+
+/// The protocol that every image's copy of `name` stands for, if that is settled.
+pub(crate) fn defined_protocol(name: &str) -> MaybeProtocol {
+    Protocol::named(name).ok().filter(|protocol| state(protocol).stage != Stage::Default)
+}
+
+/// Defines a compiled protocol for which [`defined_protocol`] found nothing.
+///
+/// If it differs from a default protocol of that name, the program has brought a Foundation of its own. It then takes
+/// the name, and the classes that adopted the default adopt it too.
+pub(crate) fn define_protocol(name: &str, contents: ProtocolContents) -> &'static Protocol {
+    let Ok(default) = Protocol::named(name) else { return define(name, Stage::Final, contents, None) };
+    let mut known = state(default);
+    known.stage = Stage::Final;
+    if known.contents.has_methods_of(&contents) {
+        known.contents = contents;
+        return default;
+    }
+    drop(known);
+    let protocol = define(name, Stage::Final, contents, Some(default));
+    for class in Class::all().into_iter().filter(|class| class.protocols().contains(&default)) {
+        class.add_protocol(protocol);
+    }
+    protocol
+}
+
+/// Fills in the isa, which a protocol lacks until Rust first uses it as an object. C reads it without asking.
 fn for_c(protocol: &'static Protocol) -> &'static Protocol {
     protocol.as_ptr();
     protocol
@@ -91,11 +111,7 @@ fn copy_protocols(protocols: &[&'static Protocol], count: Count<'_>) -> *mut &'s
 
 #[unsafe(no_mangle)]
 extern "C" fn objc_getProtocol(name: Text) -> MaybeProtocol {
-    let name = name.to_str()?;
-    let found = Protocol::named(&name).ok();
-    #[cfg(feature = "foundation")]
-    let found = found.or_else(|| (name == "NSObject").then(crate::above::root_protocol)?);
-    found.map(for_c)
+    Protocol::named(&name.to_str()?).ok().map(for_c)
 }
 
 #[unsafe(no_mangle)]
@@ -105,7 +121,11 @@ extern "C" fn objc_copyProtocolList(count: Count<'_>) -> *mut &'static Protocol 
 
 #[unsafe(no_mangle)]
 extern "C-unwind" fn class_conformsToProtocol(class: MaybeClass, protocol: MaybeProtocol) -> bool {
-    class.zip(protocol).is_some_and(|(class, protocol)| class.protocols().iter().any(|own| own.conforms_to(protocol)))
+    let Some((class, protocol)) = class.zip(protocol) else { return false };
+    // Only the class's own protocols count. They need listing only if a superclass conforms as well.
+    let inherits = || class.superclass().is_some_and(|superclass| superclass.conforms_to(protocol));
+    let adopts = || class.protocols().iter().any(|own| own.conforms_to(protocol));
+    if class.is_metaclass() || inherits() { adopts() } else { class.conforms_to(protocol) }
 }
 
 #[unsafe(no_mangle)]
@@ -119,7 +139,7 @@ extern "C-unwind" fn class_copyProtocolList(class: MaybeClass, count: Count<'_>)
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn protocol_getName(protocol: MaybeProtocol) -> Text {
+extern "C" fn protocol_getName(protocol: MaybeProtocol) -> Text<'static> {
     protocol.map_or(c"nil", |protocol| intern(protocol.name())).into()
 }
 
@@ -138,31 +158,18 @@ extern "C" fn protocol_copyProtocolList(protocol: MaybeProtocol, count: Count<'_
     copy_protocols(protocol.map_or(&[], Protocol::protocols), count)
 }
 
-/// Reads what C has given the protocol, registered or not. One from Rust has only its methods to show.
-fn with_contents<R>(protocol: &'static Protocol, read: impl FnOnce(&ProtocolContents) -> R) -> R {
-    let of_rust = || {
-        let methods = protocol.methods().into_iter().map(|method| {
-            let types = Types::of_signature(method.signature());
-            (Kind::of(&method), method.selector(), types, types.text.into())
-        });
-        ProtocolContents { adopted: protocol.protocols().into(), methods: methods.collect(), properties: Vec::new() }
-    };
-    let extras = extras(protocol);
-    read(lock(&extras.draft).as_ref().unwrap_or_else(|| extras.registered.get_or_init(of_rust)))
+/// The first member that `find` finds in the protocol or in one that it adopts.
+fn search<R>(protocol: MaybeProtocol, find: impl Fn(&mut ProtocolContents) -> Option<R>) -> Option<R> {
+    __abi::with_adopted([protocol?]).find_map(|protocol| find(&mut state(protocol).contents))
 }
 
-/// The first answer from the protocol or from those that it adopts.
-fn search<R>(protocol: MaybeProtocol, find: impl Fn(&ProtocolContents) -> Option<R>) -> Option<R> {
-    __abi::with_adopted([protocol?]).find_map(|protocol| with_contents(protocol, &find))
+fn find_method(protocol: MaybeProtocol, selector: CSel, kind: Kind) -> Option<(Sel, MethodTypes)> {
+    let selector = selector.get()?;
+    Some((selector, search(protocol, |contents| contents.methods.find(&(kind, selector)))?))
 }
 
-fn find_method(protocol: MaybeProtocol, selector: CSel, kind: Kind) -> Option<(Kind, Sel, &'static Types, Text)> {
-    let wanted = (kind, selector.get()?);
-    search(protocol, |contents| contents.methods.iter().copied().find(|method| (method.0, method.1) == wanted))
-}
-
-fn describe((_, selector, types, _): (Kind, Sel, &'static Types, Text)) -> Description {
-    Description { name: selector.into(), types: types.text.into() }
+fn describe((selector, types): (Sel, MethodTypes)) -> Description {
+    Description { name: selector.into(), types: types.plain.text.into() }
 }
 
 #[unsafe(no_mangle)]
@@ -182,8 +189,8 @@ extern "C" fn _protocol_getMethodTypeEncoding(
     selector: CSel,
     is_required: u8,
     is_instance: u8,
-) -> Text {
-    find_method(protocol, selector, Kind::new(is_required, is_instance)).map_or(Text::NULL, |(.., extended)| extended)
+) -> Text<'static> {
+    find_method(protocol, selector, Kind::new(is_required, is_instance)).and_then(|(_, types)| types.extended).into()
 }
 
 #[unsafe(no_mangle)]
@@ -193,15 +200,13 @@ extern "C" fn protocol_copyMethodDescriptionList(
     is_instance: u8,
     count: Count<'_>,
 ) -> *mut Description {
-    let kind = Kind::new(is_required, is_instance);
-    let list = |contents: &ProtocolContents| {
-        contents.methods.iter().copied().filter(|method| method.0 == kind).map(describe).collect()
+    let wanted = Kind::new(is_required, is_instance);
+    let list = |protocol| -> Vec<_> {
+        let methods = &state(protocol).contents.methods;
+        let listed = methods.iter().filter(|((kind, _), _)| *kind == wanted);
+        listed.map(|((_, selector), types)| describe((selector, types))).collect()
     };
-    copy_list(&protocol.map_or(Vec::new(), |protocol| with_contents(protocol, list)), count)
-}
-
-fn properties(contents: &ProtocolContents, kind: Kind) -> Vec<&'static Property> {
-    contents.properties.iter().filter(|(own, _)| *own == kind).map(|(_, property)| *property).collect()
+    copy_list(&protocol.map(list).unwrap_or_default(), count)
 }
 
 #[unsafe(no_mangle)]
@@ -212,7 +217,7 @@ extern "C" fn protocol_getProperty(
     is_instance: u8,
 ) -> MaybeProperty {
     let (name, kind) = (name.to_str()?, Kind::new(is_required, is_instance));
-    search(protocol, |contents| properties(contents, kind).into_iter().find(|property| property.name() == name))
+    search(protocol, |contents| contents.property(kind, &name))
 }
 
 #[unsafe(no_mangle)]
@@ -223,10 +228,7 @@ extern "C" fn protocol_copyPropertyList2(
     is_instance: u8,
 ) -> *mut &'static Property {
     let kind = Kind::new(is_required, is_instance);
-    copy_list(
-        &protocol.map_or(Vec::new(), |protocol| with_contents(protocol, |contents| properties(contents, kind))),
-        count,
-    )
+    copy_list(&protocol.map(|protocol| state(protocol).contents.properties(kind)).unwrap_or_default(), count)
 }
 
 #[unsafe(no_mangle)]
@@ -236,44 +238,49 @@ extern "C" fn protocol_copyPropertyList(protocol: MaybeProtocol, count: Count<'_
 
 #[unsafe(no_mangle)]
 extern "C" fn objc_allocateProtocol(name: Text) -> *mut Protocol {
-    let Some(name) = name.to_str().filter(|name| Protocol::named(name).is_err()) else { return std::ptr::null_mut() };
-    let protocol = allocate_protocol(&name);
-    // SAFETY: just allocated.
-    *lock(&extras(unsafe { &*protocol }).draft) = Some(ProtocolContents::default());
-    protocol
+    let name = name.to_str().filter(|name| Protocol::named(name).is_err());
+    name.map_or(std::ptr::null_mut(), |name| allocate(&name, Stage::Draft, ProtocolContents::default()))
 }
 
-fn edit(protocol: MaybeProtocol, change: impl FnOnce(&mut ProtocolContents)) {
+fn edit_draft(protocol: Option<&Protocol>, change: impl FnOnce(&mut ProtocolContents)) {
     let Some(protocol) = protocol else { return };
-    let frozen = || warn(format_args!("the protocol {} is registered, and cannot change", protocol.name()));
-    lock(&extras(protocol).draft).as_mut().map_or_else(frozen, change);
-}
-
-#[unsafe(no_mangle)]
-extern "C" fn protocol_addProtocol(protocol: MaybeProtocol, adopted: MaybeProtocol) {
-    match adopted {
-        Some(adopted) if lock(&extras(adopted).draft).is_some() => {
-            warn(format_args!("the protocol {} cannot be adopted before it is registered", adopted.name()));
-        }
-        _ => edit(protocol, |contents| contents.adopted.extend(adopted)),
+    let mut state = state(protocol);
+    if state.stage == Stage::Draft {
+        change(&mut state.contents);
+    } else {
+        warn(format_args!("the protocol {protocol} is registered, and cannot change"));
     }
 }
 
 #[unsafe(no_mangle)]
+extern "C" fn protocol_addProtocol(protocol: Option<&Protocol>, adopted: MaybeProtocol) {
+    let Some(adopted) = adopted else { return };
+    if state(adopted).stage == Stage::Draft {
+        return warn(format_args!("the protocol {adopted} cannot be adopted before it is registered"));
+    }
+    edit_draft(protocol, |contents| contents.adopted.push(adopted));
+}
+
+#[unsafe(no_mangle)]
 extern "C" fn protocol_addMethodDescription(
-    protocol: MaybeProtocol,
+    protocol: Option<&Protocol>,
     selector: CSel,
     types: Text,
     is_required: u8,
     is_instance: u8,
 ) {
-    let (untyped, types) = (selector.get().map_or(CSel::NULL, CSel::from), Types::of(types.get().unwrap_or_default()));
-    edit(protocol, |contents| contents.add_method(Kind::new(is_required, is_instance), untyped, types.text.into()));
+    let Some(selector) = selector.get() else { return };
+    edit_draft(protocol, |contents| {
+        let types = Types::of(types.get().unwrap_or_default()).text;
+        contents.add_method(Kind::new(is_required, is_instance), selector.into(), types.into());
+    });
 }
 
+/// # Safety
+/// `attributes` is null or has `count` items.
 #[unsafe(no_mangle)]
 unsafe extern "C" fn protocol_addProperty(
-    protocol: MaybeProtocol,
+    protocol: Option<&Protocol>,
     name: Text,
     attributes: *const Attribute,
     count: c_uint,
@@ -281,16 +288,26 @@ unsafe extern "C" fn protocol_addProperty(
     is_instance: u8,
 ) {
     let Some(name) = name.to_str() else { return };
-    // SAFETY: the caller answers for the list.
-    let property = __abi::new_property(&name, &unsafe { join(attributes, count) });
-    edit(protocol, |contents| contents.add_property(Kind::new(is_required, is_instance), property));
+    // SAFETY: `attributes` is null or has `count` items.
+    let property = __abi::define_property(None, &name, &unsafe { attribute_string(attributes, count) });
+    edit_draft(protocol, |contents| contents.add_property(Kind::new(is_required, is_instance), property));
 }
 
+/// # Safety
+/// `protocol` is null or a protocol. If it is not yet registered, no other thread is using it.
 #[unsafe(no_mangle)]
 unsafe extern "C" fn objc_registerProtocol(protocol: *mut Protocol) {
-    // SAFETY: it is null or a protocol. One with a draft came from `objc_allocateProtocol`, and now has none.
-    unsafe {
-        let draft = protocol.as_ref().and_then(|protocol| lock(&extras(protocol).draft).take());
-        draft.map(|contents| register_protocol(protocol, contents));
+    // SAFETY: it is null or a protocol, and the borrow ends with this statement.
+    let was_draft = unsafe { protocol.as_ref() }.is_some_and(|protocol| {
+        let mut state = state(protocol);
+        let was_draft = state.stage == Stage::Draft;
+        if was_draft {
+            state.stage = Stage::Final;
+        }
+        was_draft
+    });
+    if was_draft {
+        // SAFETY: only `allocate` makes a draft, only this call saw it as one, and no other thread is using it.
+        unsafe { register(protocol, None) };
     }
 }

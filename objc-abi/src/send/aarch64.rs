@@ -155,3 +155,6 @@ pub(super) unsafe extern "C-unwind" fn answer_nil() {
         "ret"
     )
 }
+
+/// Every vector argument is in the registers that are saved anyway.
+pub(crate) fn detect_vector_width() {}

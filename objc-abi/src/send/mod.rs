@@ -6,14 +6,15 @@ mod arch;
 mod forward;
 mod rust_methods;
 
+pub(crate) use arch::detect_vector_width;
 pub(crate) use forward::{does_not_recognize, forwarding_stub};
 pub(crate) use rust_methods::{imp_for_rust_method, substitute};
 
 use objc_core::{__abi, AnyObject, Class, Imp, Sel};
 
-use crate::above::MethodRecord;
 use crate::c::{CSel, Object};
 use crate::failure::{OrRaise, abort};
+use crate::upcalls::MethodRecord;
 
 /// A function of so many parameters as an IMP. One that ignores its later arguments may leave them out.
 macro_rules! imp {
@@ -53,7 +54,7 @@ struct Head<Receiver = &'static AnyObject, Selector = CSel> {
 }
 
 #[repr(C)]
-struct Super {
+pub(crate) struct Super {
     receiver: Object,
     class: &'static Class,
 }
@@ -68,6 +69,11 @@ pub(crate) fn class_of(object: &AnyObject) -> &'static Class {
 #[inline]
 pub(crate) fn find(class: &'static Class, selector: Sel) -> Option<Imp> {
     __abi::cached_imp(class, selector).or_else(|| __abi::find_imp(class, selector).or_raise())
+}
+
+/// The same, as a function that C may keep.
+pub(crate) fn find_lasting(class: &'static Class, selector: Sel) -> Option<Imp> {
+    __abi::lasting_imp(class, selector).or_raise()
 }
 
 /// What to call for a message, which may forward it.
@@ -107,7 +113,7 @@ pub(crate) extern "C-unwind" fn objc_msg_lookup(receiver: Object, selector: CSel
 }
 
 #[unsafe(no_mangle)]
-extern "C-unwind" fn objc_msg_lookup2(receiver: &mut Object, selector: CSel) -> Imp {
+pub(crate) extern "C-unwind" fn objc_msg_lookup2(receiver: &mut Object, selector: CSel) -> Imp {
     let Some(object) = *receiver else { return arch::answer_nil };
     let mut head = Head { receiver: object, selector };
     let imp = resolve_miss(&mut head);
@@ -116,12 +122,14 @@ extern "C-unwind" fn objc_msg_lookup2(receiver: &mut Object, selector: CSel) -> 
 }
 
 #[unsafe(no_mangle)]
-extern "C-unwind" fn objc_msg_lookup_super(target: &Super, selector: CSel) -> Imp {
+pub(crate) extern "C-unwind" fn objc_msg_lookup_super(target: &Super, selector: CSel) -> Imp {
     target.receiver.map_or(arch::answer_nil, |receiver| imp_from(target.class, receiver, selector))
 }
 
 /// What a direct class method calls while its class is not known to be initialised.
 #[unsafe(no_mangle)]
 extern "C-unwind" fn objc_send_initialize(object: Object) {
-    object.into_iter().for_each(|object| __abi::initialize(class_of(object)).or_raise());
+    if let Some(object) = object {
+        __abi::initialize(class_of(object)).or_raise();
+    }
 }

@@ -1,20 +1,21 @@
 //! The functions through which C calls Rust's methods.
 
 use std::ptr;
-use std::sync::Mutex;
+use std::sync::LazyLock;
 
+use foldhash::HashMap;
+use objc_core::__abi::Mutex;
 use objc_core::__abi::{self, BoundMethod, Family};
 use objc_core::{AnyObject, Class, Imp, Implementation, Sel};
-use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::{erase, imp};
-use crate::c::{CSel, lock};
+use crate::c::CSel;
 use crate::failure::abort;
 use crate::machine::trampoline;
 use crate::types::Types;
 
 /// By the implementation's address, and the selector, which decides who owns the result.
-static IMPS: Mutex<FxHashMap<(usize, Sel), Imp>> = Mutex::new(FxHashMap::with_hasher(FxBuildHasher));
+static IMPS: LazyLock<Mutex<HashMap<(usize, Sel), Imp>>> = LazyLock::new(Mutex::default);
 
 /// The questions to which Objective-C expects NO for nil, where Rust's types leave nil out.
 const FALSE_OF_NIL: [&str; 8] = [
@@ -32,11 +33,11 @@ const FALSE_OF_NIL: [&str; 8] = [
 pub(crate) fn substitute(class: &'static Class, selector: Sel, imp: Imp) {
     let method =
         __abi::own_method(class, selector).unwrap_or_else(|| abort(format_args!("{class} lacks `{selector}`")));
-    lock(&IMPS).insert((ptr::from_ref(method.implementation()).addr(), selector), imp);
+    IMPS.lock().insert((ptr::from_ref(method.implementation()).addr(), selector), imp);
 }
 
 pub(crate) fn imp_for_rust_method(method: &'static Implementation, selector: Sel) -> Imp {
-    *lock(&IMPS).entry((ptr::from_ref(method).addr(), selector)).or_insert_with(|| {
+    *IMPS.lock().entry((ptr::from_ref(method).addr(), selector)).or_insert_with(|| {
         let signature = method.signature();
         // A thunk goes by `_cmd`, but a swizzler calls it under another name, and still expects to own the result.
         let gives_result = signature.result().is_object() && __abi::family(selector) == Family::Owning;

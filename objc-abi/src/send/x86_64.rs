@@ -4,11 +4,36 @@
 //! its code at 8 and its key, the selector, at 24. Loads on this architecture are acquiring already.
 
 use std::arch::naked_asm;
+use std::ffi::c_void;
+use std::sync::atomic::{AtomicU8, Ordering};
 
-use objc_core::__abi::TAGGED_CLASSES;
+use objc_core::__abi::{self, TAGGED_CLASSES};
+use objc_core::Imp;
 
 use super::forward::resolve;
 use super::{resolve_method, resolve_miss, resolve_super};
+
+/// The bytes in the widest vector register that can hold an argument.
+static VECTOR_WIDTH: AtomicU8 = AtomicU8::new(16);
+
+pub(crate) fn detect_vector_width() {
+    let width = if is_x86_feature_detected!("avx512f") {
+        64
+    } else if is_x86_feature_detected!("avx") {
+        32
+    } else {
+        16
+    };
+    // Relaxed: it is set at start-up, before there is anything to send to.
+    VECTOR_WIDTH.store(width, Ordering::Relaxed);
+}
+
+/// Repeats an instruction for each vector register that can hold an argument.
+macro_rules! each_vector {
+    ($instruction:literal) => {
+        concat!(".irp n, 0, 1, 2, 3, 4, 5, 6, 7\n", $instruction, "\n.endr")
+    };
+}
 
 /// Saves the argument registers, asks `$resolver` for an IMP, and jumps to that. A hidden result pointer moves the
 /// receiver and selector along by `$skip` bytes.
@@ -19,40 +44,78 @@ macro_rules! jump_through {
         pub(super) unsafe extern "C-unwind" fn $name() {
             naked_asm!(
                 ".cfi_startproc",
-                "sub rsp, 184",
-                ".cfi_adjust_cfa_offset 184",
-                ".irp n, 0, 1, 2, 3, 4, 5, 6, 7",
-                "movaps [rsp + 16 * \\n], xmm\\n",
-                ".endr",
-                "mov [rsp + 128], rdi",
-                "mov [rsp + 136], rsi",
-                "mov [rsp + 144], rdx",
-                "mov [rsp + 152], rcx",
-                "mov [rsp + 160], r8",
-                "mov [rsp + 168], r9",
-                "mov [rsp + 176], rax",
-                "lea rdi, [rsp + 128 + {skip}]",
+                "sub rsp, 568",
+                ".cfi_adjust_cfa_offset 568",
+                "mov r10, [rip + {width}@GOTPCREL]",
+                "cmp byte ptr [r10], 32",
+                "ja 3f",
+                "je 2f",
+                each_vector!("movaps [rsp + 64 * \\n], xmm\\n"),
+                "jmp 4f",
+                "2:",
+                each_vector!("vmovups [rsp + 64 * \\n], ymm\\n"),
+                "jmp 4f",
+                "3:",
+                each_vector!("vmovups [rsp + 64 * \\n], zmm\\n"),
+                "4:",
+                "mov [rsp + 512], rdi",
+                "mov [rsp + 520], rsi",
+                "mov [rsp + 528], rdx",
+                "mov [rsp + 536], rcx",
+                "mov [rsp + 544], r8",
+                "mov [rsp + 552], r9",
+                "mov [rsp + 560], rax",
+                "lea rdi, [rsp + 512 + {skip}]",
                 "call {resolver}",
                 "mov r11, rax",
-                ".irp n, 0, 1, 2, 3, 4, 5, 6, 7",
-                "movaps xmm\\n, [rsp + 16 * \\n]",
-                ".endr",
-                "mov rdi, [rsp + 128]",
-                "mov rsi, [rsp + 136]",
-                "mov rdx, [rsp + 144]",
-                "mov rcx, [rsp + 152]",
-                "mov r8, [rsp + 160]",
-                "mov r9, [rsp + 168]",
-                "mov rax, [rsp + 176]",
-                "add rsp, 184",
-                ".cfi_adjust_cfa_offset -184",
+                // Loading a wide register slows down code that uses only narrow ones, so it is done only where the upper
+                // bits are not zero.
+                "mov r10, [rip + {width}@GOTPCREL]",
+                "cmp byte ptr [r10], 32",
+                "jb 7f",
+                "xorps xmm0, xmm0",
+                "je 5f",
+                each_vector!("orps xmm0, [rsp + 64 * \\n + 32]\norps xmm0, [rsp + 64 * \\n + 48]"),
+                "5:",
+                each_vector!("orps xmm0, [rsp + 64 * \\n + 16]"),
+                "ptest xmm0, xmm0",
+                "jz 7f",
+                "cmp byte ptr [r10], 32",
+                "je 6f",
+                each_vector!("vmovups zmm\\n, [rsp + 64 * \\n]"),
+                "jmp 8f",
+                "6:",
+                each_vector!("vmovups ymm\\n, [rsp + 64 * \\n]"),
+                "jmp 8f",
+                "7:",
+                each_vector!("movaps xmm\\n, [rsp + 64 * \\n]"),
+                "8:",
+                "mov rdi, [rsp + 512]",
+                "mov rsi, [rsp + 520]",
+                "mov rdx, [rsp + 528]",
+                "mov rcx, [rsp + 536]",
+                "mov r8, [rsp + 544]",
+                "mov r9, [rsp + 552]",
+                "mov rax, [rsp + 560]",
+                "add rsp, 568",
+                ".cfi_adjust_cfa_offset -568",
                 "jmp r11",
                 ".cfi_endproc",
                 skip = const $skip,
+                width = sym VECTOR_WIDTH,
                 resolver = sym $resolver,
             )
         }
     };
+}
+
+/// Forwards a call that may have a hidden result pointer in front. Whoever looked the method up could not say.
+///
+/// # Safety
+/// These are the first three words of a message.
+unsafe extern "C-unwind" fn resolve_either(words: *mut *const c_void) -> Imp {
+    // SAFETY: the second word is the selector or else the receiver, and those two together are a head.
+    unsafe { resolve(&mut *words.add(usize::from(!__abi::is_selector(*words.add(1)))).cast()) }
 }
 
 jump_through!(miss, resolve_miss, 0);
@@ -60,7 +123,7 @@ jump_through!(miss_stret, resolve_miss, 8);
 jump_through!(
     #[unsafe(export_name = "_objc_msgForward")]
     forward,
-    resolve,
+    resolve_either,
     0
 );
 jump_through!(

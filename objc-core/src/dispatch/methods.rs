@@ -1,6 +1,6 @@
 //! Asking a class about its methods, and adding to them.
 
-use crate::above;
+use super::resolve::resolve;
 use crate::error::{Error, OrRaise};
 use crate::method::{IntoImplementation, Method};
 use crate::object::{AnyObject, Class};
@@ -16,7 +16,7 @@ impl Class {
     pub fn instance_method(&self, selector: Sel) -> Option<Method> {
         let known = registry::current().find_method(self, selector);
         if known.is_none() {
-            above::resolve(self.immortal(), selector).or_raise();
+            resolve(self.immortal(), selector).or_raise();
         }
         known.or_else(|| registry::lock().find_method(self, selector))
     }
@@ -41,7 +41,7 @@ impl Class {
             return answer.is_some();
         }
         // Only a miss initialises the class, by messaging its resolver.
-        if registry::lock().find_and_keep_hit(self.immortal(), selector) {
+        if registry::lock().find_and_cache_hit(self.immortal(), selector) {
             return true;
         }
         self.immortal().lookup(selector).or_raise().is_some()
@@ -62,7 +62,7 @@ impl Class {
     /// instances are not; the signature differs from the inherited one; or the selector is reserved, as `release` is.
     pub fn add_method<M>(&self, selector: Sel, method: impl IntoImplementation<M>) -> Result<(), Error> {
         register_pending_classes()?;
-        registry::define(self.immortal(), selector, method.into_pending(), IfDefined::Refuse).map(drop)
+        registry::define(self.immortal(), selector, method.__into_handle(), IfDefined::Refuse).map(drop)
     }
 }
 

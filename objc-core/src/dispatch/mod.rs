@@ -1,5 +1,6 @@
 //! Sending messages.
 
+pub(crate) mod forward;
 mod methods;
 mod new;
 mod overrides;
@@ -9,8 +10,8 @@ mod send;
 mod spread;
 
 pub use new::DefaultObject;
-pub use overrides::{check_override, check_requirement, require_override, require_provided};
-pub(crate) use resolve::resolve;
+pub use overrides::{OverridesNamesake, check_override, check_requirement, require_override, require_provided};
+
 pub use route::{Dynamic, ErasedView, Initializer, Known, Receiver, SuperOf, Target, Typed, send_typed};
 pub use send::Panic;
 pub(crate) use send::deliver;

@@ -2,7 +2,7 @@
 
 use super::route::{Dynamic, Initializer, Known, RelatedResult, Typed};
 use crate::marshal::{Encode, Narrows};
-use crate::method::Requirement;
+use crate::method::{Requirement, SelectorHash};
 use crate::object::AnyObject;
 
 /// What a selector's hidden method returns when some class or protocol declares it.
@@ -41,6 +41,18 @@ pub trait KeepsResult<Inherited> {}
 
 #[diagnostic::do_not_recommend]
 impl<R: Encode<Passing: Narrows<R, IR, IR::Passing>>, IR: Encode> KeepsResult<IR> for R {}
+
+/// `Self` is the selector of a function, or `()` if it is no method; `INHERITED` is that of a method with its Rust name.
+#[diagnostic::on_unimplemented(
+    message = "this function has the name of an inherited method, but does not override it",
+    label = "hides the inherited method, which messages would still reach",
+    note = "to override it, mark this `#[objc_method]` and give it the same selector: name the parameters alike, or write the selector, as in `#[objc_method(resize:height:)]`",
+    note = "to keep both, mark this `#[objc_shadow]`"
+)]
+pub trait OverridesNamesake<const INHERITED: u128> {}
+
+#[diagnostic::do_not_recommend]
+impl<const HASH: u128> OverridesNamesake<HASH> for SelectorHash<HASH> {}
 
 /// `Self` is the inherited method, and `A` and `R` are the types of the one that overrides it.
 pub trait OverriddenBy<A, R> {}

@@ -27,6 +27,10 @@ pub(crate) fn resolve(class: &'static Class, selector: Sel) -> Result<bool, Erro
     if selector.is_reserved() {
         return Ok(true);
     }
+    registry::register_late_classes()?;
+    if registry::lock().find(class, selector).is_some() {
+        return Ok(true);
+    }
     let asking = Asking { class: class.without_generated(), selector, outer: INNERMOST.get() };
     // SAFETY: each link is a local of a call that has not returned.
     let mut outer = iter::successors(unsafe { asking.outer.as_ref() }, |outer| unsafe { outer.outer.as_ref() });

@@ -12,7 +12,7 @@ use super::send::{Failure, Panic, deliver, send};
 use crate::error::{Error, ErrorKind, OrRaise, type_name};
 use crate::marshal::{ObjectRef, Return};
 use crate::method::{Arguments, Call, MessageName, MethodDeclaration, SelectorHash};
-use crate::object::{AnyObject, Class, ClassType, Id, Level, Object, ObjectType};
+use crate::object::{AnyObject, Class, ClassType, DeclaredClass, Id, Object, ObjectType};
 use crate::selector::Site;
 
 /// A receiver, seen as a `T` for finding the method's types. `Me` is the type that an `init` sent to it returns.
@@ -79,7 +79,7 @@ impl<T: ClassType> IsSuperclass for T {
     label = "not the method's own receiver",
     note = "for any other object, write `super(receiver, superclass)`"
 )]
-pub trait SuperOf<T: Level> {
+pub trait SuperOf<T: DeclaredClass> {
     type View: ?Sized;
 
     fn to_super(&self) -> Target<'_, Self::View, T>
@@ -97,7 +97,7 @@ impl<T: ClassType> SuperOf<T> for T {
         T::Super: IsSuperclass,
     {
         // SAFETY: every `T` is an instance of its superclass.
-        let inherited = unsafe { T::Super::from_object(self.as_object()) };
+        let inherited = unsafe { T::Super::__from_object(self.as_object()) };
         Target::new(Some(inherited), Start::Ancestor(T::Super::class()))
     }
 }
@@ -214,7 +214,7 @@ impl<T: ObjectType + ?Sized, Me: ?Sized, E: Failure, K, const HASH: u128> Messag
     #[track_caller]
     fn send_dynamically<A: Arguments, R: Return>(&self, arguments: A) -> Result<R, E> {
         let Some((object, _)) = self.to else {
-            return match R::zero() {
+            return match R::__zero() {
                 Some(zero) => Ok(zero),
                 None => Err(E::of(nil_has_no_answer(self.site, type_name::<R>))),
             };

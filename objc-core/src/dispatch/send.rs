@@ -2,7 +2,8 @@
 
 use std::panic::Location;
 
-use crate::above;
+use super::forward::forward;
+use super::resolve::resolve;
 use crate::error::{Error, OrRaise};
 use crate::marshal::{Return, Unfit};
 use crate::method::{Arguments, Call, CallSiteKey, Frame, Implementation, SelectorHash};
@@ -136,7 +137,7 @@ pub(crate) fn deliver(
 ) -> Result<(), Error> {
     match class.lookup(selector)? {
         Some(method) => frame.call(method, receiver, selector),
-        None => above::forward(frame, receiver, selector),
+        None => forward(frame, receiver, selector),
     }
 }
 
@@ -156,11 +157,11 @@ impl Class {
             return Ok(answer);
         }
         ensure_initialized(self)?;
-        let is_missing = registry::lock().find_or_recall(self, selector, Query::Answer).is_none();
-        if is_missing && !above::resolve(self, selector)? {
+        let is_missing = registry::lock().needs_resolving(self, selector);
+        if is_missing && !resolve(self, selector)? {
             return Ok(None);
         }
-        Ok(registry::lock().find_and_keep(self, selector))
+        Ok(registry::lock().find_and_cache(self, selector))
     }
 }
 

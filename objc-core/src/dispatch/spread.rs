@@ -1,8 +1,8 @@
 //! Typed calls given a method's plain function, which saves the macros a closure for each that takes a tuple.
 
 use super::{Known, send_typed};
-use crate::marshal::{ObjectRef, Return};
-use crate::method::{Arguments, MethodDeclaration, SelectorHash, for_each_arity};
+use crate::marshal::{ObjectRef, Return, for_each_arity};
+use crate::method::{Arguments, MethodDeclaration, SelectorHash};
 use crate::object::AnyObject;
 
 /// A function that takes the receiver and then each member of the tuple `A`.

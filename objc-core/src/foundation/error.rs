@@ -52,16 +52,20 @@ impl NSError {
 
     /// Fills an error from `alloc` or `new`. There is no dictionary class, so `user_info` is only kept.
     ///
-    /// # Panics
-    /// If the error has been filled before.
+    /// An error never changes, so one that has been filled before returns another with these values.
     #[objc_method]
     pub fn init_with_domain(&self, domain: &NSString, code: isize, user_info: Option<Id<SharedObject>>) -> Id<Self> {
         let details = Details { domain: domain.to_string(), code, description: None, user_info };
-        assert!(
-            self.details.set(details).is_ok(),
-            "-[NSError initWithDomain:code:userInfo:]: the error is already initialised"
-        );
-        self.retain()
+        match self.details.set(details) {
+            Ok(()) => self.retain(),
+            Err(details) => {
+                // Its sender expects the receiver's own class.
+                let another = self.class().instantiate().ok().and_then(|another| another.downcast::<Self>().ok());
+                let another = another.unwrap_or_else(|| Id::new(NSErrorIvars::default()));
+                another.details.get_or_init(|| details);
+                another
+            }
+        }
     }
 
     fn details(&self) -> &Details {

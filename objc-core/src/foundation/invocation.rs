@@ -2,8 +2,9 @@
 
 use std::cell::{Cell, RefCell, RefMut};
 
+use super::NSString;
 use super::std_traits::std_traits_by_message;
-use super::{NSString, forwarding};
+use crate::dispatch::forward::resend;
 use crate::error::{Error, ErrorKind};
 use crate::marshal::{Boxed, Value};
 use crate::method::{Frame, Signature};
@@ -46,12 +47,11 @@ pub struct NSInvocation {
 pub enum Author {
     /// Objective-C alone, which answers for sending it unchecked.
     C,
+    /// Rust has made or changed it, so it is checked as a send from Rust is.
     Rust,
     /// A send from Rust, which is waiting for the outcome.
     RustSender,
 }
-
-const OTHER_VALUES: &str = "which passes only as its own type, and not if it cannot be copied";
 
 #[derive(Default)]
 enum Outcome {
@@ -80,14 +80,8 @@ impl NSInvocation {
                 format!("`{signature}` takes {} argument(s), but was given {}", parameters.len(), arguments.len());
             return Err(Error::new(ErrorKind::TypeMismatch, message));
         }
-        let held = arguments.iter().enumerate().map(|(index, value)| {
-            hold_argument(signature, index, value.clone()).map_err(|error| match value {
-                // Where the two types are one, the mismatch alone would explain nothing.
-                Value::Other(_) => Error::new(error.kind(), format!("{error}, {OTHER_VALUES}")),
-                _ => error,
-            })
-        });
-        Ok(Self::holding(selector, signature, held.collect::<Result<_, _>>()?))
+        let boxed = arguments.iter().enumerate().map(|(index, value)| hold_argument(signature, index, value.clone()));
+        Ok(Self::holding(selector, signature, boxed.collect::<Result<_, _>>()?))
     }
 
     pub(crate) fn holding(selector: Sel, signature: &'static Signature, arguments: Vec<Box<dyn Boxed>>) -> Id<Self> {
@@ -196,7 +190,7 @@ impl NSInvocation {
     /// Lends the result, if there is one, to `read`. Says whether the invocation was handled rather than declined.
     pub(crate) fn with_result(&self, read: impl FnOnce(&mut dyn Boxed) -> Result<(), Error>) -> Result<bool, Error> {
         match &mut *self.outcome.borrow_mut() {
-            Outcome::Returned(held) => read(&mut **held).map(|()| true),
+            Outcome::Returned(boxed) => read(&mut **boxed).map(|()| true),
             Outcome::Unsent => Ok(true),
             Outcome::Failed(error) => Err(error.clone()),
             Outcome::Declined => Ok(false),
@@ -209,7 +203,7 @@ impl NSInvocation {
     /// As any send. Inside `forwardInvocation:`, the original sender gets the error too, unless a result is set.
     pub fn invoke(&self, target: &AnyObject) -> Result<(), Error> {
         let selector = self.selector.get();
-        let sent = self.signature.replay(&mut self.held()?, &mut |frame| forwarding::resend(frame, target, selector));
+        let sent = self.signature.replay(&mut self.boxed()?, &mut |frame| resend(frame, target, selector));
         let report = sent.as_ref().map(drop).map_err(Error::clone);
         self.outcome.replace(sent.map_or_else(Outcome::Failed, Outcome::Returned));
         report
@@ -228,12 +222,12 @@ impl NSInvocation {
         words.join(" ").into()
     }
 
-    fn held(&self) -> Result<RefMut<'_, Vec<Box<dyn Boxed>>>, Error> {
+    fn boxed(&self) -> Result<RefMut<'_, Vec<Box<dyn Boxed>>>, Error> {
         self.arguments.try_borrow_mut().map_err(|_| Error::new(ErrorKind::Conflict, "the invocation is being sent"))
     }
 
     pub(crate) fn boxed_argument(&self, index: usize) -> Result<RefMut<'_, Box<dyn Boxed>>, Error> {
-        RefMut::filter_map(self.held()?, |held| held.get_mut(index))
+        RefMut::filter_map(self.boxed()?, |boxed| boxed.get_mut(index))
             .map_err(|_| Error::new(ErrorKind::NotFound, format!("`{}` has no argument {index}", self.signature)))
     }
 
@@ -241,9 +235,8 @@ impl NSInvocation {
         self.outcome.replace(Outcome::Declined);
     }
 
-    pub(super) fn take_result(&self) -> Option<Value> {
-        let Outcome::Returned(result) = self.outcome.take() else { return None };
-        result.into_value()
+    pub(super) fn take_result(&self) -> Option<Box<dyn Boxed>> {
+        if let Outcome::Returned(result) = self.outcome.take() { Some(result) } else { None }
     }
 
     /// Lends the frame's arguments to `handler` as an invocation, and gives the frame its result. Says whether the
@@ -258,7 +251,7 @@ impl NSInvocation {
         let _returned = Defer(|| invocation.author.set(Author::Rust));
         // No send of it is in progress when these run: any began, and so ended, inside the handler.
         let end_borrows =
-            |keep_copy| invocation.arguments.borrow_mut().iter_mut().for_each(|held| held.end_borrow(keep_copy));
+            |keep_copy| invocation.arguments.borrow_mut().iter_mut().for_each(|boxed| boxed.end_borrow(keep_copy));
         let _end_borrows = Defer(|| end_borrows(false));
         // SAFETY: the guard above ends the borrows, whatever happens.
         invocation.arguments.replace(unsafe { frame.hold_arguments() });
@@ -270,9 +263,9 @@ impl NSInvocation {
             invocation.set_result(())?;
         }
         match &mut *invocation.outcome.borrow_mut() {
-            Outcome::Returned(held) => {
+            Outcome::Returned(boxed) => {
                 let borrowed = || no_value(format!("`forwardInvocation:` cannot supply a borrowed `{result}`"));
-                frame.set_result(&mut **held).then_some(true).ok_or_else(borrowed)
+                frame.set_result(&mut **boxed).then_some(true).ok_or_else(borrowed)
             }
             Outcome::Unsent => {
                 Err(no_value(format!("`forwardInvocation:` set no result, and the sender expects `{result}`")))

@@ -1,15 +1,20 @@
-//! Calls made of data.
+//! Dynamic invocation: sending a message whose name and arguments are data.
 
+use super::names::{overrides, selector_for};
 use super::{NSInvocation, NSNumber, NSString, forwarding};
+use crate::dispatch::forward::unrecognized;
 use crate::error::{Error, ErrorKind};
-use crate::marshal::Value;
+use crate::marshal::{Boxed, Value};
 use crate::method::MessageName;
 use crate::object::{AnyObject, Id};
+use crate::sel;
 use crate::selector::Sel;
 
 impl AnyObject {
     /// Sends the message named `selector`, converting each value to the type that the method takes: what a scripting
-    /// language or RPC layer needs. The name is interned for the life of the process.
+    /// language or RPC layer needs.
+    ///
+    /// An unknown name is not kept, unless the class has a resolver or forwards, and so must be given it as a selector.
     ///
     /// ```
     /// use objc_core::{Value, prelude::*};
@@ -20,10 +25,20 @@ impl AnyObject {
     /// ```
     ///
     /// # Errors
-    /// As any send; also if an argument is missing, spare, or does not convert. The error has no
+    /// As any send; also if an argument is missing, spare, or does not convert, or the method returns an `Err`. The error has no
     /// [`location`](Error::location): it is for whoever wrote the data, to whom a line of Rust says nothing.
     pub fn invoke(&self, selector: &str, arguments: &[Value]) -> Result<Value, Error> {
-        invoke(self, Sel::register(selector), arguments)
+        if let Some(selector) = selector_for(self.isa(), selector)? {
+            return invoke(self, selector, arguments);
+        }
+        for step in
+            [sel!(forwardingTargetForSelector:), sel!(methodSignatureForSelector:), sel!(doesNotRecognizeSelector:)]
+        {
+            if overrides(self.isa(), step)? {
+                return invoke(self, Sel::register(selector), arguments);
+            }
+        }
+        Err(unrecognized(self, selector))
     }
 }
 
@@ -34,7 +49,14 @@ pub(crate) fn invoke(receiver: &AnyObject, selector: Sel, arguments: &[Value]) -
     invocation.invoke(receiver)?;
     let unreadable =
         || Error::new(ErrorKind::NoValue, format!("{name}: the `{}` returned cannot be copied", signature.result()));
-    invocation.take_result().ok_or_else(unreadable)
+    let result = invocation.take_result().ok_or_else(unreadable)?;
+    require_success(&*result).map_err(|error| error.during(name))?;
+    result.into_value().ok_or_else(unreadable)
+}
+
+/// Fails if a method's result is an `Err`.
+pub(super) fn require_success(result: &dyn Boxed) -> Result<(), Error> {
+    result.error_text().map_or(Ok(()), |text| Err(Error::new(ErrorKind::MethodFailed, text)))
 }
 
 /// `performSelector:` and its kin. A string or number comes back as an object.

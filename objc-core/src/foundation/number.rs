@@ -35,6 +35,8 @@ enum Number {
     Bool(bool),
     Int(i128),
     Float(f64),
+    /// It prints with fewer digits.
+    Single(f32),
 }
 
 const TAG: usize = 1;
@@ -50,6 +52,7 @@ impl Number {
             Self::Bool(flag) => (0, u64::from(flag) << SPARE_BITS),
             Self::Int(integer) => (1, i64::try_from(integer).ok()?.checked_mul(1 << SPARE_BITS)?.cast_unsigned()),
             Self::Float(float) => (2, float.to_bits()),
+            Self::Single(float) => (3, u64::from(float.to_bits()) << u32::BITS),
         };
         (top_aligned.trailing_zeros() >= SPARE_BITS)
             .then_some(((top_aligned >> SPARE_BITS) as usize) << KIND_BITS | kind)
@@ -60,7 +63,8 @@ impl Number {
         match payload % (1 << KIND_BITS) {
             0 => Self::Bool(top_aligned != 0),
             1 => Self::Int((top_aligned.cast_signed() >> SPARE_BITS).into()),
-            _ => Self::Float(f64::from_bits(top_aligned)),
+            2 => Self::Float(f64::from_bits(top_aligned)),
+            _ => Self::Single(f32::from_bits((top_aligned >> u32::BITS) as u32)),
         }
     }
 
@@ -75,6 +79,7 @@ impl Number {
         match self {
             Self::Bool(flag) => Ok(flag.into()),
             Self::Int(integer) => Ok(integer),
+            Self::Single(float) => Self::Float(float.into()).identity(),
             Self::Float(float) if float.fract() == 0.0 && float.abs() <= u64::MAX as f64 => Ok(float as i128),
             Self::Float(float) => Err(if float.is_nan() { f64::NAN } else { float }.to_bits()),
         }
@@ -86,8 +91,26 @@ impl fmt::Display for Number {
         match self {
             Self::Bool(flag) => u8::from(*flag).fmt(f),
             Self::Int(integer) => integer.fmt(f),
-            Self::Float(float) => float.fmt(f),
+            Self::Float(float) => f.write_str(&significant_digits(*float, 16)),
+            Self::Single(float) => f.write_str(&significant_digits((*float).into(), 7)),
         }
+    }
+}
+
+/// `printf`'s `%g`, in which Foundation describes a float.
+fn significant_digits(float: f64, digits: usize) -> String {
+    let scientific = format!("{float:.*e}", digits - 1);
+    let Some((mantissa, Ok(exponent))) = scientific.split_once('e').map(|(front, back)| (front, back.parse::<i32>()))
+    else {
+        return scientific.to_lowercase();
+    };
+    let trimmed = |text: &str| {
+        if text.contains('.') { text.trim_end_matches('0').trim_end_matches('.') } else { text }.to_owned()
+    };
+    if (-4..digits as i32).contains(&exponent) {
+        trimmed(&format!("{float:.*}", (digits as i32 - 1 - exponent) as usize))
+    } else {
+        format!("{}e{exponent:+03}", trimmed(mantissa))
     }
 }
 
@@ -109,6 +132,7 @@ macro_rules! conversions {
                     Number::Bool(flag) => u8::from(flag) as $type,
                     Number::Int(integer) => integer as $type,
                     Number::Float(float) => float as $type,
+                    Number::Single(float) => float as $type,
                 }
             }
         )*}
@@ -123,7 +147,7 @@ conversions! {
     u32: Int, from_u32 "numberWithUnsignedInt:", as_u32 "unsignedIntValue";
     isize: Int, from_isize "numberWithInteger:", as_isize "integerValue";
     usize: Int, from_usize "numberWithUnsignedInteger:", as_usize "unsignedIntegerValue";
-    f32: Float, from_f32 "numberWithFloat:", as_f32 "floatValue";
+    f32: Single, from_f32 "numberWithFloat:", as_f32 "floatValue";
 }
 
 #[objc_class]
@@ -140,6 +164,7 @@ impl NSNumber {
             Number::Bool(flag) => Value::Bool(flag),
             Number::Int(integer) => Value::Int(integer),
             Number::Float(float) => Value::Float(float),
+            Number::Single(float) => Value::Float(float.into()),
         }
     }
 

@@ -3,9 +3,11 @@
 use std::ffi::c_void;
 use std::ptr;
 
-use super::{NSInvocation, NSMethodSignature, NSString, forwarding, std_traits};
+use super::{NSInvocation, NSMethodSignature, NSString, std_traits};
+use crate::dispatch::forward::reject;
 use crate::marshal::fail_with;
-use crate::object::{AnyObject, Class, Id, ObjectType};
+use crate::object::{AnyObject, Class, Id, ObjectType, storage};
+use crate::registry::Declaration;
 use crate::selector::Sel;
 use crate::{Protocol, objc_class, try_msg_send};
 
@@ -33,6 +35,8 @@ use crate::{Protocol, objc_class, try_msg_send};
 #[objc_class(root)]
 #[derive(Default)]
 pub struct NSObject;
+
+crate::__submit!(Declaration::DefaultRoot(storage::<NSObject>()));
 
 /// Making objects.
 #[objc_class]
@@ -243,6 +247,6 @@ impl NSObject {
     /// With that error, if it is sent at any other time.
     #[objc_method]
     pub fn does_not_recognize_selector(&self, selector: Sel) {
-        forwarding::reject(self, selector);
+        reject(self, selector);
     }
 }

@@ -1,6 +1,7 @@
 //! `NSProxy`, the root class for objects that stand in for others.
 
-use super::{NSInvocation, NSMethodSignature, NSString, forwarding, std_traits};
+use super::{NSInvocation, NSMethodSignature, NSString, std_traits};
+use crate::dispatch::forward::reject;
 use crate::marshal::fail_with;
 use crate::objc_class;
 use crate::object::{AnyObject, Class, Id};
@@ -77,6 +78,6 @@ impl NSProxy {
     /// As in [`NSObject`](super::NSObject::does_not_recognize_selector).
     #[objc_method]
     pub fn does_not_recognize_selector(&self, selector: Sel) {
-        forwarding::reject(self, selector);
+        reject(self, selector);
     }
 }

@@ -1,18 +1,21 @@
 //! Chains of hooks around one method of one class.
 //!
-//! A hooked method answers with an immortal [`Dispatcher`]. Each call takes a snapshot of its chain, runs the newest
-//! link first, and ends at whatever the class has under its hooks by then: its own body, or its superclass's answer.
+//! A hooked method answers with a [`Dispatcher`]. Each call takes a snapshot of its chain, runs the newest
+//! hook first, and ends at whatever the class has under its hooks by then: its own body, or its superclass's answer.
 
+use std::mem;
 use std::sync::Arc;
 
 use super::cow_list::{CowList, Place};
 use super::{SharedGuard, isa};
 use crate::dispatch::deliver;
 use crate::error::{Error, ErrorKind};
-use crate::hash::{HashMap, Seeded};
-use crate::method::{Frame, Implementation, Interceptor, MessageName, Refusal, Signature};
-use crate::object::{AnyObject, Class, Flags};
-use crate::registry::{self, Query};
+use crate::hash::HashMap;
+use crate::method::{
+    Frame, Implementation, ImplementationHandle, Interceptor, MessageName, MethodTypes, Refusal, Signature,
+};
+use crate::object::{AnyObject, Class, Constraint, Flags, ObjectType};
+use crate::registry::{self, Query, Runtime, SlotUse};
 use crate::selector::Sel;
 use crate::sync::Mutex;
 
@@ -24,7 +27,7 @@ pub(crate) trait Hook {
 /// The rest of a chain.
 #[derive(Clone, Copy)]
 pub(crate) struct Next<'a> {
-    links: &'a [Place<dyn Hook>],
+    hooks: &'a [Place<dyn Hook>],
     class: &'static Class,
     pub(crate) selector: Sel,
 }
@@ -32,9 +35,9 @@ pub(crate) struct Next<'a> {
 impl Next<'_> {
     #[inline(always)]
     pub(crate) fn call(self, receiver: &AnyObject, frame: &mut dyn Frame) -> Result<(), Error> {
-        let newest = self.links.iter().enumerate().rev().find_map(|(index, (_, link))| Some((index, link.as_ref()?)));
-        if let Some((index, link)) = newest {
-            return link.run(receiver, frame, Self { links: &self.links[..index], ..self });
+        let newest = self.hooks.iter().enumerate().rev().find_map(|(index, (_, hook))| Some((index, hook.as_ref()?)));
+        if let Some((index, hook)) = newest {
+            return hook.run(receiver, frame, Self { hooks: &self.hooks[..index], ..self });
         }
         call_under_hooks(self.class, self.selector, receiver, frame)
     }
@@ -46,7 +49,7 @@ fn call_under_hooks(
     receiver: &AnyObject,
     frame: &mut dyn Frame,
 ) -> Result<(), Error> {
-    let fill = || registry::lock().own_body_and_keep(class, selector);
+    let fill = || registry::lock().own_body_and_cache(class, selector);
     // All that a generated class has is its hooks.
     if !class.has(Flags::GENERATED)
         && let Some(body) = class.cached(selector, Query::OwnBody).unwrap_or_else(fill)
@@ -57,6 +60,7 @@ fn call_under_hooks(
 }
 
 /// Runs whatever the superclass of `class` answers to `selector` at the time.
+#[derive(Clone, Copy)]
 pub(super) struct Inherited {
     pub(super) class: &'static Class,
     pub(super) selector: Sel,
@@ -76,26 +80,28 @@ struct Dispatcher {
     chain: Mutex<CowList<dyn Hook>>,
 }
 
-// SAFETY: the roster is a shared one, and `hook_class` adds only links that are `Send + Sync`.
+// SAFETY: the list is a shared one, and `hook_class` adds only hooks that are `Send + Sync`.
 unsafe impl Sync for Dispatcher {}
+// SAFETY: the list is a shared one, and `hook_class` adds only hooks that are `Send + Sync`.
+unsafe impl Send for Dispatcher {}
 
 impl Interceptor for Dispatcher {
     fn intercept(&self, receiver: &AnyObject, frame: &mut dyn Frame) -> Result<(), Error> {
         let Self { class, selector, .. } = *self;
-        let links = if class.has(Flags::GENERATED) {
+        let hooks = if class.has(Flags::GENERATED) {
             isa::chain_of(receiver, selector)
         } else {
             Some(self.chain.lock().snapshot())
         };
-        Next { links: links.as_deref().unwrap_or_default(), class, selector }.call(receiver, frame)
+        Next { hooks: hooks.as_deref().unwrap_or_default(), class, selector }.call(receiver, frame)
     }
 }
 
-/// What a junction must be like, to stand in for a method.
+/// What a dispatcher must be like, to stand in for a method.
 #[derive(Clone, Copy)]
 pub(super) struct Wrapped {
     pub(super) signature: &'static Signature,
-    /// A method that is closed to safe code stays so behind its junction.
+    /// A method that is closed to safe code stays so behind its dispatcher.
     refusal: Option<&'static Refusal>,
 }
 
@@ -105,8 +111,8 @@ impl Wrapped {
         registry::require_unreserved(selector)?;
         let method = class
             .instance_method(selector)
-            .ok_or_else(|| class.no_such_method(selector, ErrorKind::NotFound, "there is no such method"))?;
-        let code = method.implementation();
+            .ok_or_else(|| class.no_such_method(selector.name(), ErrorKind::NotFound, "there is no such method"))?;
+        let code = method.handle();
         if must_be_safe || !code.is_unsafe() {
             code.require_safe()?;
         }
@@ -119,18 +125,43 @@ impl Wrapped {
     }
 }
 
-/// By class, selector and safety, which a declaration may bring later.
-type Junctions = HashMap<(&'static Class, Sel, bool), (&'static Dispatcher, &'static Implementation)>;
+/// A class's dispatchers, with the implementation that runs each. They are kept for reuse, so that hooks which come and
+/// go leave nothing more behind.
+#[derive(Default)]
+struct Dispatchers {
+    /// By selector and safety, which a declaration may bring later.
+    all: HashMap<(Sel, bool), (Arc<Dispatcher>, &'static Implementation)>,
+    /// How many instances of a generated class have hooks on each selector.
+    hooked_objects: HashMap<Sel, usize>,
+}
 
-/// Kept for reuse, so that hooks which come and go leave nothing more behind.
-static JUNCTIONS: Mutex<Junctions> = Mutex::new(HashMap::with_hasher(Seeded));
+/// A dispatcher may outlive its class, and must not keep the hooks' captures.
+impl Drop for Dispatchers {
+    fn drop(&mut self) {
+        let empty =
+            |(dispatcher, _): &(Arc<Dispatcher>, _)| mem::replace(&mut *dispatcher.chain.lock(), CowList::new(true));
+        drop(self.all.values().map(empty).collect::<Vec<_>>());
+    }
+}
 
-fn dispatcher(class: &'static Class, selector: Sel, method: Wrapped) -> (&'static Dispatcher, &'static Implementation) {
-    *JUNCTIONS.lock().entry((class, selector, method.is_safe())).or_insert_with(|| {
-        let dispatcher = &*Box::leak(Box::new(Dispatcher { class, selector, chain: Mutex::new(CowList::new(true)) }));
-        (dispatcher, Implementation::intercepting(method.signature, method.refusal, dispatcher))
+fn dispatcher(
+    runtime: &mut Runtime,
+    class: &'static Class,
+    selector: Sel,
+    method: Wrapped,
+) -> (Arc<Dispatcher>, &'static Implementation) {
+    let key = (selector, method.is_safe());
+    runtime.tables(class).attachment::<Dispatchers>().all.get(&key).cloned().unwrap_or_else(|| {
+        let dispatcher = Arc::new(Dispatcher { class, selector, chain: Mutex::new(CowList::new(true)) });
+        let types = MethodTypes { signature: method.signature, receiver: ANY_RECEIVER, refusal: method.refusal };
+        let code = ImplementationHandle::intercepting(types, dispatcher.clone());
+        let made = (dispatcher, runtime.place(class, selector, SlotUse::Hooks, code));
+        runtime.tables(class).attachment::<Dispatchers>().all.insert(key, made.clone());
+        made
     })
 }
+
+static ANY_RECEIVER: &Constraint = &AnyObject::CONSTRAINT;
 
 fn switch(class: &'static Class, selector: Sel, entrance: &'static Implementation, is_on: bool) {
     registry::lock().edit(class, selector, entrance.signature(), |entry| entry.hooks = is_on.then_some(entrance));
@@ -145,27 +176,29 @@ pub(super) fn cannot_hook(class: &'static Class, selector: Sel) -> impl Fn(Error
     move |error| error.during(format_args!("cannot hook {}", MessageName(class, selector)))
 }
 
-/// Adds `link` around the class's method, as the outermost hook.
+/// Adds `hook` around the class's method, as the outermost hook.
 pub(crate) fn hook_class(
     class: &'static Class,
     selector: Sel,
-    link: Arc<dyn Hook + Send + Sync>,
+    hook: Arc<dyn Hook + Send + Sync>,
 ) -> Result<SharedGuard, Error> {
-    let method = class.require_not_generated().and_then(|()| Wrapped::of(class, selector, true));
-    let (dispatcher, entrance) = dispatcher(class, selector, method.map_err(cannot_hook(class, selector))?);
+    let method = class.require_changeable().and_then(|()| Wrapped::of(class, selector, true));
+    let method = method.map_err(cannot_hook(class, selector))?;
+    let (dispatcher, entrance) = dispatcher(&mut registry::lock(), class, selector, method);
     let mut chain = dispatcher.chain.lock();
     if chain.is_empty() {
         switch(class, selector, entrance, true);
     }
-    let ticket = chain.add(link);
+    let id = chain.add(hook);
+    drop(chain);
     Ok(SharedGuard::new(move || {
         let mut chain = dispatcher.chain.lock();
-        let link = chain.remove(ticket);
+        let hook = chain.remove(id);
         if chain.is_empty() {
             switch(class, selector, entrance, false);
         }
         drop(chain);
-        drop(link);
+        drop(hook);
     }))
 }
 
@@ -178,9 +211,10 @@ pub(super) struct Detour {
 
 impl Detour {
     pub(super) fn new(generated: &'static Class, selector: Sel, method: Wrapped) -> Self {
-        let entrance = dispatcher(generated, selector, method).1;
-        let (mut runtime, signature) = (registry::lock(), entrance.signature());
-        *runtime.hooked_objects.entry((generated, selector)).or_default() += 1;
+        let mut runtime = registry::lock();
+        let entrance = dispatcher(&mut runtime, generated, selector, method).1;
+        let signature = entrance.signature();
+        *runtime.tables(generated).attachment::<Dispatchers>().hooked_objects.entry(selector).or_default() += 1;
         if runtime.tables(generated).methods.get(&selector).is_none_or(|entry| entry.hooks != Some(entrance)) {
             runtime.edit(generated, selector, signature, |entry| {
                 (entry.hooks, entry.signature) = (Some(entrance), signature);
@@ -193,7 +227,9 @@ impl Detour {
 impl Drop for Detour {
     fn drop(&mut self) {
         let mut runtime = registry::lock();
-        let count = runtime.hooked_objects.get_mut(&(self.generated, self.selector)).expect("each detour is counted");
+        // A class that has been retired meanwhile counts nothing.
+        let dispatchers = runtime.tables(self.generated).existing_attachment::<Dispatchers>();
+        let Some(count) = dispatchers.and_then(|all| all.hooked_objects.get_mut(&self.selector)) else { return };
         *count -= 1;
         if *count == 0 {
             let signature = runtime.tables(self.generated).methods[&self.selector].signature;

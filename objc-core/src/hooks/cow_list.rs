@@ -4,7 +4,7 @@ use std::ops::Deref;
 use std::rc::Rc;
 use std::sync::Arc;
 
-/// A member's ticket, and the member unless it has left. Tickets ascend.
+/// A member's id, and the member unless it has left. Ids ascend.
 pub(crate) type Place<T> = (u64, Option<Arc<T>>);
 
 pub(crate) struct CowList<T: ?Sized> {
@@ -12,7 +12,7 @@ pub(crate) struct CowList<T: ?Sized> {
     members: usize,
 }
 
-/// A roster's places at one moment, oldest first.
+/// A list's places at one moment, oldest first.
 pub(crate) enum Snapshot<T: ?Sized> {
     Confined(Rc<Vec<Place<T>>>),
     Shared(Arc<Vec<Place<T>>>),
@@ -40,26 +40,26 @@ impl<T: ?Sized> Deref for Snapshot<T> {
 }
 
 impl<T: ?Sized> CowList<T> {
-    /// Only a shared roster counts its snapshots atomically.
+    /// Only a shared list counts its snapshots atomically.
     pub(crate) fn new(is_shared: bool) -> Self {
         let places = if is_shared { Snapshot::Shared(Arc::default()) } else { Snapshot::Confined(Rc::default()) };
         Self { places, members: 0 }
     }
 
-    /// Returns the ticket that removes the member, once.
+    /// Returns the id that removes the member, once.
     pub(crate) fn add(&mut self, member: Arc<T>) -> u64 {
         let places = self.places.make_mut();
-        let ticket = places.last().map_or(0, |(ticket, _)| ticket + 1);
-        places.push((ticket, Some(member)));
+        let id = places.last().map_or(0, |(id, _)| id + 1);
+        places.push((id, Some(member)));
         self.members += 1;
-        ticket
+        id
     }
 
     /// Returns the member, for the caller to drop outside its lock.
     #[must_use]
-    pub(crate) fn remove(&mut self, ticket: u64) -> Option<Arc<T>> {
+    pub(crate) fn remove(&mut self, id: u64) -> Option<Arc<T>> {
         let places = self.places.make_mut();
-        let index = places.binary_search_by_key(&ticket, |(ticket, _)| *ticket).ok()?;
+        let index = places.binary_search_by_key(&id, |(id, _)| *id).ok()?;
         let member = places[index].1.take()?;
         self.members -= 1;
         // Closing the gaps only now and then keeps removal cheap in any order.

@@ -21,7 +21,9 @@ macro_rules! guard {
 
         impl Drop for $name {
             fn drop(&mut self) {
-                self.0.take().into_iter().for_each(|end| end());
+                if let Some(end) = self.0.take() {
+                    end();
+                }
             }
         }
 

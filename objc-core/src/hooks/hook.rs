@@ -7,8 +7,8 @@ use std::sync::Arc;
 use super::chain::{cannot_hook, hook_class, hookable_signature};
 use super::{Guard, Hook, Next, SharedGuard};
 use crate::error::{Error, ErrorKind, OrRaise};
-use crate::marshal::{At, Encode, ObjectRef, Return};
-use crate::method::{Arguments, Call, Frame, Implementation, Signature, for_each_arity};
+use crate::marshal::{At, Encode, ObjectRef, Return, for_each_arity};
+use crate::method::{Arguments, Call, Frame, Implementation, Signature};
 use crate::object::{AnyObject, Class, ObjectType};
 use crate::ownership::Weak;
 use crate::selector::Sel;
@@ -30,9 +30,12 @@ pub unsafe trait HookBody<Marker>: 'static {
     #[doc(hidden)]
     type Result: Return;
 
-    /// It is sound whatever the lifetimes in the receiver and arguments really are, and so must `original` be.
+    /// It is sound whatever the lifetimes in the receiver and arguments really are.
+    ///
+    /// # Safety
+    /// So is `original`: it is given borrows that may be shorter than its types say, and keeps none of them.
     #[doc(hidden)]
-    fn call(
+    unsafe fn __call(
         &self,
         this: Self::This,
         original: &dyn Fn(Self::Arguments) -> Self::Result,
@@ -51,7 +54,9 @@ unsafe fn with_own_lifetime<T: Encode>(value: At<'_, T>) -> T {
 /// A hook that takes its receiver, original and arguments for any lifetime, and so can keep no borrow. As a trait of its
 /// own, the bound is checked after the types are known, which an `impl Fn` needs.
 pub trait KeepsNoBorrow<This, A, R> {
-    fn call(&self, this: This, original: &dyn Fn(A) -> R, arguments: A) -> R;
+    /// # Safety
+    /// As for [`HookBody::__call`].
+    unsafe fn __call_lending(&self, this: This, original: &dyn Fn(A) -> R, arguments: A) -> R;
 }
 
 macro_rules! hook_body {
@@ -61,7 +66,7 @@ macro_rules! hook_body {
             F: for<'a> Fn(This::At<'a>, &'a (dyn Fn($(At<'_, $A>),*) -> R + 'a), $(At<'a, $A>),*) -> R,
         {
             #[allow(unused_unsafe, clippy::unused_unit)]
-            fn call(&self, this: This, original: &dyn Fn(($($A,)*)) -> R, ($($value,)*): ($($A,)*)) -> R {
+            unsafe fn __call_lending(&self, this: This, original: &dyn Fn(($($A,)*)) -> R, ($($value,)*): ($($A,)*)) -> R {
                 // SAFETY: only lifetimes change, and neither the closure nor `original` relies on them.
                 unsafe {
                     let original: &dyn Fn($(At<'_, $A>),*) -> R = &|$($value),*| original(($(with_own_lifetime::<$A>($value),)*));
@@ -80,8 +85,9 @@ macro_rules! hook_body {
             type Arguments = ($($A,)*);
             type Result = R;
 
-            fn call(&self, this: This, original: &dyn Fn(($($A,)*)) -> R, arguments: ($($A,)*)) -> R {
-                KeepsNoBorrow::call(self, this, original, arguments)
+            unsafe fn __call(&self, this: This, original: &dyn Fn(($($A,)*)) -> R, arguments: ($($A,)*)) -> R {
+                // SAFETY: `original` keeps no borrow.
+                unsafe { self.__call_lending(this, original, arguments) }
             }
         }
     };
@@ -89,27 +95,28 @@ macro_rules! hook_body {
 
 for_each_arity!(hook_body);
 
-struct TypedLink<F, Marker>(F, PhantomData<fn(Marker)>);
+struct TypedHook<F, Marker>(F, PhantomData<fn(Marker)>);
 
-impl<F: HookBody<Marker>, Marker> Hook for TypedLink<F, Marker> {
+impl<F: HookBody<Marker>, Marker> Hook for TypedHook<F, Marker> {
     fn run(&self, receiver: &AnyObject, frame: &mut dyn Frame, next: Next<'_>) -> Result<(), Error> {
         let original = |arguments| {
             let mut frame = Call::new(arguments);
             next.call(receiver, &mut frame).or_raise();
             frame.into_result()
         };
-        let body = |this, arguments| HookBody::call(&self.0, this, &original, arguments);
-        // SAFETY: `HookBody` promises it, and `original` only passes its arguments on to another method.
+        // SAFETY: `original` only passes its arguments on to another method, which keeps no borrow.
+        let body = |this, arguments| unsafe { self.0.__call(this, &original, arguments) };
+        // SAFETY: a `HookBody` is sound whatever the lifetimes really are.
         unsafe { Implementation::lend(&body, |hook| frame.call(hook, receiver, next.selector)) }
     }
 }
 
 /// Checks the closure's types against the method's, which they must equal.
-fn link<F: HookBody<Marker>, Marker>(
+fn checked<F: HookBody<Marker>, Marker>(
     class: &'static Class,
     selector: Sel,
     hook: F,
-) -> Result<Arc<TypedLink<F, Marker>>, Error> {
+) -> Result<Arc<TypedHook<F, Marker>>, Error> {
     let own = Signature::of::<F::Arguments, F::Result>();
     let checked = hookable_signature(class, selector).and_then(|method| {
         <F::This as ObjectRef>::Class::CONSTRAINT.require_instances_of(class)?;
@@ -122,7 +129,7 @@ fn link<F: HookBody<Marker>, Marker>(
         drop(hook);
         return Err(cannot_hook(class, selector)(error));
     }
-    Ok(Arc::new(TypedLink(hook, PhantomData)))
+    Ok(Arc::new(TypedHook(hook, PhantomData)))
 }
 
 impl Class {
@@ -155,7 +162,7 @@ impl Class {
     /// # Errors
     /// If there is no such method, it is unsafe, or the closure's types are not the method's.
     pub fn hook<M: 'static>(&self, selector: Sel, hook: impl HookBody<M> + Send + Sync) -> Result<SharedGuard, Error> {
-        hook_class(self.immortal(), selector, link(self.immortal(), selector, hook)?)
+        hook_class(self.immortal(), selector, checked(self.immortal(), selector, hook)?)
     }
 }
 
@@ -166,9 +173,9 @@ impl AnyObject {
     /// As there; also if the object is thread-safe, which takes [`hook_shared`](Self::hook_shared).
     pub fn hook<M: 'static>(&self, selector: Sel, hook: impl HookBody<M>) -> Result<Guard, Error> {
         self.require_confined("hook")?;
-        let link = link(self.isa().without_generated(), selector, hook)?;
+        let hook = checked(self.isa().without_generated(), selector, hook)?;
         // SAFETY: just checked.
-        unsafe { self.add_link(selector, link) }.map(|ticket| Guard::new(remover(self, ticket)))
+        unsafe { self.add_hook(selector, hook) }.map(|id| Guard::new(remover(self, id)))
     }
 
     /// [`hook`](Self::hook) for a thread-safe object.
@@ -182,14 +189,18 @@ impl AnyObject {
         hook: impl HookBody<M> + Send + Sync,
     ) -> Result<SharedGuard, Error> {
         let object = self.require_shared("hook")?;
-        let link = link(self.isa().without_generated(), selector, hook)?;
+        let hook = checked(self.isa().without_generated(), selector, hook)?;
         // SAFETY: the closure is `Send + Sync`.
-        unsafe { self.add_link(selector, link) }.map(|ticket| SharedGuard::new(remover(object, ticket)))
+        unsafe { self.add_hook(selector, hook) }.map(|id| SharedGuard::new(remover(object, id)))
     }
 }
 
 /// Takes a hook off `object`, if that still lives. It is `Send` if the object's type is.
-pub(crate) fn remover<T: ObjectType>(object: &T, ticket: super::isa::HookId) -> impl FnOnce() + use<T> {
+pub(crate) fn remover<T: ObjectType>(object: &T, id: super::isa::HookId) -> impl FnOnce() + use<T> {
     let object = Weak::from(object);
-    move || object.upgrade().into_iter().for_each(|object| object.as_object().remove_link(ticket))
+    move || {
+        if let Some(object) = object.upgrade() {
+            object.as_object().remove_hook(id);
+        }
+    }
 }

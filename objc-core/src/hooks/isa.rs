@@ -1,21 +1,21 @@
-//! The one owner of a live object's isa.
+//! Changing a live object's isa.
 //!
 //! An object has a class, which `set_class` changes, and perhaps hooks of its own. While it has any, its isa is the
 //! subclass generated for that class, whose methods run them. Both change under the object's lock.
 
+use std::cell::Cell;
 use std::sync::Arc;
 use std::{mem, ptr};
 
 use super::chain::{Detour, Wrapped, cannot_hook};
 use super::{CowList, Hook, ObjectLock, Snapshot};
 use crate::error::{Error, ErrorKind};
-use crate::hash::{HashMap, Seeded};
+use crate::hash::HashMap;
 use crate::object::{AnyObject, Blueprint, Class, Flags};
 use crate::registry::{self, ensure_initialized};
 use crate::selector::Sel;
-use crate::sync::Mutex;
+use crate::sync::Defer;
 
-#[derive(Default)]
 struct ObjectHooks(ObjectLock<HashMap<Sel, Chain>>);
 
 /// Unlike a map, a `Vec` goes on dropping after one hook's captures panic.
@@ -27,7 +27,7 @@ impl Drop for ObjectHooks {
 
 struct Chain {
     method: Wrapped,
-    links: CowList<dyn Hook>,
+    hooks: CowList<dyn Hook>,
     /// Dropping one takes the runtime lock, so it is done outside the object's.
     detour: Option<Detour>,
 }
@@ -38,28 +38,28 @@ pub(crate) struct HookId(Sel, u64);
 
 #[inline]
 pub(super) fn chain_of(object: &AnyObject, selector: Sel) -> Option<Snapshot<dyn Hook>> {
-    Some(object.existing_hooks()?.0.lock(object.crosses_threads()).get(&selector)?.links.snapshot())
+    Some(object.existing_hooks()?.0.lock().get(&selector)?.hooks.snapshot())
 }
 
 /// The subclass that hooked instances of `class` move to, made on first use.
 fn generated_subclass(class: &'static Class) -> Result<&'static Class, Error> {
-    static GENERATED: Mutex<HashMap<&'static Class, &'static Class>> = Mutex::new(HashMap::with_hasher(Seeded));
-    let generated = *GENERATED.lock().entry(class).or_insert_with(|| {
-        let name = format!("NSKVONotifying_{class}").leak();
-        let blueprint = Blueprint {
-            name,
-            superclass: Some(class),
-            instance_layout: class.instance_layout(),
-            flags: Flags::GENERATED,
-            declared: None,
-        };
-        let mut runtime = registry::lock();
-        // SAFETY: it has its superclass's shape.
+    #[derive(Default)]
+    struct Generated(Option<&'static Class>);
+
+    let mut runtime = registry::lock();
+    let generated = runtime.tables(class).attachment::<Generated>().0.unwrap_or_else(|| {
+        let (name, instance_layout) = (format!("NSKVONotifying_{class}").leak(), class.instance_layout());
+        let blueprint =
+            Blueprint { name, superclass: Some(class), instance_layout, flags: Flags::GENERATED, declared: None };
+        // SAFETY: it has its superclass's instance layout.
         let generated = unsafe { runtime.build(blueprint) };
-        // It works as well without a name, if that is taken.
-        _ = runtime.claim_name(generated);
-        generated
+        if !class.has(Flags::DISPOSED) {
+            // It works as well without a name, if that is taken.
+            _ = runtime.claim_name(generated);
+        }
+        *runtime.tables(class).attachment::<Generated>().0.insert(generated)
     });
+    drop(runtime);
     ensure_initialized(generated).map(|()| generated)
 }
 
@@ -75,21 +75,27 @@ impl AnyObject {
         let attempt =
             |error: Error| error.during(format_args!("cannot make {} a {class}", self.isa().describe_instance()));
         self.require_interchangeable(class).and_then(|()| ensure_initialized(class)).map_err(attempt)?;
+        if !class.add_use() {
+            return Err(attempt(Error::new(ErrorKind::Unsupported, "it has been disposed of")));
+        }
+        // The class that the object does not end up with.
+        let unused = Cell::new(class);
+        let _unused = Defer(|| unused.get().remove_use());
         // SAFETY: nothing is put in.
-        let hooks = unsafe { self.attachment::<ObjectHooks>() };
+        let hooks = unsafe { self.hooks() };
         let (mut isa, mut prepared) = (class, HashMap::default());
         loop {
-            let mut chains = hooks.0.lock(self.crosses_threads());
+            let mut chains = hooks.0.lock();
             let unprepared: Vec<_> =
                 chains.iter().filter(|(s, _)| !prepared.contains_key(*s)).map(|(s, c)| (*s, c.method)).collect();
             if unprepared.is_empty() {
-                let previous = self.isa().without_generated();
+                unused.set(self.isa().without_generated());
                 // SAFETY: `isa` has the shape and threading of `class`, which were checked.
                 unsafe { self.store_isa(if chains.is_empty() { class } else { isa }) };
                 for (selector, chain) in chains.iter_mut() {
                     prepared.entry(*selector).and_modify(|detour| mem::swap(&mut chain.detour, detour));
                 }
-                return Ok(previous);
+                return Ok(unused.get());
             }
             // Preparing may run a resolver or `+initialize`, so it is done unlocked.
             drop(chains);
@@ -128,48 +134,55 @@ impl AnyObject {
         Err(Error::new(ErrorKind::Unsupported, obstacle))
     }
 
-    /// Adds `link` around this object's method, as the outermost hook. An unsafe method stays closed to safe code; it is
+    /// Adds `hook` around this object's method, as the outermost hook. An unsafe method stays closed to safe code; it is
     /// for the caller to refuse a hook on one.
     ///
     /// # Safety
-    /// The object is confined, or the link is `Send + Sync`.
-    pub(crate) unsafe fn add_link(&self, selector: Sel, link: Arc<dyn Hook>) -> Result<HookId, Error> {
+    /// The object is confined, or the hook is `Send + Sync`.
+    pub(crate) unsafe fn add_hook(&self, selector: Sel, hook: Arc<dyn Hook>) -> Result<HookId, Error> {
         loop {
             let class = self.isa().without_generated();
             let prepared = self.require_own_isa().and_then(|()| prepare(class, selector, false));
             let (generated, method, detour) = prepared.map_err(cannot_hook(class, selector))?;
             // SAFETY: the caller's promise.
-            let mut chains = unsafe { self.attachment::<ObjectHooks>() }.0.lock(self.crosses_threads());
+            let mut chains = unsafe { self.hooks() }.0.lock();
             if self.isa().without_generated() == class {
-                let new = || Chain { method, links: CowList::new(self.crosses_threads()), detour: None };
+                let new = || Chain { method, hooks: CowList::new(self.crosses_threads()), detour: None };
                 let chain = chains.entry(selector).or_insert_with(new);
                 // SAFETY: a generated class has its superclass's shape and threading.
                 unsafe { self.store_isa(generated) };
-                let (ticket, earlier) = (chain.links.add(link), chain.detour.replace(detour));
+                let (id, earlier) = (chain.hooks.add(hook), chain.detour.replace(detour));
                 drop((chains, earlier));
-                return Ok(HookId(selector, ticket));
+                return Ok(HookId(selector, id));
             }
         }
     }
 
     /// Takes a hook off, and restores the isa after the last.
-    pub(crate) fn remove_link(&self, HookId(selector, ticket): HookId) {
+    pub(crate) fn remove_hook(&self, HookId(selector, id): HookId) {
         let Some(hooks) = self.existing_hooks() else { return };
-        let mut chains = hooks.0.lock(self.crosses_threads());
-        let link = chains.get_mut(&selector).and_then(|chain| chain.links.remove(ticket));
-        let was_last = chains.get(&selector).is_some_and(|chain| chain.links.is_empty());
+        let mut chains = hooks.0.lock();
+        let hook = chains.get_mut(&selector).and_then(|chain| chain.hooks.remove(id));
+        let was_last = chains.get(&selector).is_some_and(|chain| chain.hooks.is_empty());
         let ended = was_last.then(|| chains.remove(&selector));
         if chains.is_empty() {
             // SAFETY: a generated class has its superclass's shape and threading.
             unsafe { self.store_isa(self.isa().without_generated()) };
         }
         drop((chains, ended));
-        drop(link);
+        drop(hook);
+    }
+
+    /// # Safety
+    /// The object is confined, or what is put in is `Send + Sync`.
+    unsafe fn hooks(&self) -> &ObjectHooks {
+        // SAFETY: the lock suits the object's threading, and so do the hooks.
+        unsafe { self.attachment_with(|| ObjectHooks(ObjectLock::new(self, HashMap::default()))) }
     }
 
     #[inline]
     fn existing_hooks(&self) -> Option<&ObjectHooks> {
-        // SAFETY: only `add_link` puts anything in.
+        // SAFETY: only `add_hook` puts anything in.
         unsafe { self.existing_attachment() }
     }
 }

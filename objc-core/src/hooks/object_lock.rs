@@ -7,17 +7,16 @@ use crate::object::{AnyObject, Flags};
 use crate::sync::{Mutex, MutexGuard};
 
 impl AnyObject {
-    /// Whether its locks are taken as shared. Objective-C may use a compiled object on any thread, although Rust may not.
+    /// Objective-C may use an object of its own on any thread, although Rust may not.
     #[inline(always)]
     pub(crate) fn crosses_threads(&self) -> bool {
         self.isa().has(Flags::THREAD_SAFE | Flags::HAS_OBJC)
     }
 }
 
-/// It is not `Sync`. Code that lets several threads reach one promises that they all lock it as shared.
-#[derive(Default)]
+/// It has a mutex if its object [crosses threads](AnyObject::crosses_threads), and may then cross them with it.
 pub(crate) struct ObjectLock<T> {
-    threads: Mutex<()>,
+    threads: Option<Mutex<()>>,
     value: RefCell<T>,
 }
 
@@ -28,13 +27,13 @@ pub(crate) struct ObjectLockGuard<'a, T> {
 }
 
 impl<T> ObjectLock<T> {
-    pub(crate) fn new(value: T) -> Self {
-        Self { threads: Mutex::new(()), value: RefCell::new(value) }
+    pub(crate) fn new(object: &AnyObject, value: T) -> Self {
+        Self { threads: object.crosses_threads().then(Mutex::default), value: RefCell::new(value) }
     }
 
     #[inline(always)]
-    pub(crate) fn lock(&self, is_shared: bool) -> ObjectLockGuard<'_, T> {
-        let threads = is_shared.then(|| self.threads.lock());
+    pub(crate) fn lock(&self) -> ObjectLockGuard<'_, T> {
+        let threads = self.threads.as_ref().map(Mutex::lock);
         ObjectLockGuard { value: self.value.borrow_mut(), _threads: threads }
     }
 

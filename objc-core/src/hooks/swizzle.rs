@@ -1,21 +1,21 @@
 //! Replacing and exchanging methods. A change is made in the class that is named, never in one that it inherits from.
 
-use std::ptr;
+use std::any::Any;
+use std::sync::Arc;
 
 use super::chain::Inherited;
 use crate::error::{Error, ErrorKind};
-use crate::hash::{HashMap, Seeded};
-use crate::method::{Implementation, IntoImplementation, MessageName};
+
+use crate::method::{Implementation, ImplementationHandle, IntoImplementation, MessageName};
 use crate::object::Class;
 use crate::registry::{self, IfDefined, Runtime, register_pending_classes};
 use crate::selector::Sel;
-use crate::sync::Mutex;
 
 impl Class {
     /// Gives the class its own method for `selector`, and returns the one of its own that it had. Hooks stay around
     /// the new method. Replace a class method on the metaclass, `class.isa()`.
     ///
-    /// A closure is kept for the rest of the process; a [`hook`](Self::hook) is the form that comes off again.
+    /// A closure that has been replaced is dropped with the handle that this returns, or when the last call of it ends.
     ///
     /// ```
     /// # use objc_core::prelude::*;
@@ -45,9 +45,9 @@ impl Class {
         &self,
         selector: Sel,
         method: impl IntoImplementation<M>,
-    ) -> Result<Option<&'static Implementation>, Error> {
+    ) -> Result<Option<ImplementationHandle>, Error> {
         register_pending_classes()?;
-        registry::define(self.immortal(), selector, method.into_pending(), IfDefined::Replace)
+        registry::define(self.immortal(), selector, method.__into_handle(), IfDefined::Replace)
     }
 
     /// Swaps the code of two of the class's methods, own or inherited. Doing it again restores them.
@@ -75,29 +75,32 @@ fn exchange(sides: [MessageName; 2]) -> Result<(), Error> {
         registry::require_unreserved(selector)?;
         class
             .instance_method(selector)
-            .ok_or_else(|| class.no_such_method(selector, ErrorKind::NotFound, "there is no such method"))
+            .ok_or_else(|| class.no_such_method(selector.name(), ErrorKind::NotFound, "there is no such method"))
     };
     loop {
         let methods = [find(sides[0])?, find(sides[1])?];
         let moving = |runtime: &mut Runtime| {
-            [(methods[0], other), (methods[1], class)]
-                .map(|(method, to)| portable(runtime, method.implementation(), to))
+            [(0, other), (1, class)].map(|(side, to)| portable(runtime, methods[side].handle(), to))
         };
         let code = moving(&mut registry::lock());
         code[0].require_receivers_of(other)?;
         code[1].require_receivers_of(class)?;
 
         let mut runtime = registry::lock();
-        let current = sides.map(|MessageName(class, selector)| runtime.find_method(class, selector));
-        if current != methods.map(Some) || moving(&mut runtime) != code {
+        let is_current =
+            |side: usize| runtime.find_method(sides[side].0, sides[side].1).as_ref() == Some(&methods[side]);
+        if !(0..2).all(is_current) || moving(&mut runtime) != code {
             continue;
         }
-        runtime.check_install(class, selector, code[1])?;
-        runtime.check_install(other, other_selector, code[0])?;
+        runtime.check_install(class, selector, &code[1])?;
+        runtime.check_install(other, other_selector, &code[0])?;
         // An inherited method moves as a call to the superclass, so that later changes and hooks there still apply.
         let [first, second] = [0, 1].map(|side| match class == other && methods[side].class() != class {
-            true => call_to_superclass(class, methods[side].selector(), code[side]),
-            false => code[side],
+            true => {
+                let inherited = Arc::new(Inherited { class, selector: methods[side].selector() });
+                ImplementationHandle::intercepting(code[side].types(), inherited)
+            }
+            false => code[side].clone(),
         });
         runtime.install(class, selector, second);
         runtime.install(other, other_selector, first);
@@ -105,32 +108,22 @@ fn exchange(sides: [MessageName; 2]) -> Result<(), Error> {
     }
 }
 
-/// What each result of [`call_to_superclass`] does, by its address. Locked after the runtime.
-static CALLS_TO_SUPERCLASS: Mutex<HashMap<usize, &'static Inherited>> = Mutex::new(HashMap::with_hasher(Seeded));
-
-fn call_to_superclass(class: &'static Class, selector: Sel, model: &Implementation) -> &'static Implementation {
-    let inherited = &*Box::leak(Box::new(Inherited { class, selector }));
-    let call = Implementation::intercepting_for(model, inherited);
-    CALLS_TO_SUPERCLASS.lock().insert(ptr::from_ref(call).addr(), inherited);
-    call
-}
-
 /// `code`, fit to be installed in `destination`. A call to the superclass means nothing outside its own class, and in
 /// an ancestor would lead back to itself, so it gives way to the code that it reaches.
 pub(crate) fn portable(
     runtime: &mut Runtime,
-    mut code: &'static Implementation,
+    code: &ImplementationHandle,
     destination: &Class,
-) -> &'static Implementation {
-    let calls = CALLS_TO_SUPERCLASS.lock();
-    let call_of = |code: &Implementation| calls.get(&ptr::from_ref(code).addr()).copied();
-    if call_of(code).is_some_and(|call| call.class == destination) {
+) -> ImplementationHandle {
+    let call_of = |code: &Implementation| (code.interceptor()? as &dyn Any).downcast_ref::<Inherited>().copied();
+    let mut code = code.clone();
+    if call_of(&code).is_some_and(|call| call.class == destination) {
         return code;
     }
-    while let Some(Inherited { class, selector }) = call_of(code)
-        && let Some(method) = class.superclass().and_then(|above| runtime.find_method(above, *selector))
+    while let Some(Inherited { class, selector }) = call_of(&code)
+        && let Some(method) = class.superclass().and_then(|above| runtime.find_method(above, selector))
     {
-        code = method.implementation();
+        code = method.handle().clone();
     }
     code
 }

@@ -2,8 +2,7 @@
 
 use crate::method::Method;
 use crate::object::{Class, Flags};
-use crate::protocol::Protocol;
-use crate::registry;
+use crate::registry::{self, Protocol};
 
 /// A field of a declared class, or an ivar of one made at run time.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -77,7 +76,7 @@ impl Class {
 
     /// The protocols that the class itself adopts, by name.
     pub fn protocols(&self) -> Vec<&'static Protocol> {
-        let mut protocols = registry::current().tables(self.instance_class()).protocols.clone();
+        let mut protocols = registry::current().adopted_by(self.instance_class());
         protocols.sort_by_key(|protocol| protocol.name());
         protocols
     }

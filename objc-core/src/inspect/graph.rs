@@ -93,8 +93,8 @@ impl ClassGraph {
                 _ = writeln!(out, "  {} [label=\"{label}\", fillcolor=\"{}\"{instance_layout}];", node.id, node.fill());
             }
             // One object fits beside one pair. In a fuller row their arrows would overlap, so they hang below it.
-            let level = row.iter().filter(|node| node.kind != Kind::Object || row.len() == 3);
-            _ = writeln!(out, "  {{ rank=same; {} }}", Vec::from_iter(level.map(|node| &*node.id)).join("; "));
+            let ancestor = row.iter().filter(|node| node.kind != Kind::Object || row.len() == 3);
+            _ = writeln!(out, "  {{ rank=same; {} }}", Vec::from_iter(ancestor.map(|node| &*node.id)).join("; "));
         }
         // The arrows have no labels: `dot` routes labelled arrows badly within a row.
         for Node { id, isa, superclass, row, .. } in &nodes {
@@ -127,7 +127,7 @@ impl ClassGraph {
     fn pairs(&self) -> Vec<&'static Class> {
         let (mut pairs, mut seen) = (Vec::new(), HashSet::default());
         for class in &self.classes {
-            pairs.extend(class.ancestors().take_while(|above| seen.insert(above.index)));
+            pairs.extend(class.ancestors().take_while(|above| seen.insert(above.address())));
         }
         pairs.sort_by_key(|class| (class.depth(), class.name()));
         pairs
@@ -136,9 +136,13 @@ impl ClassGraph {
     /// The nodes, row by row.
     fn nodes(&self) -> Vec<Node> {
         let pairs = self.pairs();
-        let numbers: HashMap<_, _> = pairs.iter().map(|class| class.index).zip(0_usize..).collect();
+        let numbers: HashMap<_, _> = pairs.iter().map(|class| class.address()).zip(0_usize..).collect();
         let id = |class: &Class| {
-            format!("{}{}", if class.is_metaclass() { "meta" } else { "class" }, numbers[&class.instance_class().index])
+            format!(
+                "{}{}",
+                if class.is_metaclass() { "meta" } else { "class" },
+                numbers[&class.instance_class().address()]
+            )
         };
         let objects = self.objects.iter().enumerate().map(|(number, (label, isa))| Node {
             id: format!("object{number}"),
@@ -150,17 +154,17 @@ impl ClassGraph {
             superclass: None,
         });
         let halves = pairs.iter().flat_map(|class| [(*class, Kind::Class), (class.isa(), Kind::Metaclass)]);
-        let classes = halves.map(|(half, kind)| {
-            let is_generated = half.instance_class().has(Flags::GENERATED);
+        let classes = halves.map(|(side, kind)| {
+            let is_generated = side.instance_class().has(Flags::GENERATED);
             let note = match (kind, is_generated) {
                 (Kind::Metaclass, _) => Some("metaclass"),
                 (_, true) => Some("generated"),
                 _ => None,
             };
-            let mut lines = wrapped(half.name());
+            let mut lines = wrapped(side.name());
             lines.extend(note.map(String::from));
-            let (row, superclass) = (half.instance_class().depth(), half.superclass().map(id));
-            Node { id: id(half), lines, kind, is_generated, row, isa: id(half.isa()), superclass }
+            let (row, superclass) = (side.instance_class().depth(), side.superclass().map(id));
+            Node { id: id(side), lines, kind, is_generated, row, isa: id(side.isa()), superclass }
         });
         let mut nodes: Vec<_> = objects.chain(classes).collect();
         nodes.sort_by_key(|node| node.row);

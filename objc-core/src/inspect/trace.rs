@@ -2,18 +2,18 @@
 
 use std::cell::Cell;
 use std::mem;
-use std::panic::{self, AssertUnwindSafe};
+
 use std::sync::Arc;
-use std::thread::{self, ThreadId};
 
 use super::{TraceEvent, TraceStep};
 use crate::error::Error;
 use crate::hash::{HashMap, HashSet};
 use crate::hooks::{Guard, Hook, Next, SharedGuard, hook_class, hookable_signature, remover};
+use crate::interop::contain;
 use crate::method::Frame;
 use crate::object::{AnyObject, Class};
 use crate::selector::Sel;
-use crate::sync::{Defer, Mutex};
+use crate::sync::{Defer, Mutex, ThreadKey, this_thread};
 
 impl Class {
     /// Tells `sink` of each send to this class and its instances, until the guard is dropped. On a metaclass it
@@ -48,7 +48,7 @@ impl Class {
     /// If the runtime generated this class.
     pub fn trace(&self, sink: impl Fn(&TraceEvent<'_>) + Send + Sync + 'static) -> Result<SharedGuard, Error> {
         let (class, tracer) = (self.immortal(), Tracer::new(sink));
-        class.require_not_generated().map_err(|error| error.during(format_args!("cannot trace {class}")))?;
+        class.require_changeable().map_err(|error| error.during(format_args!("cannot trace {class}")))?;
         let mut methods: Vec<_> = traceable(class, None).map(|selector| (class, selector)).collect();
         if !class.is_metaclass() {
             // A root class answers its own instance methods, which are traced already.
@@ -70,7 +70,7 @@ impl AnyObject {
         let tracer = Tracer::new(sink);
         let hooks = self.hook_each_method(|selector| {
             // SAFETY: the object is confined.
-            unsafe { self.add_link(selector, tracer.clone()) }.map(|ticket| Guard::new(remover(self, ticket)))
+            unsafe { self.add_hook(selector, tracer.clone()) }.map(|id| Guard::new(remover(self, id)))
         })?;
         Ok(Guard::new(ending_all(hooks, Guard::keep)))
     }
@@ -84,7 +84,7 @@ impl AnyObject {
         let tracer = Tracer::new(sink);
         let hooks = self.hook_each_method(|selector| {
             // SAFETY: the sink is `Send + Sync`, and so is the rest of a tracer.
-            unsafe { self.add_link(selector, tracer.clone()) }.map(|ticket| SharedGuard::new(remover(object, ticket)))
+            unsafe { self.add_hook(selector, tracer.clone()) }.map(|id| SharedGuard::new(remover(object, id)))
         })?;
         Ok(SharedGuard::new(ending_all(hooks, SharedGuard::keep)))
     }
@@ -132,7 +132,7 @@ fn untraced(report: impl FnOnce()) {
 struct Tracer<F> {
     sink: F,
     /// How many of this trace's sends each thread is inside of, where that is any.
-    depths: Mutex<HashMap<ThreadId, usize>>,
+    depths: Mutex<HashMap<ThreadKey, usize>>,
 }
 
 impl<F: Fn(&TraceEvent<'_>)> Tracer<F> {
@@ -142,7 +142,7 @@ impl<F: Fn(&TraceEvent<'_>)> Tracer<F> {
 
     /// Goes one send deeper until the guard is dropped, and returns the depth before.
     fn descend(&self) -> (usize, Defer<impl FnMut()>) {
-        let thread = thread::current().id();
+        let thread = this_thread();
         let depth = *self.depths.lock().entry(thread).and_modify(|depth| *depth += 1).or_insert(1) - 1;
         let ascend = move || match depth {
             0 => _ = self.depths.lock().remove(&thread),
@@ -164,7 +164,7 @@ impl<F: Fn(&TraceEvent<'_>)> Hook for Tracer<F> {
         // The copies are gone before the call, so the method finds the reference counts that it would have.
         untraced(|| report(TraceStep::Sent(&frame.argument_values())));
         // A second panic that left this guard would abort, and a sink that has failed once may well fail again.
-        let unwinding = Defer(|| _ = panic::catch_unwind(AssertUnwindSafe(|| untraced(|| report(TraceStep::Unwound)))));
+        let unwinding = Defer(|| contain(|| untraced(|| report(TraceStep::Unwound))));
         let outcome = next.call(receiver, frame);
         mem::forget(unwinding);
         untraced(|| match &outcome {

@@ -4,8 +4,9 @@ use std::fmt::{self, Write};
 
 use super::text::visible;
 use crate::error::Error;
+use crate::marshal::TypeInfo;
 use crate::marshal::Value;
-use crate::method::{Signature, TypeInfo};
+use crate::method::Signature;
 use crate::object::AnyObject;
 use crate::selector::Sel;
 

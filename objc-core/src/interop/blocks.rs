@@ -18,6 +18,7 @@ pub unsafe trait BlockValue: Return {}
 #[diagnostic::do_not_recommend]
 unsafe impl<T: Return> BlockValue for T where for<'a> At<'a, T>: Same<T> {}
 
+/// Holds if `Self` is `T`.
 pub trait Same<T> {}
 impl<T> Same<T> for T {}
 
@@ -29,6 +30,7 @@ pub fn agrees_in_c(signature: &Signature, types: &str) -> bool {
     signature.agrees_in_c_with(types)
 }
 
+/// An error of the kind [`ErrorKind::TypeMismatch`].
 pub fn type_mismatch(message: String) -> Error {
     Error::new(ErrorKind::TypeMismatch, message)
 }

@@ -1,37 +1,48 @@
-//! Compiled classes.
+//! Objective-C classes.
 
 use std::alloc::Layout;
 use std::ptr;
 
+use super::dealloc::destroy_sized;
 use crate::error::{Error, ErrorKind};
 use crate::method::is_same_name;
 use crate::object::{
     AnyObject, Blueprint, Class, ClassType, Flags, InstanceLayout, StaticClass, TAGGED_CLASSES, storage,
 };
-use crate::registry::{self, ensure_initialized, register_pending_classes};
+use crate::registry::{self, Property, ensure_initialized, protocol_class, register_pending_classes};
 use crate::sync::Ordering;
 
 /// The room that clang gives a class or metaclass.
 pub type ClassSpace = [usize; 17];
 
-/// What an [`Export`](super::Export) of `T` names.
-pub const fn declaration_of<T: ClassType>() -> &'static StaticClass {
-    storage::<T>()
-}
-
-pub const fn is_named<T: ClassType>(name: &str) -> bool {
-    is_same_name(storage::<T>().declaration.name, name)
+/// What an [`Export`](crate::registry::Export) of `T` names, if `name` is that of the class.
+pub const fn declaration_named<T: ClassType>(name: &str) -> Option<&'static StaticClass> {
+    if is_same_name(storage::<T>().declaration.name, name) { Some(storage::<T>()) } else { None }
 }
 
 /// Binds the foreign declarations whose classes are there by now, and builds the exported classes.
 pub fn link_declarations() -> Result<(), Error> {
     register_pending_classes()?;
+    let protocol_class = protocol_class();
     let mut runtime = registry::lock();
-    runtime.bind_foreign();
+    // C finds it by name, unless that is taken.
+    _ = runtime.claim_name(protocol_class);
+    super::bind_foreign_classes(&mut runtime);
     runtime.realize_exports()
 }
 
-/// Builds an unregistered pair whose instances are those of `superclass`, so far.
+/// Where an Objective-C class comes from.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Origin {
+    /// clang emitted it.
+    Image,
+    /// `objc_allocateClassPair`.
+    Pair,
+    /// It holds the methods of one object. It is open from the start, and has no name.
+    OneObject,
+}
+
+/// Builds a pair whose instances are those of `superclass`, so far.
 ///
 /// # Safety
 /// Both places are unshared [`ClassSpace`]s that are never freed.
@@ -39,45 +50,82 @@ pub unsafe fn build_objc_class(
     places: [*mut Class; 2],
     name: &'static str,
     superclass: Option<&'static Class>,
+    origin: Origin,
 ) -> &'static Class {
     let inherited = superclass.map_or_else(|| &*Box::leak(Box::new(InstanceLayout::new(None))), Class::instance_layout);
     let is_first = !superclass.is_some_and(|superclass| superclass.has(Flags::HAS_OBJC));
     let instance_layout = if is_first { Box::leak(Box::new(inherited.extension())) } else { inherited };
-    let flags = Flags::OBJC | Flags::HAS_OBJC | Flags::UNREGISTERED;
-    // SAFETY: the caller's promise; the shape is the superclass's, or extends it.
+    let flags = Flags::OBJC
+        | Flags::HAS_OBJC
+        | match origin {
+            Origin::Image => Flags::UNREGISTERED,
+            Origin::Pair => Flags::UNREGISTERED | Flags::DISPOSABLE,
+            Origin::OneObject => Flags::empty(),
+        };
+    // SAFETY: the places are as `build_at` requires, and the layout is the superclass's or extends it.
     unsafe { registry::lock().build_at(Blueprint { name, superclass, instance_layout, flags, declared: None }, places) }
 }
 
-/// The unpadded size of an instance, and its alignment.
-pub fn instance_layout(class: &Class) -> Layout {
-    class.instance_layout().layout()
+/// Whether this very class came from [`build_objc_class`].
+#[inline(always)]
+pub fn is_objc_class(class: &Class) -> bool {
+    class.has(Flags::OBJC)
 }
 
-/// Makes room for compiled ivars, which start as zero. Fails if the object would be too large.
+/// Whether it did, and is still taking ivars.
+pub fn is_under_construction(class: &Class) -> bool {
+    class.has_only(Flags::OBJC | Flags::UNREGISTERED, Flags::DISPOSED)
+}
+
+/// Whether `alloc`, and then `init`, need not be sent: the class has not overridden it, or says that it may be skipped.
+#[inline(always)]
+pub fn may_skip_alloc_and_init(class: &Class) -> (bool, bool) {
+    (class.has(Flags::PLAIN_NEW | Flags::TRIVIAL_ALLOC), class.has(Flags::PLAIN_NEW | Flags::TRIVIAL_INIT))
+}
+
+/// Appends room for Objective-C ivars, which start as zero. `place` is given the unpadded layout of an instance so far,
+/// and returns the new one. Fails if that does, or the object would be too large.
 ///
 /// # Safety
 /// The class is unregistered, and has no instances or subclasses.
-pub unsafe fn grow_instances(class: &Class, object: Layout) -> bool {
-    let instance_layout = class.instance_layout().with_objc_ivars(object);
-    // SAFETY: the caller's promise.
-    instance_layout
-        .map(|instance_layout| unsafe { class.set_instance_layout(Box::leak(Box::new(instance_layout))) })
-        .is_some()
+pub unsafe fn grow_instances(class: &Class, place: impl FnOnce(Layout) -> Option<Layout>) -> Option<()> {
+    let layout = class.instance_layout().with_objc_ivars(place(class.instance_layout().layout())?)?;
+    // SAFETY: the class is unregistered, and the layout extends the one that it has.
+    unsafe { class.set_instance_layout(Box::leak(Box::new(layout))) };
+    Some(())
 }
 
-/// Opens a compiled class, and makes it findable unless another class has its name. With `displaces_declared` it
-/// takes the name from a Rust class, which lets a program bring its own `NSObject`.
+/// Opens an Objective-C class, and makes it findable unless another class has its name.
+///
+/// One from an image takes the name from a Rust class, which lets a program bring its own Foundation. If that is the
+/// default root's name, the classes of protocols and blocks move under the new root.
 ///
 /// # Safety
 /// The class came from [`build_objc_class`], and its instances will grow no more.
-pub unsafe fn register_objc_class(class: &'static Class, displaces_declared: bool) -> Result<(), Error> {
+pub unsafe fn register_objc_class(class: &'static Class) -> Result<(), Error> {
     register_pending_classes()?;
     let mut runtime = registry::lock();
-    if displaces_declared {
+    if !class.has(Flags::DISPOSABLE) {
         runtime.release_declared_name(class.name());
     }
     class.clear(Flags::UNREGISTERED);
-    runtime.claim_name(class)
+    runtime.claim_name(class)?;
+    let is_root = runtime.declarations.default_root.is_some_and(|root| root.declaration.name == class.name());
+    if is_root && class.superclass().is_none() && class.instance_size() == size_of::<usize>() {
+        for own in runtime.under_root.clone() {
+            // SAFETY: the new root has no ivars. A root's image loads before the code that uses its objects.
+            unsafe { runtime.reparent(own, class) };
+        }
+    }
+    Ok(())
+}
+
+/// [`Class::dispose`], which also takes a class that is under construction.
+pub fn dispose_class(class: &'static Class) -> Result<(), Error> {
+    if is_under_construction(class) {
+        class.clear(Flags::UNREGISTERED);
+    }
+    class.dispose()
 }
 
 /// How the instances of a class that `objc-abi` defines itself are held.
@@ -86,62 +134,50 @@ pub enum Instances {
     Static,
     /// They have no header and live on a stack, so Rust may only borrow them.
     Transient,
-    /// They come from [`allocate_sized`](super::allocate_sized). The function ends one, and returns the layout that it was allocated with.
+    /// They come from `allocate_sized`. The function ends one, and returns the layout that it was allocated with.
     Sized(unsafe fn(&AnyObject) -> Layout),
 }
 
-/// Builds and registers a class that takes no ordinary instances or subclasses.
+/// Builds and registers a class that takes no ordinary instances or subclasses, under whichever class is the root.
 ///
 /// # Safety
-/// `place` is an unshared [`ClassSpace`] that is never freed, and `superclass` has no fields.
-pub unsafe fn build_builtin_class(
-    place: *mut Class,
-    name: &'static str,
-    superclass: Option<&'static Class>,
-    instances: Instances,
-) -> &'static Class {
+/// `place` is an unshared [`ClassSpace`] that is never freed.
+pub unsafe fn build_builtin_class(place: *mut Class, name: &'static str, instances: Instances) -> &'static Class {
     let (flags, end) = match instances {
         Instances::Static => (Flags::UNCOUNTED, None),
         Instances::Transient => (Flags::UNCOUNTED | Flags::TRANSIENT, None),
         Instances::Sized(end) => (Flags::SIZED | Flags::ATOMIC, Some(end)),
     };
-    let instance_layout = Box::leak(Box::new(InstanceLayout::sized_by(end)));
-    let places = [place, Blueprint::allocate()];
+    let instance_layout = Box::leak(Box::new(InstanceLayout::sized_by(destroy_sized, end)));
+    let blueprint =
+        Blueprint { name, superclass: protocol_class().superclass(), instance_layout, flags, declared: None };
     let mut runtime = registry::lock();
-    // SAFETY: the caller's promise.
-    let class =
-        unsafe { runtime.build_at(Blueprint { name, superclass, instance_layout, flags, declared: None }, places) };
+    // SAFETY: the place is as `build_at` requires, and the root has no fields.
+    let class = unsafe { runtime.build_at(blueprint, [place, Blueprint::allocate()]) };
+    runtime.under_root.push(class);
     // It works as well without a name, if that is taken.
     _ = runtime.claim_name(class);
     class
 }
 
-/// Whether any of `flags` is set.
-#[inline(always)]
-pub fn has_flag(class: &Class, flags: Flags) -> bool {
-    class.has(flags)
+/// Notes that Objective-C knows this Rust class from a header of the library's, which shows none of its categories. The
+/// class's Objective-C subclasses are then trusted with less.
+pub fn mark_header_fixed(class: &Class) {
+    class.set(Flags::FIXED_HEADER);
 }
 
+/// Notes that the instances are literals, which have no header and never die.
+///
 /// # Safety
-/// What the flag says is true of the class's instances, present and future.
-pub unsafe fn set_flag(class: &Class, flags: Flags, is_on: bool) {
-    if is_on { class.set(flags) } else { class.clear(flags) }
+/// No instance has been allocated.
+pub unsafe fn mark_instances_static(class: &Class) {
+    class.set(Flags::UNCOUNTED);
 }
 
 /// Sends `+initialize`, if that is still to do.
 #[inline]
 pub fn initialize(class: &Class) -> Result<(), Error> {
     ensure_initialized(class)
-}
-
-/// `class` and all that is built below it, each after its superclass.
-pub fn descendants(class: &'static Class) -> Vec<&'static Class> {
-    registry::lock().descendants(class)
-}
-
-/// The class of the pair that `class` is half of.
-pub fn instance_class(class: &Class) -> &'static Class {
-    class.instance_class()
 }
 
 /// Gives a tag to `class`, if its holder is `expected`.
@@ -151,25 +187,49 @@ pub fn instance_class(class: &Class) -> &'static Class {
 pub unsafe fn exchange_tag(tag: usize, expected: Option<&Class>, class: &'static Class) -> bool {
     let address = |class: Option<&Class>| class.map_or(ptr::null_mut(), |class| ptr::from_ref(class).cast_mut());
     // Release: pairs with the acquire in `AnyObject::isa`.
-    TAGGED_CLASSES.0.get(tag).filter(|_| tag != 0).is_some_and(|entry| {
+    let is_given = TAGGED_CLASSES.0.get(tag).filter(|_| tag != 0).is_some_and(|entry| {
         entry.compare_exchange(address(expected), address(Some(class)), Ordering::Release, Ordering::Relaxed).is_ok()
-    })
+    });
+    if is_given && !class.has(Flags::OBJC) {
+        class.set(Flags::TAGGED);
+    }
+    is_given
 }
 
-/// Moves a compiled class under another superclass, and returns the one that it had.
+/// Moves an Objective-C class under another superclass, and returns the one that it had.
 ///
 /// # Safety
 /// The ivars of the class do not overlap those of `superclass`, and no other thread uses it or a class below it.
 pub unsafe fn set_superclass(class: &'static Class, superclass: &'static Class) -> Result<&'static Class, Error> {
     let is_movable = class.has(Flags::OBJC) && !superclass.is_metaclass() && !superclass.is_subclass_of(class);
-    let old = class.superclass().filter(|old| is_movable && old.has_lineage_of(superclass)).ok_or_else(|| {
-        let rule = "only a compiled class that is no root can move, and it keeps its Rust ancestors";
+    let old = class.superclass().filter(|old| is_movable && old.has_lineage_of(superclass));
+    let old = old.filter(|_| !class.is_retired() && superclass.add_use()).ok_or_else(|| {
+        let rule = "only an Objective-C class that is no root can move, and it keeps its Rust ancestors";
         Error::new(ErrorKind::Unsupported, format!("cannot move {class} under {superclass}: {rule}"))
     })?;
-    // SAFETY: the caller's promise; the Rust types of the instances stay as they were.
-    unsafe { registry::lock().reparent(class, superclass) };
+    let mut runtime = registry::lock();
+    // SAFETY: the ivars do not overlap, the Rust types of the instances stay as they were, and no other thread uses them.
+    unsafe { runtime.reparent(class, superclass) };
+    runtime.review_shortcuts(class);
+    drop(runtime);
+    old.remove_use();
     if class.has(Flags::INITIALIZED) {
         ensure_initialized(superclass)?;
     }
     Ok(old)
+}
+
+/// The record of a property that has only a name and an attribute string. A class that is given takes it as its own,
+/// which may hide an inherited one.
+pub fn define_property(class: Option<&Class>, name: &str, attributes: &str) -> &'static Property {
+    let (mut runtime, property) = (registry::lock(), Property::new(name, attributes));
+    match class {
+        Some(class) => runtime.insert_property(class, property),
+        None => runtime.intern_property(property),
+    }
+}
+
+/// The name and value of each attribute, in order.
+pub fn property_attributes(property: &Property) -> impl Iterator<Item = (&str, &str)> {
+    property.each_attribute()
 }

@@ -1,11 +1,14 @@
 //! Compiled methods, and Rust methods as C sees them.
 
 use std::ffi::{CStr, c_void};
+use std::ptr;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
+use super::{ObjcMethod, imp_of};
 use crate::error::Error;
 use crate::method::{Imp, Implementation, Method};
-use crate::object::{AnyObject, Class, Flags};
-use crate::registry::{self, ObjcMethod, Query, ensure_initialized, register_pending_classes};
+use crate::object::{Class, Flags};
+use crate::registry::{self, Query, Runtime, ensure_initialized, register_pending_classes};
 use crate::selector::{Family, Sel};
 
 /// The selector that a `SEL` stands for.
@@ -18,16 +21,26 @@ pub unsafe fn selector_from_c(selector: *const c_void) -> Option<Sel> {
     unsafe { Sel::from_c(selector) }
 }
 
+/// Whether a word is a `SEL` rather than an object.
+///
+/// # Safety
+/// It is one of the two, or null.
+pub unsafe fn is_selector(word: *const c_void) -> bool {
+    // A selector leads to a record that starts with its own address. Among classes only a root metaclass does that, and
+    // it has its lowest flag where a record has an aligned pointer.
+    let load = |words: usize, index: usize| {
+        // SAFETY: a selector or object has one word, and a record or class five. Any that can change is atomic.
+        // Relaxed: the bits that matter never change.
+        unsafe { &*ptr::with_exposed_provenance::<AtomicUsize>(words).add(index) }.load(Ordering::Relaxed)
+    };
+    let is_record = |target| load(target, 0) == target && load(target, 4) & Flags::METACLASS.bits() == 0;
+    word.is_null() || word.cast::<usize>().is_aligned() && is_record(load(word.expose_provenance(), 0))
+}
+
 /// The canonical `SEL`, which is also the identity that the first word of any other holds.
 #[inline(always)]
 pub fn selector_to_c(selector: Sel) -> *const c_void {
     selector.as_ptr()
-}
-
-/// Bytes that are not UTF-8 are replaced.
-#[inline]
-pub fn register_selector(name: &CStr) -> Sel {
-    Sel::register_bytes(name.to_bytes())
 }
 
 /// The name, up to any NUL in it.
@@ -35,6 +48,7 @@ pub fn selector_name(selector: Sel) -> &'static CStr {
     selector.c_name()
 }
 
+/// What the name says about who owns the result.
 pub fn family(selector: Sel) -> Family {
     selector.family()
 }
@@ -49,7 +63,7 @@ pub fn cached_imp(class: &Class, selector: Sel) -> Option<Imp> {
 pub fn find_imp(class: &'static Class, selector: Sel) -> Result<Option<Imp>, Error> {
     register_pending_classes()?;
     ensure_initialized(class)?;
-    let find = || registry::lock().find_and_keep_imp(class, selector);
+    let find = || registry::lock().find_and_cache_imp(class, selector);
     // A hit keeps only the IMP, so that the cache stays small.
     match (class.cached(selector, Query::Answer) != Some(None)).then(find).flatten() {
         Some(imp) => Ok(Some(imp)),
@@ -67,45 +81,78 @@ pub fn objc_types(method: &Implementation) -> Option<&'static CStr> {
     method.objc_types()
 }
 
-/// A compiled method's function, if C may call that as it is for `selector`.
-pub fn objc_imp(method: &Implementation, selector: Sel) -> Option<Imp> {
-    method.objc_imp(selector)
+/// A function that C may keep, and that will go on running what a message to an instance runs now. That of
+/// [`find_imp`] is only for calling at once, since it follows the replacement of a closure.
+pub fn lasting_imp(class: &'static Class, selector: Sel) -> Result<Option<Imp>, Error> {
+    let current = || {
+        let mut runtime = registry::lock();
+        imp_of(runtime.find(class, selector)?.handle().leak(), selector)
+    };
+    Ok(class.lookup(selector)?.and_then(|method| method.objc_imp(selector).or_else(current)))
 }
 
-/// A function that takes a [`BoundMethod`](super::BoundMethod), the receiver and then the arguments, if C has the
+/// The same for the class's own method, under its hooks.
+pub fn own_imp(class: &Class, selector: Sel) -> Option<Imp> {
+    registry::lock().own_imp(class, selector)
+}
+
+/// A function that takes a [`BoundMethod`](crate::method::BoundMethod), the receiver and then the arguments, if C has the
 /// method's types.
 pub fn bound_entry(method: &Implementation) -> Option<*const c_void> {
     method.signature().bound_entry()
 }
 
-/// Gives the class its own method, unless it has one and `replaces` is false. Returns the one that it had.
+/// Gives the class its own method, unless it has one and `replaces` is false. Returns the function that it had.
 ///
 /// # Safety
 /// `imp` has the encoded types and follows the ownership family of the selector. If it takes the place of a method
 /// that safe code may send, it is as safe as that.
-pub unsafe fn define_objc(
-    class: &'static Class,
-    method: &ObjcMethod,
-    replaces: bool,
-) -> Result<Option<&'static Implementation>, Error> {
+pub unsafe fn define_objc(class: &'static Class, method: &ObjcMethod, replaces: bool) -> Result<Option<Imp>, Error> {
     register_pending_classes()?;
-    let selector = method.selector;
     let mut runtime = registry::lock();
-    let old = runtime.own_body(class, selector);
+    let old = runtime.own_imp(class, method.selector);
     if old.is_none() || replaces {
-        // SAFETY: the caller's promise.
-        unsafe { runtime.install_objc(class, method) };
-        let flag = match selector.name() {
-            ".cxx_construct" => Flags::CONSTRUCTS,
-            ".cxx_destruct" => Flags::DESTRUCTS,
-            _ => return Ok(old),
-        };
-        runtime.descendants(class).into_iter().for_each(|below| below.set(flag));
+        // SAFETY: the function has the encoded types, and is as safe as the one whose place it takes.
+        unsafe { runtime.define_objc(class, method, old.is_some()) };
     }
     Ok(old)
 }
 
-/// The error for a message that nothing answers.
-pub fn unrecognized(receiver: &AnyObject, selector: Sel) -> Error {
-    crate::foundation::unrecognized(receiver, selector)
+/// Swaps the functions of two methods in one step. Each keeps its types. The functions that are given stand in
+/// only where a class has no body of its own, as a generated one has not.
+///
+/// # Safety
+/// Each method's function has the other's types, and is as safe to call on the other's receivers.
+pub unsafe fn exchange_imps([(class, first), (other, second)]: [(&'static Class, ObjcMethod); 2]) {
+    let mut runtime = registry::lock();
+    let imps = runtime.own_imp(class, first.selector).zip(runtime.own_imp(other, second.selector));
+    let (first_imp, second_imp) = imps.unwrap_or((first.imp, second.imp));
+    // SAFETY: each function has the other's types, and is as safe.
+    unsafe {
+        runtime.define_objc(class, &ObjcMethod { imp: second_imp, ..first }, true);
+        runtime.define_objc(other, &ObjcMethod { imp: first_imp, ..second }, true);
+    }
+}
+
+impl Runtime {
+    /// The function of the class's own method. C may keep it, so a closure behind it is never dropped.
+    fn own_imp(&mut self, class: &Class, selector: Sel) -> Option<Imp> {
+        imp_of(self.own_body(class, selector)?.handle().leak(), selector)
+    }
+
+    /// # Safety
+    /// As for the function [`define_objc`].
+    unsafe fn define_objc(&mut self, class: &'static Class, method: &ObjcMethod, is_replacement: bool) {
+        // SAFETY: this function requires what that one does.
+        unsafe { self.install_objc(class, method) };
+        self.review_shortcuts_for(class, method.selector, is_replacement);
+        let flag = match method.selector.name() {
+            ".cxx_construct" => Flags::CONSTRUCTS,
+            ".cxx_destruct" => Flags::DESTRUCTS,
+            _ => return,
+        };
+        for below in self.descendants(class) {
+            below.set(flag);
+        }
+    }
 }

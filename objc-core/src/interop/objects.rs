@@ -4,19 +4,16 @@ use std::alloc::Layout;
 use std::ptr::NonNull;
 
 use crate::error::Error;
-use crate::object::{AnyObject, Class, Counting, Flags, Id, ObjectType, TAGGED_CLASSES};
-use crate::sync::Ordering;
+use crate::object::{AnyObject, Class, Counting, Flags, Id, ObjectType};
 
 /// The isa, unless this is a tagged pointer that no class has claimed.
 #[inline(always)]
 pub fn class_of(object: &AnyObject) -> Option<&'static Class> {
-    // Acquire: as in `AnyObject::isa`.
-    // SAFETY: the table holds null or immortal classes.
-    let tagged =
-        || unsafe { TAGGED_CLASSES.0[object.address() % TAGGED_CLASSES.0.len()].load(Ordering::Acquire).as_ref() };
-    object.stored_isa().or_else(tagged)
+    object.known_isa()
 }
 
+/// The handle that owns a reference which C has counted.
+///
 /// # Safety
 /// The object is a `T`, and the caller hands over a reference to it.
 #[inline(always)]
@@ -25,6 +22,7 @@ pub unsafe fn id_from_raw<T: ObjectType + ?Sized>(object: &AnyObject) -> Id<T> {
     unsafe { Id::adopt(object) }
 }
 
+/// Gives C the reference that a handle owns.
 #[inline(always)]
 pub fn id_into_raw<T: ObjectType + ?Sized>(object: Id<T>) -> NonNull<AnyObject> {
     object.into_raw()
@@ -35,6 +33,7 @@ pub fn id_into_raw<T: ObjectType + ?Sized>(object: Id<T>) -> NonNull<AnyObject> 
 pub struct Ordinary<'a>(&'a AnyObject, Counting);
 
 impl<'a> Ordinary<'a> {
+    /// `None` if the object has no header, or counts for itself.
     #[inline(always)]
     pub fn new(object: &'a AnyObject) -> Option<Self> {
         Some(Self(object, object.counting_unless(Flags::UNCOUNTED | Flags::COUNTS_BY_MESSAGE)?))
@@ -47,8 +46,11 @@ impl<'a> Ordinary<'a> {
     }
 
     /// A dying object stays dying.
+    ///
+    /// # Safety
+    /// The reference will be released, so that the count cannot overflow.
     #[inline(always)]
-    pub fn retain(self) {
+    pub unsafe fn retain(self) {
         // SAFETY: it has been asked how it is counted.
         unsafe { self.0.add_to_count(self.1) };
     }
@@ -69,6 +71,17 @@ impl<'a> Ordinary<'a> {
         // SAFETY: the caller's promise; it has been asked how it is counted.
         unsafe { self.0.is_only_reference() || self.0.decrement(self.1) }
     }
+}
+
+/// Whether the object overrides `retain`, `release` or `autorelease`, and so must be sent them.
+#[inline(always)]
+pub fn counts_by_message(object: &AnyObject) -> bool {
+    object.stored_isa().is_some_and(|class| class.has_only(Flags::COUNTS_BY_MESSAGE, Flags::UNCOUNTED))
+}
+
+/// Whether the object is a block on the stack.
+pub fn is_on_stack(object: &AnyObject) -> bool {
+    object.is_stored_with(Flags::TRANSIENT)
 }
 
 /// Ends an object, starting with `dealloc` if it is compiled.
@@ -131,7 +144,7 @@ pub unsafe fn force_class(object: &AnyObject, class: &'static Class) -> &'static
     if old.without_generated() == class || object.set_class(class).is_err() {
         object.pin_allocation();
         // SAFETY: the caller's promise.
-        unsafe { object.store_isa(class) };
+        unsafe { object.force_isa(class) };
     }
     old
 }
@@ -146,4 +159,18 @@ pub fn attachment<T: Default + Send + Sync + 'static>(object: &AnyObject) -> &T 
 pub fn existing_attachment<T: Send + Sync + 'static>(object: &AnyObject) -> Option<&T> {
     // SAFETY: it is `Send + Sync`.
     unsafe { object.existing_attachment() }
+}
+
+/// Sets or removes the associated value under `key`.
+pub fn associate<T: Send + Sync + 'static>(object: &AnyObject, key: usize, value: Option<T>) {
+    match value {
+        // SAFETY: it is `Send + Sync`.
+        Some(value) => unsafe { object.associate(key, value) },
+        None => _ = object.dissociate(key),
+    }
+}
+
+/// What `read` makes of the associated value under `key`, if that is a `T`. No lock is held meanwhile.
+pub fn associated<T: Sync + 'static, R>(object: &AnyObject, key: usize, read: impl FnOnce(&T) -> R) -> Option<R> {
+    object.association(key)?.downcast_ref().map(read)
 }

@@ -2,10 +2,10 @@
 
 use std::panic::Location;
 
+use super::objc_methods::ObjcTables;
 use crate::method::{RequirementInfo, Signature};
 use crate::object::{Class, Flags};
-use crate::protocol::{Protocol, with_adopted};
-use crate::registry;
+use crate::registry::{self, Protocol, with_adopted};
 use crate::selector::Sel;
 
 /// An empty protocol that no lookup finds yet.
@@ -21,44 +21,53 @@ pub fn allocate_protocol(name: &'static str) -> *mut Protocol {
 /// Those methods are as safe to send as the protocols say.
 pub unsafe fn declare_protocol_methods(class: &'static Class, named: &[&'static Protocol]) {
     let mut runtime = registry::lock();
-    runtime.tables(class).compiled().protocols.extend(named);
-    let known_to_c = |level: &'static Class| {
-        let tables = runtime.tables(level);
-        if level.has(Flags::FIXED_HEADER | Flags::OBJC) { &tables.compiled().protocols } else { &tables.protocols }
-            .clone()
+    runtime.tables(class).attachment::<ObjcTables>().protocols.extend(named);
+    let known_to_c = |class: &'static Class| {
+        if !class.has(Flags::FIXED_HEADER | Flags::OBJC) {
+            return runtime.adopted_by(class);
+        }
+        runtime.tables(class).existing_attachment::<ObjcTables>().map(|own| own.protocols.clone()).unwrap_or_default()
     };
     let adopted: Vec<_> = class.ancestors().flat_map(known_to_c).collect();
-    for method in with_adopted(adopted).flat_map(Protocol::methods).filter(|m| !m.signature().is_only_data()) {
-        let half = if method.is_class_method() { class.isa() } else { class };
+    for method in with_adopted(adopted).flat_map(Protocol::methods).filter(|m| !m.signature().is_only_encoding()) {
+        let side = if method.is_class_method() { class.isa() } else { class };
         // SAFETY: the caller's promise.
-        unsafe { runtime.declare_requirement(half, method.selector(), method.signature()) };
+        unsafe { runtime.declare_requirement(side, method.selector(), method.signature()) };
     }
 }
 
-pub fn requirement(
-    selector: Sel,
-    signature: &'static Signature,
-    is_class_method: bool,
-    is_required: bool,
-) -> RequirementInfo {
-    RequirementInfo { selector: selector.name(), signature, is_class_method, is_required }
-}
-
-/// Fills a protocol and makes it findable, unless another has its name.
+/// Fills a protocol and makes it findable, in place of `displaced` or unless another has its name. Each method comes with
+/// whether it is a class method, and whether it is required.
 ///
 /// # Safety
 /// `protocol` came from [`allocate_protocol`], is registered once, and is not borrowed.
 pub unsafe fn register_protocol(
     protocol: *mut Protocol,
     inherited: Vec<&'static Protocol>,
-    methods: Vec<RequirementInfo>,
+    methods: Vec<(Sel, &'static Signature, bool, bool)>,
+    displaced: Option<&'static Protocol>,
 ) -> &'static Protocol {
-    // SAFETY: the caller's promise; it stays where it is for ever.
+    let methods = methods.into_iter().map(|(selector, signature, is_class_method, is_required)| RequirementInfo {
+        selector: selector.name(),
+        signature,
+        is_class_method,
+        is_required,
+    });
+    // SAFETY: nothing borrows the protocol while it is written, and it stays where it is for ever.
     let protocol = unsafe {
-        protocol.write(Protocol::new((*protocol).name(), inherited.leak(), methods.leak(), Location::caller()));
+        protocol.write(Protocol::new(
+            (*protocol).name(),
+            inherited.leak(),
+            Vec::from_iter(methods).leak(),
+            Location::caller(),
+        ));
         &*protocol
     };
+    let mut runtime = registry::lock();
+    if let Some(displaced) = displaced {
+        runtime.protocols.remove(displaced.name());
+    }
     // It works as well without a name, if that is taken.
-    _ = protocol.claim_name();
+    _ = runtime.claim_protocol_name(protocol.name(), || protocol);
     protocol
 }

@@ -16,6 +16,9 @@ pub trait Boxed {
     /// The value itself, unless it is gone, or is a borrow that cannot be copied.
     fn into_value(self: Box<Self>) -> Option<Value>;
 
+    /// The text of the error, if the value is the `Err` of a `Result`.
+    fn error_text(&self) -> Option<String>;
+
     /// Writes the argument for one call, or returns `false` if it is gone.
     ///
     /// # Safety
@@ -42,12 +45,16 @@ impl<T: Encode> Boxed for Holder<T> {
     fn value(&self) -> Option<Value> {
         match self {
             Self::Borrowed(value) => copy_value(value),
-            Self::Owned(owned) => owned.as_ref()?.duplicate().map(Encode::into_value),
+            Self::Owned(owned) => owned.as_ref()?.__duplicate().map(Encode::__into_value),
         }
     }
 
     fn into_value(self: Box<Self>) -> Option<Value> {
-        if let Self::Owned(owned) = *self { owned.map(Encode::into_value) } else { self.value() }
+        if let Self::Owned(owned) = *self { owned.map(Encode::__into_value) } else { self.value() }
+    }
+
+    fn error_text(&self) -> Option<String> {
+        if let Self::Owned(Some(owned)) = self { owned.__error_text() } else { None }
     }
 
     unsafe fn lend(&mut self, out: *mut ()) -> bool {
@@ -76,7 +83,7 @@ impl<T: Encode> Boxed for Holder<T> {
 }
 
 pub(crate) fn copy_value<T: Encode>(value: &T) -> Option<Value> {
-    T::Passing::copy(value).map(Encode::into_value)
+    T::Passing::copy(value).map(Encode::__into_value)
 }
 
 /// # Safety
@@ -94,26 +101,26 @@ pub(crate) fn hold_value<'a, T: Encode + 'a>(value: Value) -> Option<Box<dyn Box
 }
 
 /// # Safety
-/// `held` is left alone while the result is used.
-pub(crate) unsafe fn lend_as<T: Encode>(held: &mut dyn Boxed) -> Option<T> {
+/// `boxed` is left alone while the result is used.
+pub(crate) unsafe fn lend_as<T: Encode>(boxed: &mut dyn Boxed) -> Option<T> {
     let mut value = MaybeUninit::<T>::uninit();
     // SAFETY: the types are the same but for the borrow, which the caller's promise covers.
     unsafe {
         let is_lent =
-            held.id() == TypeId::of::<<T::Passing as Passing<T>>::Static>() && held.lend(value.as_mut_ptr().cast());
+            boxed.id() == TypeId::of::<<T::Passing as Passing<T>>::Static>() && boxed.lend(value.as_mut_ptr().cast());
         is_lent.then(|| value.assume_init())
     }
 }
 
 /// A held result as its Rust type. `&'static` data comes back only if it was never replaced by an owned value.
-pub(crate) fn take_result<R: Return>(held: &mut dyn Boxed) -> Option<R> {
+pub(crate) fn take_result<R: Return>(boxed: &mut dyn Boxed) -> Option<R> {
     // SAFETY: `R` is such a type.
-    unsafe { take_result_as(held) }
+    unsafe { take_result_as(boxed) }
 }
 
 /// # Safety
 /// `R`, or the type that is held, is a [`Return`] type. So neither is the borrow of a counted object.
-pub(crate) unsafe fn take_result_as<R: Encode + 'static>(held: &mut dyn Boxed) -> Option<R> {
-    // SAFETY: unless `R` would borrow from `held`, which is ruled out, nothing ties the two together.
-    (!held.lends_from_itself()).then(|| unsafe { lend_as(held) }).flatten()
+pub(crate) unsafe fn take_result_as<R: Encode + 'static>(boxed: &mut dyn Boxed) -> Option<R> {
+    // SAFETY: unless `R` would borrow from `boxed`, which is ruled out, nothing ties the two together.
+    (!boxed.lends_from_itself()).then(|| unsafe { lend_as(boxed) }).flatten()
 }

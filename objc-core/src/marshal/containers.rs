@@ -7,25 +7,26 @@ use std::marker::PhantomData;
 use std::rc::Rc;
 use std::sync::Arc;
 
+use super::TypeInfo;
 use super::boxed::{Boxed, take_result_as};
+use super::known_traits::{describe_error, try_clone};
 use super::passing::Passing;
 use super::{ByValue, Encode, InC, Opaque, Place, Value};
 use crate::error::Error;
-use crate::method::TypeInfo;
 
 // SAFETY: C has no such type.
 unsafe impl Encode for String {
     type Passing = ByValue;
 
-    fn duplicate(&self) -> Option<Self> {
+    fn __duplicate(&self) -> Option<Self> {
         Some(self.clone())
     }
 
-    fn into_value(self) -> Value {
+    fn __into_value(self) -> Value {
         Value::String(self)
     }
 
-    fn from_value(value: Value) -> Option<Self> {
+    fn __from_value(value: Value) -> Option<Self> {
         let Value::String(text) = value else { return None };
         Some(text)
     }
@@ -37,84 +38,88 @@ unsafe impl<T: Encode> Encode for Option<T> {
     const IN_C: InC = if T::IN_C.non_null { InC { non_null: false, ..T::IN_C } } else { InC::ABSENT };
     const LEADS_TO_CONST: Option<bool> = if Self::IN_C.layout { T::LEADS_TO_CONST } else { None };
 
-    fn write_encoding(out: &mut String, place: Place) {
-        if Self::IN_C.layout || Self::Passing::OBJECT.is_some() { T::write_encoding(out, place) } else { out.push('?') }
+    fn __write_encoding(out: &mut String, place: Place) {
+        if Self::IN_C.layout || Self::Passing::OBJECT.is_some() {
+            T::__write_encoding(out, place)
+        } else {
+            out.push('?')
+        }
     }
 
     #[inline]
-    fn zero() -> Option<Self> {
+    fn __zero() -> Option<Self> {
         Some(None)
     }
 
-    fn duplicate(&self) -> Option<Self> {
-        self.as_ref().map_or(Some(None), |inner| inner.duplicate().map(Some))
+    fn __duplicate(&self) -> Option<Self> {
+        self.as_ref().map_or(Some(None), |inner| inner.__duplicate().map(Some))
     }
 
-    fn into_value(self) -> Value
+    fn __into_value(self) -> Value
     where
         Self: 'static,
     {
         let Some(inner) = self else { return Value::Nil };
-        match inner.into_value() {
+        match inner.__into_value() {
             // `Some(None)` and `Some(())` must not read as `None`.
-            Value::Nil => Value::Other(Opaque::new(T::from_value(Value::Nil))),
+            Value::Nil => Value::Other(Opaque::new(T::__from_value(Value::Nil))),
             value => value,
         }
     }
 
-    fn from_value(value: Value) -> Option<Self>
+    fn __from_value(value: Value) -> Option<Self>
     where
         Self: 'static,
     {
         if let Value::Nil = value { Some(None) } else { value.convert().map(Some) }
     }
 
-    unsafe fn from_result(result: &mut dyn Boxed) -> Option<Self>
+    unsafe fn __from_result(result: &mut dyn Boxed) -> Option<Self>
     where
         Self: 'static,
     {
         // SAFETY: the caller's promise.
-        unsafe { take_result_as(result).or_else(|| T::from_result(result).map(Some)) }
+        unsafe { take_result_as(result).or_else(|| T::__from_result(result).map(Some)) }
     }
 
-    fn into_value_for(self, wanted: &TypeInfo) -> Value
+    fn __into_value_for(self, wanted: &TypeInfo) -> Value
     where
         Self: 'static,
     {
         match self {
-            Some(inner) if !wanted.is::<Self>() => inner.into_value_for(wanted),
-            whole => whole.into_value(),
+            Some(inner) if !wanted.is::<Self>() => inner.__into_value_for(wanted),
+            whole => whole.__into_value(),
         }
     }
 
-    unsafe fn import(place: *mut Self) -> bool {
+    unsafe fn __import(place: *mut Self) -> bool {
         // SAFETY: `IN_C` has a layout, so this is one pointer.
-        unsafe { place.cast::<*const ()>().read().is_null() || T::import(place.cast()) }
+        unsafe { place.cast::<*const ()>().read().is_null() || T::__import(place.cast()) }
     }
 
-    unsafe fn export(place: *mut Self) {
+    unsafe fn __export(place: *mut Self) {
         // SAFETY: the caller's promise.
-        unsafe { (*place).iter_mut().for_each(|inner| T::export(inner)) }
+        unsafe { (*place).iter_mut().for_each(|inner| T::__export(inner)) }
     }
 }
 
 fn list_into_value<T: Encode + 'static>(items: impl IntoIterator<Item = T>) -> Value {
-    Value::List(items.into_iter().map(T::into_value).collect())
+    Value::List(items.into_iter().map(T::__into_value).collect())
 }
 
 // SAFETY: C has no such type.
 unsafe impl<T: Encode + 'static> Encode for Vec<T> {
     type Passing = ByValue;
 
-    fn duplicate(&self) -> Option<Self> {
-        self.iter().map(T::duplicate).collect()
+    fn __duplicate(&self) -> Option<Self> {
+        self.iter().map(T::__duplicate).collect()
     }
 
-    fn into_value(self) -> Value {
+    fn __into_value(self) -> Value {
         list_into_value(self)
     }
 
-    fn from_value(value: Value) -> Option<Self> {
+    fn __from_value(value: Value) -> Option<Self> {
         let Value::List(items) = value else { return None };
         items.into_iter().map(Value::convert).collect()
     }
@@ -125,36 +130,36 @@ unsafe impl<T: Encode + 'static, const N: usize> Encode for [T; N] {
     type Passing = ByValue;
     const IN_C: InC = InC { by_value: false, non_null: false, ..T::IN_C };
 
-    fn write_encoding(out: &mut String, place: Place) {
+    fn __write_encoding(out: &mut String, place: Place) {
         _ = write!(out, "[{N}");
-        T::write_encoding(out, if place == Place::Distant { place } else { Place::Member });
+        T::__write_encoding(out, if place == Place::Distant { place } else { Place::Member });
         out.push(']');
     }
 
-    fn zero() -> Option<Self> {
-        (0..N).map(|_| T::zero()).collect::<Option<Vec<_>>>()?.try_into().ok()
+    fn __zero() -> Option<Self> {
+        (0..N).map(|_| T::__zero()).collect::<Option<Vec<_>>>()?.try_into().ok()
     }
 
-    fn duplicate(&self) -> Option<Self> {
-        self.iter().map(T::duplicate).collect::<Option<Vec<_>>>()?.try_into().ok()
+    fn __duplicate(&self) -> Option<Self> {
+        self.iter().map(T::__duplicate).collect::<Option<Vec<_>>>()?.try_into().ok()
     }
 
-    fn into_value(self) -> Value {
+    fn __into_value(self) -> Value {
         list_into_value(self)
     }
 
-    fn from_value(value: Value) -> Option<Self> {
-        Vec::from_value(value)?.try_into().ok()
+    fn __from_value(value: Value) -> Option<Self> {
+        Vec::__from_value(value)?.try_into().ok()
     }
 
-    unsafe fn import(place: *mut Self) -> bool {
+    unsafe fn __import(place: *mut Self) -> bool {
         // SAFETY: the caller's promise, for each element.
-        (0..N).all(|index| unsafe { T::import(place.cast::<T>().add(index)) })
+        (0..N).all(|index| unsafe { T::__import(place.cast::<T>().add(index)) })
     }
 
-    unsafe fn export(place: *mut Self) {
+    unsafe fn __export(place: *mut Self) {
         // SAFETY: the caller's promise, for each element.
-        (0..N).for_each(|index| unsafe { T::export(place.cast::<T>().add(index)) });
+        (0..N).for_each(|index| unsafe { T::__export(place.cast::<T>().add(index)) });
     }
 }
 
@@ -165,19 +170,19 @@ macro_rules! tuple {
         unsafe impl<$($T: Encode + 'static),+> Encode for ($($T,)+) {
             type Passing = ByValue;
 
-            fn zero() -> Option<Self> {
-                Some(($($T::zero()?,)+))
+            fn __zero() -> Option<Self> {
+                Some(($($T::__zero()?,)+))
             }
 
-            fn duplicate(&self) -> Option<Self> {
-                Some(($(self.$index.duplicate()?,)+))
+            fn __duplicate(&self) -> Option<Self> {
+                Some(($(self.$index.__duplicate()?,)+))
             }
 
-            fn into_value(self) -> Value {
-                Value::List(vec![$(self.$index.into_value()),+])
+            fn __into_value(self) -> Value {
+                Value::List(vec![$(self.$index.__into_value()),+])
             }
 
-            fn from_value(value: Value) -> Option<Self> {
+            fn __from_value(value: Value) -> Option<Self> {
                 let Value::List(items) = value else { return None };
                 let [$($value),+] = items.try_into().ok()?;
                 Some(($($value.convert()?,)+))
@@ -186,13 +191,21 @@ macro_rules! tuple {
     };
 }
 
-crate::method::for_each_arity!(tuple);
+super::for_each_arity!(tuple);
 
 // SAFETY: C has no such type.
 unsafe impl<T: 'static, E: 'static> Encode for Result<T, E> {
     type Passing = ByValue;
 
-    fn describe(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    fn __duplicate(&self) -> Option<Self> {
+        try_clone(self)
+    }
+
+    fn __error_text(&self) -> Option<String> {
+        self.as_ref().err().map(describe_error)
+    }
+
+    fn __describe(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(if self.is_ok() { "Ok(..)" } else { "Err(..)" })
     }
 }
@@ -202,13 +215,13 @@ unsafe impl<T: ?Sized + 'static> Encode for PhantomData<T> {
     type Passing = ByValue;
     const IN_C: InC = InC { by_value: false, ..InC::PLAIN };
 
-    fn write_encoding(_: &mut String, _: Place) {}
+    fn __write_encoding(_: &mut String, _: Place) {}
 
-    fn zero() -> Option<Self> {
+    fn __zero() -> Option<Self> {
         Some(Self)
     }
 
-    fn duplicate(&self) -> Option<Self> {
+    fn __duplicate(&self) -> Option<Self> {
         Some(Self)
     }
 }
@@ -217,12 +230,17 @@ unsafe impl<T: ?Sized + 'static> Encode for PhantomData<T> {
 unsafe impl<T: Encode + 'static> Encode for Cell<T> {
     type Passing = ByValue;
 
-    fn write_encoding(out: &mut String, place: Place) {
-        T::write_encoding(out, place);
+    fn __write_encoding(out: &mut String, place: Place) {
+        T::__write_encoding(out, place);
+    }
+
+    fn __duplicate(&self) -> Option<Self> {
+        try_clone(self)
     }
 }
 
-/// Types that pass whole, and that C and [`Value`] do not look into. Each names the traits that it always has.
+/// Types that pass whole, and that C and [`Value`] do not look into. Each names the traits that it has; `MaybeClone`
+/// depends on its parameters.
 macro_rules! opaque {
     ($([$($generics:tt)*] $type:ty $(: $($known:ident)+)?;)*) => {$(
         // SAFETY: C has no such type.
@@ -232,35 +250,40 @@ macro_rules! opaque {
         }
     )*};
     (@Clone) => {
-        fn duplicate(&self) -> Option<Self> {
+        fn __duplicate(&self) -> Option<Self> {
             Some(Clone::clone(self))
         }
     };
+    (@MaybeClone) => {
+        fn __duplicate(&self) -> Option<Self> {
+            try_clone(self)
+        }
+    };
     (@Debug) => {
-        fn describe(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        fn __describe(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
             std::fmt::Debug::fmt(self, f)
         }
     };
 }
 
 opaque! {
-    [T: ?Sized + 'static] Box<T>;
+    [T: ?Sized + 'static] Box<T>: MaybeClone;
     [T: ?Sized + 'static] Rc<T>: Clone;
     [T: ?Sized + 'static] Arc<T>: Clone;
     [T: ?Sized + 'static] std::rc::Weak<T>: Clone;
     [T: ?Sized + 'static] std::sync::Weak<T>: Clone;
-    [T: 'static] RefCell<T>;
+    [T: 'static] RefCell<T>: MaybeClone;
     [T: 'static] std::sync::Mutex<T>;
     [T: 'static] std::sync::RwLock<T>;
-    [T: 'static] VecDeque<T>;
-    [T: 'static] LinkedList<T>;
-    [T: 'static] BinaryHeap<T>;
-    [T: 'static] BTreeSet<T>;
-    [T: 'static, S: 'static] HashSet<T, S>;
-    [K: 'static, V: 'static] BTreeMap<K, V>;
-    [K: 'static, V: 'static, S: 'static] HashMap<K, V, S>;
-    [T: 'static] std::ops::Range<T>;
-    [T: 'static] std::ops::RangeInclusive<T>;
+    [T: 'static] VecDeque<T>: MaybeClone;
+    [T: 'static] LinkedList<T>: MaybeClone;
+    [T: 'static] BinaryHeap<T>: MaybeClone;
+    [T: 'static] BTreeSet<T>: MaybeClone;
+    [T: 'static, S: 'static] HashSet<T, S>: MaybeClone;
+    [K: 'static, V: 'static] BTreeMap<K, V>: MaybeClone;
+    [K: 'static, V: 'static, S: 'static] HashMap<K, V, S>: MaybeClone;
+    [T: 'static] std::ops::Range<T>: MaybeClone;
+    [T: 'static] std::ops::RangeInclusive<T>: MaybeClone;
     [T: 'static] std::sync::mpsc::Sender<T>: Clone;
     [T: ToOwned + ?Sized + 'static] std::borrow::Cow<'static, T>: Clone;
     [] std::cmp::Ordering: Clone Debug;

@@ -2,11 +2,11 @@
 
 use std::fmt;
 
+use super::TypeInfo;
 use super::boxed::{Boxed, take_result_as};
 use super::passing::{AbiValue, Passing, Returning, Unfit};
 use super::{Opaque, Value};
 use crate::error::type_name;
-use crate::method::TypeInfo;
 
 /// A type that can be an argument of a message.
 ///
@@ -28,6 +28,7 @@ use crate::method::TypeInfo;
 ///
 /// # Safety
 /// The items describe `Self` truthfully. Only this crate and its derive implement the trait.
+// The trait is in the prelude, so its functions have names that cannot capture a call meant for a class's own.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be passed in a message",
     note = "put `#[derive(Encode)]` on the type, or wrap it in a `Box`; objects pass as `&T` or `Id<T>`"
@@ -44,30 +45,36 @@ pub unsafe trait Encode: Sized {
     const LEADS_TO_CONST: Option<bool> = None;
 
     #[doc(hidden)]
-    fn write_encoding(out: &mut String, _: Place) {
+    fn __write_encoding(out: &mut String, _: Place) {
         out.push('?');
     }
 
     /// What a message to nil answers.
     #[doc(hidden)]
-    fn zero() -> Option<Self> {
+    fn __zero() -> Option<Self> {
         None
     }
 
     /// `Clone`, where the type is known to have it.
     #[doc(hidden)]
-    fn duplicate(&self) -> Option<Self> {
+    fn __duplicate(&self) -> Option<Self> {
+        None
+    }
+
+    /// The text of the error, if this is the `Err` of a `Result`.
+    #[doc(hidden)]
+    fn __error_text(&self) -> Option<String> {
         None
     }
 
     /// `Debug`, where the type is known to have it.
     #[doc(hidden)]
-    fn describe(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    fn __describe(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "<{}>", type_name::<Self>())
     }
 
     #[doc(hidden)]
-    fn into_value(self) -> Value
+    fn __into_value(self) -> Value
     where
         Self: 'static,
     {
@@ -76,7 +83,7 @@ pub unsafe trait Encode: Sized {
 
     /// Converts a value that is not [`Value::Other`].
     #[doc(hidden)]
-    fn from_value(_: Value) -> Option<Self>
+    fn __from_value(_: Value) -> Option<Self>
     where
         Self: 'static,
     {
@@ -89,7 +96,7 @@ pub unsafe trait Encode: Sized {
     /// # Safety
     /// `result` holds a [`Return`] type.
     #[doc(hidden)]
-    unsafe fn from_result(result: &mut dyn Boxed) -> Option<Self>
+    unsafe fn __from_result(result: &mut dyn Boxed) -> Option<Self>
     where
         Self: 'static,
     {
@@ -99,11 +106,11 @@ pub unsafe trait Encode: Sized {
 
     /// The value without any `Some` that `wanted` has no room for.
     #[doc(hidden)]
-    fn into_value_for(self, _wanted: &TypeInfo) -> Value
+    fn __into_value_for(self, _wanted: &TypeInfo) -> Value
     where
         Self: 'static,
     {
-        self.into_value()
+        self.__into_value()
     }
 
     /// Makes what C passed a valid, owned `Self`, or returns `false`.
@@ -111,7 +118,7 @@ pub unsafe trait Encode: Sized {
     /// # Safety
     /// `IN_C` has a layout, and `place` holds a value of the C type.
     #[doc(hidden)]
-    unsafe fn import(_place: *mut Self) -> bool {
+    unsafe fn __import(_place: *mut Self) -> bool {
         true
     }
 
@@ -120,7 +127,7 @@ pub unsafe trait Encode: Sized {
     /// # Safety
     /// `place` holds a value that is not dropped afterwards.
     #[doc(hidden)]
-    unsafe fn export(_place: *mut Self) {}
+    unsafe fn __export(_place: *mut Self) {}
 }
 
 /// A type that a message can return: any [`Encode`] type that borrows nothing.
@@ -144,11 +151,11 @@ pub(crate) fn give<R: Return>(result: R) -> AbiValue<R> {
 }
 
 /// # Safety
-/// `wire` came from `give`, for `R` or, if that is an object, for any object type.
+/// `abi_value` came from `give`, for `R` or, if that is an object, for any object type.
 #[inline(always)]
-pub(crate) unsafe fn claim<R: Return>(wire: AbiValue<R>) -> Result<R, Unfit> {
+pub(crate) unsafe fn claim<R: Return>(abi_value: AbiValue<R>) -> Result<R, Unfit> {
     // SAFETY: the caller's promise.
-    unsafe { R::Returning::claim(wire) }
+    unsafe { R::Returning::claim(abi_value) }
 }
 
 /// How much of a type C understands.
@@ -191,7 +198,7 @@ pub enum Place {
 
 pub(crate) fn encoding_of<T: Encode>() -> String {
     let mut out = String::from(if T::LEADS_TO_CONST == Some(true) { "r" } else { "" });
-    T::write_encoding(&mut out, Place::Outermost);
+    T::__write_encoding(&mut out, Place::Outermost);
     out
 }
 
@@ -223,5 +230,5 @@ pub unsafe fn import_enum<Integer, T>(place: *mut T, variants: &[std::mem::Manua
 pub unsafe fn zero_variant<T: Encode>() -> Option<T> {
     let mut zero = std::mem::MaybeUninit::zeroed();
     // SAFETY: the caller's promise.
-    unsafe { T::import(zero.as_mut_ptr()).then(|| zero.assume_init()) }
+    unsafe { T::__import(zero.as_mut_ptr()).then(|| zero.assume_init()) }
 }

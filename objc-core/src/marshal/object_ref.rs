@@ -5,9 +5,9 @@ use std::ptr::{self, NonNull};
 
 use super::passing::{ByReference, ByValue, ObjectSlot, Optional, Passing, Returning, Unfit};
 use super::{Encode, InC, Place, Value};
-use crate::above;
 use crate::error::Error;
 use crate::object::{AnyObject, Extends, Id, Immortal, ObjectType};
+use crate::upcalls;
 
 pub(crate) type ObjectAbiValue = Option<NonNull<AnyObject>>;
 
@@ -60,7 +60,7 @@ unsafe impl<T: ObjectType + ?Sized> ObjectRef for &T {
     #[inline(always)]
     unsafe fn borrow_from(place: *const NonNull<AnyObject>) -> Self {
         // SAFETY: the caller's promise.
-        unsafe { T::from_object((*place).as_ref()) }
+        unsafe { T::__from_object((*place).as_ref()) }
     }
 }
 
@@ -145,9 +145,9 @@ unsafe impl<O: ObjectRef> Passing<O> for AsObject {
     }
 
     #[inline(always)]
-    unsafe fn receive(wire: *mut ObjectAbiValue) -> O {
+    unsafe fn receive(abi_value: *mut ObjectAbiValue) -> O {
         // SAFETY: the caller's promise, which includes that it is not nil.
-        unsafe { O::borrow_from(wire.cast()) }
+        unsafe { O::borrow_from(abi_value.cast()) }
     }
 
     fn keep(value: O) -> Result<Self::Owned, O> {
@@ -187,9 +187,9 @@ unsafe impl<O: ObjectRef> Passing<Option<O>> for AsNullable {
     }
 
     #[inline(always)]
-    unsafe fn receive(wire: *mut ObjectAbiValue) -> Option<O> {
+    unsafe fn receive(abi_value: *mut ObjectAbiValue) -> Option<O> {
         // SAFETY: the caller's promise.
-        unsafe { (*wire).map(|_| O::borrow_from(wire.cast())) }
+        unsafe { (*abi_value).map(|_| O::borrow_from(abi_value.cast())) }
     }
 
     fn keep(value: Option<O>) -> Result<Self::Owned, Option<O>> {
@@ -213,9 +213,9 @@ impl<O: OwningRef> Returning<O> for AsObject {
     }
 
     #[inline(always)]
-    unsafe fn claim(wire: ObjectAbiValue) -> Result<O, Unfit> {
+    unsafe fn claim(abi_value: ObjectAbiValue) -> Result<O, Unfit> {
         // SAFETY: the caller's promise.
-        unsafe { AsNullable::claim(wire) }?.ok_or(Unfit::Nil)
+        unsafe { AsNullable::claim(abi_value) }?.ok_or(Unfit::Nil)
     }
 }
 
@@ -226,8 +226,8 @@ impl<O: OwningRef> Returning<Option<O>> for AsNullable {
     }
 
     #[inline(always)]
-    unsafe fn claim(wire: ObjectAbiValue) -> Result<Option<O>, Unfit> {
-        let Some(object) = wire else { return take_failure().map_or(Ok(None), |error| Err(Unfit::Failed(error))) };
+    unsafe fn claim(abi_value: ObjectAbiValue) -> Result<Option<O>, Unfit> {
+        let Some(object) = abi_value else { return take_failure().map_or(Ok(None), |error| Err(Unfit::Failed(error))) };
         // SAFETY: `give` handed over a reference.
         match unsafe { Id::<AnyObject>::adopt(object.as_ref()) }.downcast() {
             Ok(id) => Ok(Some(O::from_id(id))),
@@ -261,32 +261,32 @@ unsafe impl<T: ObjectType + ?Sized> Encode for Id<T> {
     type Passing = AsObject;
     const IN_C: InC = InC::HANDLE;
 
-    fn write_encoding(out: &mut String, _: Place) {
+    fn __write_encoding(out: &mut String, _: Place) {
         out.push(if T::CONSTRAINT.is_class_object() { '#' } else { '@' });
     }
 
-    fn duplicate(&self) -> Option<Self> {
+    fn __duplicate(&self) -> Option<Self> {
         Some(self.clone())
     }
 
-    fn into_value(self) -> Value {
+    fn __into_value(self) -> Value {
         Value::Object(self.erase())
     }
 
-    fn from_value(value: Value) -> Option<Self> {
+    fn __from_value(value: Value) -> Option<Self> {
         let Value::Object(object) = value else { return None };
         object.downcast().ok()
     }
 
-    unsafe fn import(place: *mut Self) -> bool {
+    unsafe fn __import(place: *mut Self) -> bool {
         // SAFETY: C passed nil or a live object, which it still owns.
         let object = unsafe { place.cast::<Option<&AnyObject>>().read() };
         object.and_then(AnyObject::downcast_ref::<T>).map(|object| object.retain().into_raw()).is_some()
     }
 
-    unsafe fn export(place: *mut Self) {
+    unsafe fn __export(place: *mut Self) {
         // SAFETY: the caller gives the reference up.
-        above::autorelease(unsafe { place.read() }.erase());
+        upcalls::autorelease(unsafe { place.read() }.erase());
     }
 }
 

@@ -44,8 +44,8 @@ pub unsafe trait Passing<T> {
     fn lend(value: T) -> (Self::AbiValue, Self::Keep);
 
     /// # Safety
-    /// `wire` came from `lend`, fits `OBJECT`, is not used again, and stays in place while the result is used.
-    unsafe fn receive(wire: *mut Self::AbiValue) -> T;
+    /// `abi_value` came from `lend`, fits `OBJECT`, is not used again, and stays in place while the result is used.
+    unsafe fn receive(abi_value: *mut Self::AbiValue) -> T;
 
     /// The value as its owned form, or back again if it is a borrow, which then has no drop glue.
     fn keep(value: T) -> Result<Self::Owned, T>;
@@ -83,8 +83,8 @@ pub trait Returning<T>: Passing<T> {
     fn give(result: T) -> Self::AbiValue;
 
     /// # Safety
-    /// `wire` came from `give`, for `T` or, if that is an object, for any object type.
-    unsafe fn claim(wire: Self::AbiValue) -> Result<T, Unfit>;
+    /// `abi_value` came from `give`, for `T` or, if that is an object, for any object type.
+    unsafe fn claim(abi_value: Self::AbiValue) -> Result<T, Unfit>;
 }
 
 /// Why an object result is not what the caller asked for.
@@ -110,9 +110,9 @@ macro_rules! travels_as_itself {
         }
 
         #[inline(always)]
-        unsafe fn receive(wire: *mut $type) -> $type {
+        unsafe fn receive(abi_value: *mut $type) -> $type {
             // SAFETY: the caller's promise.
-            unsafe { wire.read() }
+            unsafe { abi_value.read() }
         }
     };
 }
@@ -125,8 +125,8 @@ macro_rules! returns_as_itself {
         }
 
         #[inline(always)]
-        unsafe fn claim(wire: $type) -> Result<$type, Unfit> {
-            Ok(wire)
+        unsafe fn claim(abi_value: $type) -> Result<$type, Unfit> {
+            Ok(abi_value)
         }
     };
 }
@@ -144,11 +144,11 @@ unsafe impl<T: Encode + 'static> Passing<T> for ByValue {
     }
 
     fn copy(value: &T) -> Option<T> {
-        value.duplicate()
+        value.__duplicate()
     }
 
     unsafe fn from_kept(kept: &mut Option<T>) -> Option<T> {
-        kept.as_ref()?.duplicate().or_else(|| kept.take())
+        kept.as_ref()?.__duplicate().or_else(|| kept.take())
     }
 }
 

@@ -61,7 +61,7 @@ unsafe impl<T: Encode + 'static> Referent for T {
 
     fn write_pointer_encoding(out: &mut String, place: Place) {
         let mut pointee = String::new();
-        T::write_encoding(&mut pointee, if place == Place::Outermost { Place::Pointee } else { Place::Distant });
+        T::__write_encoding(&mut pointee, if place == Place::Outermost { Place::Pointee } else { Place::Distant });
         match pointee.as_str() {
             "c" | "C" => out.push('*'),
             // `^?` would claim a function pointer.
@@ -104,7 +104,7 @@ impl<T: Encode + 'static> Pointee for T {
     type Owned = T;
 
     fn copy(&self) -> Option<T> {
-        self.duplicate()
+        self.__duplicate()
     }
 
     fn borrow(owned: &mut T) -> &mut T {
@@ -128,7 +128,7 @@ impl<T: Encode + 'static> Pointee for [T] {
     type Owned = Vec<T>;
 
     fn copy(&self) -> Option<Vec<T>> {
-        self.iter().map(T::duplicate).collect()
+        self.iter().map(T::__duplicate).collect()
     }
 
     fn borrow(owned: &mut Vec<T>) -> &mut [T] {
@@ -157,29 +157,29 @@ unsafe impl<'r, T: Referent<Passing: Passing<&'r T>> + ?Sized> Encode for &'r T 
     };
     const LEADS_TO_CONST: Option<bool> = leads_to_const::<T>(<T::Passing as Passing<Self>>::OBJECT.is_none());
 
-    fn write_encoding(out: &mut String, place: Place) {
+    fn __write_encoding(out: &mut String, place: Place) {
         match <T::Passing as Passing<Self>>::OBJECT {
-            Some(_) => <T::Passing as Passing<Self>>::Owned::write_encoding(out, place),
+            Some(_) => <T::Passing as Passing<Self>>::Owned::__write_encoding(out, place),
             None => T::write_pointer_encoding(out, place),
         }
     }
 
-    fn duplicate(&self) -> Option<Self> {
+    fn __duplicate(&self) -> Option<Self> {
         Some(self)
     }
 
-    fn into_value(self) -> Value
+    fn __into_value(self) -> Value
     where
         Self: 'static,
     {
-        <T::Passing as Passing<Self>>::copy(&self).map_or_else(|| Value::Other(Opaque::new(self)), Encode::into_value)
+        <T::Passing as Passing<Self>>::copy(&self).map_or_else(|| Value::Other(Opaque::new(self)), Encode::__into_value)
     }
 
-    fn from_value(value: Value) -> Option<Self> {
+    fn __from_value(value: Value) -> Option<Self> {
         T::reference_from_value(value)
     }
 
-    unsafe fn import(place: *mut Self) -> bool {
+    unsafe fn __import(place: *mut Self) -> bool {
         // SAFETY: `IN_C` has a layout only for thin references; an object among them is nil or live.
         unsafe {
             match <T::Passing as Passing<Self>>::OBJECT {
@@ -196,11 +196,11 @@ unsafe impl<T: Referent + Pointee + ?Sized> Encode for &mut T {
     const IN_C: InC = T::REFERENCE_IN_C;
     const LEADS_TO_CONST: Option<bool> = leads_to_const::<T>(false);
 
-    fn write_encoding(out: &mut String, place: Place) {
+    fn __write_encoding(out: &mut String, place: Place) {
         T::write_pointer_encoding(out, place);
     }
 
-    unsafe fn import(place: *mut Self) -> bool {
+    unsafe fn __import(place: *mut Self) -> bool {
         // SAFETY: `IN_C` has a layout only for thin references.
         unsafe { is_non_null(place) }
     }
@@ -214,23 +214,23 @@ macro_rules! raw_pointer {
             const IN_C: InC = InC { non_null: $non_null, ..InC::PLAIN };
             const LEADS_TO_CONST: Option<bool> = leads_to_const::<T>($is_const);
 
-            fn write_encoding(out: &mut String, place: Place) {
+            fn __write_encoding(out: &mut String, place: Place) {
                 T::write_pointer_encoding(out, place);
             }
 
-            fn zero() -> Option<Self> {
+            fn __zero() -> Option<Self> {
                 $zero
             }
 
-            fn duplicate(&self) -> Option<Self> {
+            fn __duplicate(&self) -> Option<Self> {
                 Some(*self)
             }
 
-            fn describe(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+            fn __describe(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
                 write!(f, "{self:?}")
             }
 
-            unsafe fn import(place: *mut Self) -> bool {
+            unsafe fn __import(place: *mut Self) -> bool {
                 // SAFETY: it is thin.
                 !$non_null || unsafe { is_non_null(place) }
             }

@@ -16,11 +16,11 @@ macro_rules! scalar_items {
         const IN_C: InC = $in_c;
 
         #[inline]
-        fn zero() -> Option<Self> {
+        fn __zero() -> Option<Self> {
             $zero
         }
 
-        fn duplicate(&self) -> Option<Self> {
+        fn __duplicate(&self) -> Option<Self> {
             Some(*self)
         }
     };
@@ -37,19 +37,19 @@ macro_rules! integers {
         unsafe impl Encode for $integer {
             scalar_items!(InC::PLAIN, Some(0));
 
-            fn write_encoding(out: &mut String, _: Place) {
+            fn __write_encoding(out: &mut String, _: Place) {
                 out.push(integer_code(size_of::<Self>(), Self::MIN != 0));
             }
 
-            fn describe(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+            fn __describe(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
                 write!(f, "{self}")
             }
 
-            fn into_value(self) -> Value {
+            fn __into_value(self) -> Value {
                 i128::try_from(self).map_or_else(|_| Value::Other(super::Opaque::new(self)), Value::Int)
             }
 
-            fn from_value(value: Value) -> Option<Self> {
+            fn __from_value(value: Value) -> Option<Self> {
                 let Value::Int(integer) = value else { return None };
                 integer.try_into().ok()
             }
@@ -59,19 +59,19 @@ macro_rules! integers {
         unsafe impl Encode for NonZero<$integer> {
             scalar_items!(InC::CHECKED, None);
 
-            fn write_encoding(out: &mut String, place: Place) {
-                <$integer>::write_encoding(out, place);
+            fn __write_encoding(out: &mut String, place: Place) {
+                <$integer>::__write_encoding(out, place);
             }
 
-            fn into_value(self) -> Value {
-                self.get().into_value()
+            fn __into_value(self) -> Value {
+                self.get().__into_value()
             }
 
-            fn from_value(value: Value) -> Option<Self> {
+            fn __from_value(value: Value) -> Option<Self> {
                 Self::new(value.into_rust().ok()?)
             }
 
-            unsafe fn import(place: *mut Self) -> bool {
+            unsafe fn __import(place: *mut Self) -> bool {
                 // SAFETY: the caller's promise.
                 unsafe { place.cast::<$integer>().read() != 0 }
             }
@@ -87,16 +87,16 @@ macro_rules! floats {
         unsafe impl Encode for $float {
             scalar_items!(InC::PLAIN, Some(0.0));
 
-            fn write_encoding(out: &mut String, _: Place) {
+            fn __write_encoding(out: &mut String, _: Place) {
                 out.push($code);
             }
 
-            fn into_value(self) -> Value {
+            fn __into_value(self) -> Value {
                 Value::Float(self.into())
             }
 
             /// A float may round but not overflow; an integer must be exact.
-            fn from_value(value: Value) -> Option<Self> {
+            fn __from_value(value: Value) -> Option<Self> {
                 match value {
                     Value::Float(float) => Some(float as Self).filter(|near| near.is_finite() == float.is_finite()),
                     Value::Int(integer) => Some(integer as Self).filter(|near| *near as i128 == integer && integer != i128::MAX),
@@ -114,20 +114,20 @@ unsafe impl Encode for bool {
     scalar_items!(InC::PLAIN, Some(false));
 
     /// `BOOL` in a signature, and `_Bool` in a struct.
-    fn write_encoding(out: &mut String, place: Place) {
+    fn __write_encoding(out: &mut String, place: Place) {
         out.push(if place == Place::Member { 'B' } else { 'C' });
     }
 
-    fn into_value(self) -> Value {
+    fn __into_value(self) -> Value {
         Value::Bool(self)
     }
 
-    fn from_value(value: Value) -> Option<Self> {
+    fn __from_value(value: Value) -> Option<Self> {
         let Value::Bool(flag) = value else { return None };
         Some(flag)
     }
 
-    unsafe fn import(place: *mut Self) -> bool {
+    unsafe fn __import(place: *mut Self) -> bool {
         // SAFETY: the caller's promise.
         unsafe { place.write(place.cast::<u8>().read() != 0) };
         true
@@ -138,19 +138,19 @@ unsafe impl Encode for bool {
 unsafe impl Encode for char {
     scalar_items!(InC::CHECKED, Some('\0'));
 
-    fn write_encoding(out: &mut String, place: Place) {
-        u32::write_encoding(out, place);
+    fn __write_encoding(out: &mut String, place: Place) {
+        u32::__write_encoding(out, place);
     }
 
-    fn into_value(self) -> Value {
+    fn __into_value(self) -> Value {
         Value::String(self.into())
     }
 
-    fn from_value(value: Value) -> Option<Self> {
-        String::from_value(value)?.parse().ok()
+    fn __from_value(value: Value) -> Option<Self> {
+        String::__from_value(value)?.parse().ok()
     }
 
-    unsafe fn import(place: *mut Self) -> bool {
+    unsafe fn __import(place: *mut Self) -> bool {
         // SAFETY: the caller's promise.
         Self::from_u32(unsafe { place.cast::<u32>().read() }).is_some()
     }
@@ -160,15 +160,15 @@ unsafe impl Encode for char {
 unsafe impl Encode for () {
     scalar_items!(InC::PLAIN, Some(()));
 
-    fn write_encoding(out: &mut String, _: Place) {
+    fn __write_encoding(out: &mut String, _: Place) {
         out.push('v');
     }
 
-    fn into_value(self) -> Value {
+    fn __into_value(self) -> Value {
         Value::Nil
     }
 
-    fn from_value(value: Value) -> Option<Self> {
+    fn __from_value(value: Value) -> Option<Self> {
         matches!(value, Value::Nil).then_some(())
     }
 }
@@ -177,7 +177,7 @@ unsafe impl Encode for () {
 unsafe impl Encode for c_void {
     type Passing = ByValue;
 
-    fn write_encoding(out: &mut String, _: Place) {
+    fn __write_encoding(out: &mut String, _: Place) {
         out.push('v');
     }
 }
@@ -186,15 +186,15 @@ unsafe impl Encode for c_void {
 unsafe impl Encode for Sel {
     scalar_items!(InC::HANDLE, None);
 
-    fn write_encoding(out: &mut String, _: Place) {
+    fn __write_encoding(out: &mut String, _: Place) {
         out.push(':');
     }
 
-    fn into_value(self) -> Value {
+    fn __into_value(self) -> Value {
         Value::Selector(self)
     }
 
-    fn from_value(value: Value) -> Option<Self> {
+    fn __from_value(value: Value) -> Option<Self> {
         match value {
             Value::Selector(selector) => Some(selector),
             Value::String(name) => Some(Sel::register(&name)),
@@ -202,7 +202,7 @@ unsafe impl Encode for Sel {
         }
     }
 
-    unsafe fn import(place: *mut Self) -> bool {
+    unsafe fn __import(place: *mut Self) -> bool {
         // SAFETY: the caller's promise.
         unsafe { Sel::from_c(place.cast::<*const c_void>().read()).map(|selector| place.write(selector)).is_some() }
     }

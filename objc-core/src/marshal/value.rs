@@ -5,10 +5,10 @@ use std::fmt;
 use std::rc::Rc;
 
 use super::{ByValue, Encode};
-use crate::above;
 use crate::error::{Error, ErrorKind, type_name};
 use crate::object::{AnyObject, Id, ObjectType};
 use crate::selector::Sel;
+use crate::upcalls;
 
 /// An argument or result as data, for [`invoke`](AnyObject::invoke), invocations and key-value coding.
 ///
@@ -48,14 +48,14 @@ pub enum Value {
 impl Value {
     /// Wraps any value that can pass in a message.
     pub fn new<T: Encode + 'static>(value: T) -> Self {
-        value.into_value()
+        value.__into_value()
     }
 
     /// The value as a `T`.
     ///
     /// # Errors
-    /// If it is not one, is out of `T`'s range, or is an [`Opaque`] that has been cloned and whose type is not known
-    /// to be `Clone`.
+    /// If it is not one, is out of `T`'s range, or is an [`Opaque`] that a clone shares and that cannot be
+    /// copied. A standard collection can if it is `Clone` and a property or declared method has its type.
     pub fn into_rust<T: Encode + 'static>(self) -> Result<T, Error> {
         let found = self.summary();
         self.convert().ok_or_else(|| mismatch(&type_name::<T>(), &found))
@@ -69,8 +69,8 @@ impl Value {
     pub(crate) fn convert<T: Encode + 'static>(self) -> Option<T> {
         match self {
             Self::Other(opaque) if opaque.downcast_ref::<T>().is_some() => opaque.take(),
-            Self::Nil | Self::Selector(_) | Self::List(_) | Self::Other(_) => T::from_value(self),
-            _ => T::from_value(self.clone()).or_else(|| T::from_value(above::bridge(self)?)),
+            Self::Nil | Self::Selector(_) | Self::List(_) | Self::Other(_) => T::__from_value(self),
+            _ => T::__from_value(self.clone()).or_else(|| T::__from_value(upcalls::bridge(self)?)),
         }
     }
 
@@ -90,7 +90,11 @@ impl Value {
     }
 }
 
-pub(crate) fn mismatch(expected: &str, found: &str) -> Error {
+pub(super) fn mismatch(expected: &str, found: &str) -> Error {
+    if found.strip_prefix("a `").and_then(|name| name.strip_suffix('`')) == Some(expected) {
+        let message = format!("the `{expected}` is shared with a clone of its `Value`, and is not known to be `Clone`");
+        return Error::new(ErrorKind::TypeMismatch, message);
+    }
     Error::new(ErrorKind::TypeMismatch, format!("expected `{expected}`, found {found}"))
 }
 
@@ -98,15 +102,15 @@ pub(crate) fn mismatch(expected: &str, found: &str) -> Error {
 unsafe impl Encode for Value {
     type Passing = ByValue;
 
-    fn duplicate(&self) -> Option<Self> {
+    fn __duplicate(&self) -> Option<Self> {
         Some(self.clone())
     }
 
-    fn into_value(self) -> Value {
+    fn __into_value(self) -> Value {
         self
     }
 
-    fn from_value(value: Value) -> Option<Self> {
+    fn __from_value(value: Value) -> Option<Self> {
         Some(value)
     }
 }
@@ -115,7 +119,7 @@ macro_rules! from {
     ($($type:ty)*) => {$(
         impl From<$type> for Value {
             fn from(value: $type) -> Self {
-                value.into_value()
+                value.__into_value()
             }
         }
     )*};
@@ -131,7 +135,7 @@ impl From<&str> for Value {
 
 impl<T: ObjectType + ?Sized> From<Id<T>> for Value {
     fn from(object: Id<T>) -> Self {
-        object.into_value()
+        object.__into_value()
     }
 }
 
@@ -167,7 +171,7 @@ impl<T: Encode + 'static> Contents for T {
     }
 
     fn write(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.describe(f)
+        self.__describe(f)
     }
 }
 
@@ -182,7 +186,7 @@ impl Opaque {
     }
 
     fn take<T: Encode + 'static>(self) -> Option<T> {
-        Rc::try_unwrap(Rc::<dyn Any>::downcast::<T>(self.0).ok()?).map_or_else(|shared| T::duplicate(&shared), Some)
+        Rc::try_unwrap(Rc::<dyn Any>::downcast::<T>(self.0).ok()?).map_or_else(|shared| T::__duplicate(&shared), Some)
     }
 }
 

@@ -5,28 +5,11 @@ use std::mem::{self, MaybeUninit};
 use std::ptr::NonNull;
 
 use super::c_entry::{BoundMethod, CallFromC};
-use super::{Imp, TypeInfo, c_call};
+use super::{Imp, c_call};
 use crate::marshal::boxed::{self, Boxed};
 use crate::marshal::passing::{AbiValue, Passing};
-use crate::marshal::{Encode, Return, Value};
+use crate::marshal::{Encode, Return, TypeInfo, Value, for_each_arity};
 use crate::object::AnyObject;
-
-/// Calls a macro once for each number of arguments, with a type name, value name and index for each.
-macro_rules! for_each_arity {
-    ($macro:ident) => {
-        $crate::method::for_each_arity!($macro []
-            A0 a0 0 A1 a1 1 A2 a2 2 A3 a3 3 A4 a4 4 A5 a5 5 A6 a6 6 A7 a7 7 A8 a8 8 A9 a9 9 A10 a10 10 A11 a11 11);
-    };
-    ($macro:ident [$($done:tt)*]) => {
-        $macro!($($done)*);
-    };
-    ($macro:ident [$($done:tt)*] $type:tt $value:tt $index:tt $($rest:tt)*) => {
-        $macro!($($done)*);
-        $crate::method::for_each_arity!($macro [$($done)* $type $value $index] $($rest)*);
-    };
-}
-
-pub(crate) use for_each_arity;
 
 /// A tuple of up to 12 [`Encode`] values: the arguments of one message.
 ///
@@ -50,7 +33,7 @@ pub unsafe trait Arguments: Sized {
     /// # Safety
     /// As for [`Passing::receive`], for each.
     #[doc(hidden)]
-    unsafe fn receive(wires: *mut Self::AbiValues) -> Self;
+    unsafe fn receive(abi_values: *mut Self::AbiValues) -> Self;
 
     /// The first object argument that `parameters` do not admit, with its index.
     #[doc(hidden)]
@@ -68,9 +51,9 @@ pub unsafe trait Arguments: Sized {
     /// Fails with the index of an argument that is gone.
     ///
     /// # Safety
-    /// `held` is left alone while the result is used.
+    /// `boxed` is left alone while the result is used.
     #[doc(hidden)]
-    unsafe fn from_boxed(held: &mut [Box<dyn Boxed>]) -> Result<Self, usize>;
+    unsafe fn from_boxed(boxed: &mut [Box<dyn Boxed>]) -> Result<Self, usize>;
 
     /// # Safety
     /// C has these types, and `imp` takes them.
@@ -79,7 +62,7 @@ pub unsafe trait Arguments: Sized {
         imp: Imp,
         receiver: NonNull<AnyObject>,
         selector: *const c_void,
-        wires: Self::AbiValues,
+        abi_values: Self::AbiValues,
     ) -> MaybeUninit<AbiValue<R>>;
 
     /// A C function that takes a `BoundMethod`, a receiver and these arguments.
@@ -103,17 +86,17 @@ macro_rules! arguments {
             }
 
             #[inline(always)]
-            unsafe fn receive(wires: *mut Self::AbiValues) -> Self {
+            unsafe fn receive(abi_values: *mut Self::AbiValues) -> Self {
                 // Objects come last: retaining a dying one panics, and by then every other value must have an owner.
                 // SAFETY: the caller's promise; each wire is received once.
                 unsafe {
                     $(let $value = match const { $A::Passing::OBJECT.is_none() } {
-                        true => Some($A::Passing::receive(&raw mut (*wires).$index)),
+                        true => Some($A::Passing::receive(&raw mut (*abi_values).$index)),
                         false => None,
                     };)*
                     ($(match $value {
                         Some(value) => value,
-                        None => $A::Passing::receive(&raw mut (*wires).$index),
+                        None => $A::Passing::receive(&raw mut (*abi_values).$index),
                     },)*)
                 }
             }
@@ -138,16 +121,16 @@ macro_rules! arguments {
                 unsafe { vec![$(boxed::hold(self.$index)),*] }
             }
 
-            unsafe fn from_boxed(held: &mut [Box<dyn Boxed>]) -> Result<Self, usize> {
+            unsafe fn from_boxed(boxed: &mut [Box<dyn Boxed>]) -> Result<Self, usize> {
                 // SAFETY: the caller's promise.
-                Ok(unsafe { ($(boxed::lend_as(&mut *held[$index]).ok_or::<usize>($index)?,)*) })
+                Ok(unsafe { ($(boxed::lend_as(&mut *boxed[$index]).ok_or::<usize>($index)?,)*) })
             }
 
             unsafe fn call_c<R: Return>(
                 imp: Imp,
                 receiver: NonNull<AnyObject>,
                 selector: *const c_void,
-                wires: Self::AbiValues,
+                abi_values: Self::AbiValues,
             ) -> MaybeUninit<AbiValue<R>> {
                 // SAFETY: the caller's promise.
                 unsafe {
@@ -155,7 +138,7 @@ macro_rules! arguments {
                         Imp,
                         unsafe extern "C-unwind" fn(NonNull<AnyObject>, *const c_void, $(MaybeUninit<AbiValue<$A>>),*) -> MaybeUninit<AbiValue<R>>,
                     >(imp);
-                    imp(receiver, selector, $(c_call::export::<$A>(wires.$index)),*)
+                    imp(receiver, selector, $(c_call::export::<$A>(abi_values.$index)),*)
                 }
             }
 

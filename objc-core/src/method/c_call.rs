@@ -6,16 +6,16 @@ use std::mem::{self, MaybeUninit};
 use std::ptr::NonNull;
 
 use super::entry::body_of;
-use super::{Arguments, Imp, Implementation, MessageName, Signature, TypeInfo};
-use crate::above;
+use super::{Arguments, Imp, Implementation, MessageName, Signature};
 use crate::encoding::{Encoding, MethodEncoding};
 use crate::error::{Error, ErrorKind, type_name};
 use crate::marshal::object_ref::ObjectAbiValue;
 use crate::marshal::passing::{AbiValue, Passing};
-use crate::marshal::{Encode, Return};
+use crate::marshal::{Encode, Return, TypeInfo};
 use crate::object::{AnyObject, Id, ObjectType};
 use crate::selector::{Family, Sel};
 use crate::sync::Defer;
+use crate::upcalls;
 
 /// The entry of a compiled method, whose body is its IMP.
 #[inline(never)]
@@ -23,7 +23,7 @@ pub(super) unsafe fn enter_objc<A: Arguments, R: Return>(
     receiver: NonNull<AnyObject>,
     method: *const (),
     selector: MaybeUninit<Sel>,
-    wires: A::AbiValues,
+    abi_values: A::AbiValues,
 ) -> AbiValue<R> {
     let returns_object = <R as Encode>::Passing::OBJECT.is_some();
     // SAFETY: the context is the implementation, and a cache calls this only through an entry that adds the selector.
@@ -39,9 +39,9 @@ pub(super) unsafe fn enter_objc<A: Arguments, R: Return>(
             receiver.retain().into_raw();
         }
         let name = MessageName::of(receiver, selector);
-        let mut result = A::call_c::<R>(imp, receiver.into(), selector.as_ptr(), wires);
+        let mut result = A::call_c::<R>(imp, receiver.into(), selector.as_ptr(), abi_values);
         if !returns_object {
-            if !R::import(result.as_mut_ptr().cast()) {
+            if !R::__import(result.as_mut_ptr().cast()) {
                 invalid_result(name, type_name::<R>);
             }
         } else if family == Family::None {
@@ -53,7 +53,7 @@ pub(super) unsafe fn enter_objc<A: Arguments, R: Return>(
     };
     // A setter may autorelease the old value, so that its sender can go on using that.
     let sets_object = TypeInfo::of::<R>().is::<()>() && matches!(A::TYPES, [only] if only.is_object());
-    if IS_INSIDE_HOOK_FOR_C.get() || sets_object && is_for_c() { call() } else { above::autoreleasepool(call) }
+    if IS_INSIDE_HOOK_FOR_C.get() || sets_object && is_for_c() { call() } else { upcalls::autoreleasepool(call) }
 }
 
 thread_local! {
@@ -77,13 +77,13 @@ fn invalid_result(name: MessageName, expected: fn() -> String) -> ! {
 ///
 /// # Safety
 /// C has the type `T`.
-pub(super) unsafe fn export<T: Encode>(wire: AbiValue<T>) -> MaybeUninit<AbiValue<T>> {
-    let mut wire = MaybeUninit::new(wire);
+pub(super) unsafe fn export<T: Encode>(abi_value: AbiValue<T>) -> MaybeUninit<AbiValue<T>> {
+    let mut abi_value = MaybeUninit::new(abi_value);
     if T::Passing::OBJECT.is_none() {
         // SAFETY: the wire is a `T`, and is not dropped.
-        unsafe { T::export(wire.as_mut_ptr().cast()) };
+        unsafe { T::__export(abi_value.as_mut_ptr().cast()) };
     }
-    wire
+    abi_value
 }
 
 impl AnyObject {

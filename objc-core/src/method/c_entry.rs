@@ -3,19 +3,18 @@
 use std::ffi::c_void;
 use std::mem::{self, MaybeUninit};
 use std::ptr::NonNull;
-use std::sync::OnceLock;
 
 use super::c_call::in_pool_of_caller;
 use super::entry::enter;
 use super::frame::{Call, Frame, MessageName};
-use super::{Arguments, Imp, Implementation, MethodBody, Signature, for_each_arity};
-use crate::above;
+use super::{Arguments, Imp, Implementation, MethodBody, Signature};
 use crate::error::{Error, ErrorKind, type_name};
 use crate::marshal::object_ref::{ObjectAbiValue, take_failure};
 use crate::marshal::passing::{AbiValue, At, Passing};
-use crate::marshal::{Encode, ObjectRef, Return};
+use crate::marshal::{Encode, ObjectRef, Return, for_each_arity, is_valid_from_c};
 use crate::object::{AnyObject, Flags, Id, ObjectType};
 use crate::selector::{Family, Sel};
+use crate::upcalls::{self, throw};
 
 /// A function that takes its receiver and arguments for any lifetime, and so can keep no borrow. As a trait of its own,
 /// the bound is checked after the types are known, which an `impl Fn` needs.
@@ -78,36 +77,10 @@ extern "C-unwind" fn refuse<F, A: Arguments, R: Return>() {
     throw(Error::new(ErrorKind::TypeMismatch, message))
 }
 
-static THROWER: OnceLock<fn(Error) -> !> = OnceLock::new();
-
-/// Sets how an error reaches a caller in C, in place of a panic.
-pub fn set_thrower(thrower: fn(Error) -> !) {
-    THROWER.get_or_init(|| thrower);
-}
-
-#[cold]
-fn throw(error: Error) -> ! {
-    THROWER.get().copied().unwrap_or(Error::raise)(error)
-}
-
 /// What a trampoline passes in place of `self` and `_cmd`, to run a method that has no IMP of its own.
 pub struct BoundMethod {
     pub method: &'static Implementation,
     pub selector: Sel,
-}
-
-/// Makes what C passed a valid wire, or returns `false`.
-///
-/// # Safety
-/// `wire` holds a value of the C type for `T`.
-pub(super) unsafe fn is_valid_from_c<T: Encode>(wire: &mut MaybeUninit<AbiValue<T>>) -> bool {
-    // SAFETY: the caller's promise; the wire is an object pointer or a `T`.
-    unsafe {
-        match T::Passing::OBJECT {
-            Some(slot) => slot.admits(wire.as_ptr().cast::<Option<&AnyObject>>().read()),
-            None => T::import(wire.as_mut_ptr().cast()),
-        }
-    }
 }
 
 pub(super) struct CallFromC<'a> {
@@ -147,11 +120,11 @@ impl CallFromC<'_> {
     pub(super) unsafe fn run_bound<A: Arguments, R: Return>(
         &self,
         method: &Implementation,
-        wires: A::AbiValues,
+        abi_values: A::AbiValues,
     ) -> MaybeUninit<AbiValue<R>> {
         // SAFETY: the caller's promise; the frame ends here.
         unsafe {
-            self.run(wires, |this: &AnyObject, arguments: A| {
+            self.run(abi_values, |this: &AnyObject, arguments: A| {
                 let mut frame = Call::<A, R>::new_unsafe(arguments);
                 in_pool_of_caller(|| frame.call(method, this, self.selector)).unwrap_or_else(|error| throw(error));
                 frame.into_result()
@@ -160,12 +133,12 @@ impl CallFromC<'_> {
     }
 
     /// # Safety
-    /// `wires` came from `import`, and `body` keeps no borrow. For an `init` that returns an object, the caller gives
+    /// `abi_values` came from `import`, and `body` keeps no borrow. For an `init` that returns an object, the caller gives
     /// up its reference to the receiver.
     #[inline]
     unsafe fn run<This: ObjectRef, A: Arguments, R: Return>(
         &self,
-        wires: A::AbiValues,
+        abi_values: A::AbiValues,
         body: impl FnOnce(This, A) -> R,
     ) -> MaybeUninit<AbiValue<R>> {
         let returns_object = <R as Encode>::Passing::OBJECT.is_some();
@@ -173,11 +146,11 @@ impl CallFromC<'_> {
         // SAFETY: the caller's promises; the result's wire is an object pointer or an `R`, and C takes it undropped.
         unsafe {
             let _consumed = (family == Family::Init).then(|| Id::<AnyObject>::adopt(self.receiver));
-            let mut result = MaybeUninit::new(enter(self.receiver.into(), wires, body));
+            let mut result = MaybeUninit::new(enter(self.receiver.into(), abi_values, body));
             if returns_object {
                 export_object(result.as_ptr().cast::<ObjectAbiValue>().read(), family);
             } else {
-                R::export(result.as_mut_ptr().cast());
+                R::__export(result.as_mut_ptr().cast());
             }
             result
         }
@@ -197,7 +170,7 @@ impl CallFromC<'_> {
     #[inline(never)]
     fn require_objc_ivars(&self, object: &AnyObject) {
         if object.address() != self.receiver.address()
-            && let Some(compiled) = self.receiver.isa().ancestors().find(|level| level.has(Flags::OBJC))
+            && let Some(compiled) = self.receiver.isa().ancestors().find(|ancestor| ancestor.has(Flags::OBJC))
             && !object.is_kind_of(compiled)
         {
             let message = format!("it returned an instance of {}, which lacks the ivars of {compiled}", object.class());
@@ -228,7 +201,7 @@ fn null_selector() -> Sel {
 unsafe fn export_object(result: ObjectAbiValue, family: Family) {
     match result {
         // SAFETY: the caller's promise.
-        Some(object) if family == Family::None => above::autorelease(unsafe { Id::adopt(object.as_ref()) }),
+        Some(object) if family == Family::None => upcalls::autorelease(unsafe { Id::adopt(object.as_ref()) }),
         Some(_) => {}
         None => take_failure().map_or((), |error| throw(error)),
     }

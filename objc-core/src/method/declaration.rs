@@ -1,12 +1,12 @@
 //! What the macros emit for one method.
 
 use std::marker::PhantomData;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::{Arguments, Signature};
 use crate::marshal::Return;
 use crate::object::Class;
 use crate::selector::{Sel, Site};
-use crate::sync::{AtomicUsize, Ordering};
 
 /// What a typed call of a declared method reads. All else is in its `MethodDefinition`.
 pub struct MethodDeclaration {

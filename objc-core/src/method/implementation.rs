@@ -1,33 +1,33 @@
 //! What runs when a message arrives.
 
-use std::any::Any;
 use std::ffi::CStr;
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::mem::MaybeUninit;
 use std::ptr;
+use std::sync::Arc;
 
 use super::entry::{Entry, Interceptor, body_of, call_entry, enter, enter_body, enter_through_cache};
 use super::frame::{Call, Frame};
-use super::{Arguments, Signature};
+use super::{Arguments, Signature, Slot};
 use crate::error::{Error, ErrorKind};
 use crate::marshal::{ObjectRef, Return, Unfit};
 use crate::object::{AnyObject, Cached, Class, Constraint, Contents, ObjectType};
 use crate::selector::{Family, Sel};
-use crate::sync::Mutex;
 
 /// A method's C function. Cast it to the type that the encoding describes: receiver, selector, then the arguments.
 pub type Imp = unsafe extern "C-unwind" fn();
 
-/// The code of a method, with its signature. It never changes and is never freed.
+/// The code of a method, with its signature. It never changes.
 #[repr(C)]
 pub struct Implementation {
     /// An [`Entry`] for `signature`, whose context is this implementation.
     pub(super) entry: *const (),
     /// The same for a cache to hold, whose context is the [`Cached`].
-    cached_entry: *const (),
+    pub(super) cached_entry: *const (),
     /// The function, closure or interceptor that `entry` calls.
     pub(super) body: *const (),
+    kind: Kind,
     signature: &'static Signature,
     receiver: &'static Constraint,
     imp: Option<Imp>,
@@ -42,6 +42,32 @@ pub struct Implementation {
 unsafe impl Send for Implementation {}
 // SAFETY: as for `Send`.
 unsafe impl Sync for Implementation {}
+
+/// What the body of an implementation is.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Kind {
+    /// A function or closure of the implementation's own types.
+    Function,
+    /// An `Arc<dyn Interceptor>`.
+    Interceptor,
+    Slot,
+}
+
+/// All that a call is checked against.
+#[derive(Clone, Copy)]
+pub(crate) struct MethodTypes {
+    pub(crate) signature: &'static Signature,
+    pub(crate) receiver: &'static Constraint,
+    pub(crate) refusal: Option<&'static Refusal>,
+}
+
+impl MethodTypes {
+    /// Equal for types that are the very same.
+    pub(crate) fn identity(self) -> [usize; 3] {
+        let refusal = self.refusal.map_or(ptr::null(), ptr::from_ref);
+        [ptr::from_ref(self.signature).addr(), ptr::from_ref(self.receiver).addr(), refusal.addr()]
+    }
+}
 
 /// Why safe code may not call an implementation.
 pub(crate) enum Refusal {
@@ -78,11 +104,13 @@ impl Implementation {
 
     /// # Safety
     /// `body` outlives the result.
-    const unsafe fn at<F: MethodBody<This, A, R>, This: ObjectRef, A: Arguments, R: Return>(body: *const F) -> Self {
+    pub(super) const unsafe fn at<F: MethodBody<This, A, R>, This: ObjectRef, A: Arguments, R: Return>(
+        body: *const F,
+    ) -> Self {
         let entry: Entry<A, R> = enter_body::<F, This, A, R>;
-        let through_cache: Entry<A, R> = |receiver, cached, _, wires| {
+        let through_cache: Entry<A, R> = |receiver, cached, _, abi_values| {
             // SAFETY: only `call_cached` calls this.
-            unsafe { enter_through_cache::<A, R>(enter_body::<F, This, A, R>, receiver, cached, wires) }
+            unsafe { enter_through_cache::<A, R>(enter_body::<F, This, A, R>, receiver, cached, abi_values) }
         };
         // A body without captures ignores its context, so a cache can call it directly.
         let cached_entry = if size_of::<F>() == 0 { entry } else { through_cache };
@@ -99,6 +127,7 @@ impl Implementation {
             entry: entry as *const (),
             cached_entry: ptr::null(),
             body,
+            kind: Kind::Function,
             signature: Signature::of::<A, R>(),
             receiver,
             imp,
@@ -118,44 +147,52 @@ impl Implementation {
         call: impl FnOnce(&Self) -> T,
     ) -> T {
         // SAFETY: the body is an `F`, and an entry's caller has checked the receiver and arguments.
-        let entry: Entry<A, R> = |receiver, method, _, wires| unsafe { enter(receiver, wires, &*body_of::<F>(method)) };
+        let entry: Entry<A, R> =
+            |receiver, method, _, abi_values| unsafe { enter(receiver, abi_values, &*body_of::<F>(method)) };
         call(&Self::new::<This, A, R>(entry, ptr::from_ref(body).cast(), None))
     }
 
-    /// An implementation of any signature, which hands each call to `interceptor` as a frame.
-    /// With a refusal it is closed to safe code, and the frames are unsafe ones.
-    pub(crate) fn intercepting(
-        signature: &'static Signature,
-        refusal: Option<&'static Refusal>,
-        interceptor: &'static dyn Interceptor,
-    ) -> &'static Self {
-        Self::leak_interceptor(signature, &const { AnyObject::CONSTRAINT }, refusal, interceptor)
-    }
-
-    /// The same, taking the receivers and signature of `model`.
-    pub(crate) fn intercepting_for(model: &Self, interceptor: &'static dyn Interceptor) -> &'static Self {
-        Self::leak_interceptor(model.signature, model.receiver, None, interceptor)
-    }
-
-    fn leak_interceptor(
-        signature: &'static Signature,
-        receiver: &'static Constraint,
-        refusal: Option<&'static Refusal>,
-        interceptor: &'static dyn Interceptor,
-    ) -> &'static Self {
+    /// An implementation of any signature, which hands each call to an interceptor as a frame. With a refusal it is
+    /// closed to safe code, and the frames are unsafe ones.
+    ///
+    /// # Safety
+    /// `body` points at what `kind` says, and outlives the result.
+    pub(super) unsafe fn intercepting(types: MethodTypes, kind: Kind, body: *const ()) -> Self {
+        let MethodTypes { signature, receiver, refusal } = types;
         let (entry, cached_entry) = signature.intercept;
-        let body = ptr::from_ref::<&dyn Interceptor>(Box::leak(Box::new(interceptor))).cast();
-        Box::leak(Box::new(Self {
+        Self {
             entry,
             cached_entry,
             body,
+            kind,
             signature,
             receiver,
             imp: None,
             refusal,
             objc_types: None,
             family: Family::None,
-        }))
+        }
+    }
+
+    pub(crate) fn types(&self) -> MethodTypes {
+        MethodTypes { signature: self.signature, receiver: self.receiver, refusal: self.refusal }
+    }
+
+    /// What an intercepting implementation hands its calls to.
+    #[inline(always)]
+    pub(crate) fn interceptor(&self) -> Option<&dyn Interceptor> {
+        match self.kind {
+            Kind::Function => None,
+            // SAFETY: the kind says what the body is, and that outlives the implementation.
+            Kind::Interceptor => Some(unsafe { &**self.body.cast::<Arc<dyn Interceptor>>() }),
+            Kind::Slot => Some(self.slot()?),
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn slot(&self) -> Option<&'static Slot> {
+        // SAFETY: the kind says what the body is, and slots are never freed.
+        (self.kind == Kind::Slot).then(|| unsafe { &*self.body.cast() })
     }
 
     /// A C function as an implementation.
@@ -163,7 +200,7 @@ impl Implementation {
     /// # Safety
     /// `imp` has the types of `signature` and the family of `selector`, and is safe to call on these receivers unless
     /// there is a refusal.
-    pub(crate) unsafe fn compiled(
+    pub(crate) unsafe fn of_imp(
         imp: Imp,
         selector: Sel,
         types: &'static CStr,
@@ -171,9 +208,10 @@ impl Implementation {
         receiver: &'static Constraint,
         refusal: Option<&'static Refusal>,
     ) -> Self {
-        let (entry, cached_entry) = signature.compiled;
+        let (entry, cached_entry) = signature.objc;
         let (body, imp, objc_types) = (imp as *const (), Some(imp), Some(types));
-        Self { entry, cached_entry, body, signature, receiver, imp, refusal, objc_types, family: selector.family() }
+        let (kind, family) = (Kind::Function, selector.family());
+        Self { entry, cached_entry, body, kind, signature, receiver, imp, refusal, objc_types, family }
     }
 
     /// A compiled method's function, unless a C sender of `selector` would be wrong about who owns the result.
@@ -220,7 +258,8 @@ impl Implementation {
     }
 
     pub(crate) fn cache_contents(&'static self) -> Contents {
-        (ptr::from_ref(self).cast(), self.cached_entry)
+        let code = self.slot().and_then(Slot::shortcut).unwrap_or(self);
+        (ptr::from_ref(code).cast(), code.cached_entry)
     }
 
     pub(crate) fn refusal(&self) -> Option<&'static Refusal> {
@@ -229,7 +268,7 @@ impl Implementation {
 
     /// Whether only an unsafe sender may call this.
     pub(crate) fn is_unsafe(&self) -> bool {
-        matches!(self.refusal, Some(Refusal::Unsafe | Refusal::Undeclared)) && !self.signature.is_only_data()
+        matches!(self.refusal, Some(Refusal::Unsafe | Refusal::Undeclared)) && !self.signature.is_only_encoding()
     }
 
     /// Fails if safe code may not call this.
@@ -302,77 +341,6 @@ impl Implementation {
 #[cold]
 fn wrong_signature(method: &Signature, sender: &Signature) -> Error {
     Error::new(ErrorKind::TypeMismatch, format!("the method is `{method}`, but was sent as `{sender}`"))
-}
-
-/// An implementation that has not been installed yet. Dropping it drops a closure's captures.
-pub struct Pending(PendingKind);
-
-enum PendingKind {
-    Existing(&'static Implementation),
-    /// A body without captures needs no memory, however often it is installed.
-    Constant(&'static Implementation),
-    New(Box<Implementation>, Box<dyn Any + Send + Sync>),
-}
-
-impl Pending {
-    pub(crate) fn get(&self) -> &Implementation {
-        match &self.0 {
-            PendingKind::Existing(implementation) | PendingKind::Constant(implementation) => implementation,
-            PendingKind::New(implementation, _) => implementation,
-        }
-    }
-
-    /// The implementation, unless this is a function or closure that has yet to become one.
-    pub(crate) fn existing(&self) -> Option<&'static Implementation> {
-        if let PendingKind::Existing(implementation) = self.0 { Some(implementation) } else { None }
-    }
-
-    pub(crate) fn leak(self) -> &'static Implementation {
-        /// Keeps those that have been replaced reachable, so that a leak checker does not report them.
-        static IMMORTAL: Mutex<Vec<&'static Implementation>> = Mutex::new(Vec::new());
-        match self.0 {
-            PendingKind::Existing(implementation) | PendingKind::Constant(implementation) => implementation,
-            PendingKind::New(mut implementation, body) => {
-                implementation.body = Box::into_raw(body).cast_const().cast();
-                let implementation = &*Box::leak(implementation);
-                IMMORTAL.lock().push(implementation);
-                implementation
-            }
-        }
-    }
-}
-
-/// What can be installed as a method: a function, a `Send + Sync` closure, or an existing [`Implementation`].
-///
-/// A closure takes the receiver first (`&Dog`, or `&Class` for a class method) and writes out each parameter's type.
-/// Only this crate implements the trait.
-#[diagnostic::on_unimplemented(
-    message = "this cannot be a method",
-    note = "a method is a `Fn` that takes the receiver, as in `|this: &NSObject, n: i32|`, with every type written out",
-    note = "it cannot keep a borrowed argument, or the receiver, for `'static`"
-)]
-pub trait IntoImplementation<Marker> {
-    #[doc(hidden)]
-    fn into_pending(self) -> Pending;
-}
-
-impl<F: MethodBody<This, A, R>, This: ObjectRef, A: Arguments, R: Return> IntoImplementation<(This, A, R)> for F {
-    fn into_pending(self) -> Pending {
-        if const { size_of::<F>() == 0 && !std::mem::needs_drop::<F>() } {
-            // SAFETY: `self` has no size and nothing to drop, so it lives on at any aligned address.
-            let constant = &const { unsafe { Implementation::at::<F, This, A, R>(ptr::dangling()) } };
-            return Pending(PendingKind::Constant(constant));
-        }
-        // SAFETY: a pending implementation is only inspected; `leak` gives it its body.
-        let implementation = unsafe { Implementation::at::<F, This, A, R>(ptr::null()) };
-        Pending(PendingKind::New(Box::new(implementation), Box::new(self)))
-    }
-}
-
-impl IntoImplementation<()> for &'static Implementation {
-    fn into_pending(self) -> Pending {
-        Pending(PendingKind::Existing(self))
-    }
 }
 
 impl PartialEq for Implementation {

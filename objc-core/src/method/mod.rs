@@ -1,22 +1,24 @@
 //! Methods as values: signatures, and the implementations that have them.
 
 mod arguments;
-mod bytes;
+
 mod c_call;
 mod c_entry;
 mod call_site;
+mod data_frame;
 mod declaration;
 mod definition;
 mod entry;
 mod frame;
+mod handle;
 mod implementation;
 mod signature;
+mod slot;
 mod snapshot;
 
 pub use arguments::Arguments;
-pub(crate) use arguments::for_each_arity;
-pub use bytes::CValue;
-pub use c_entry::{BoundMethod, set_thrower};
+
+pub use c_entry::BoundMethod;
 pub(crate) use call_site::CallSiteKey;
 pub use call_site::SelectorHash;
 pub(crate) use declaration::is_same_name;
@@ -24,7 +26,9 @@ pub use declaration::{MethodDeclaration, Requirement, RequirementInfo, require_m
 pub use definition::{Definitions, MethodDefinition, Role};
 pub(crate) use entry::Interceptor;
 pub(crate) use frame::{Call, Frame, MessageName};
-pub use implementation::{Imp, Implementation, IntoImplementation, MethodBody};
-pub(crate) use implementation::{Pending, Refusal};
-pub use signature::{Signature, TypeInfo};
+pub use handle::{ImplementationHandle, IntoImplementation};
+pub use implementation::{Imp, Implementation, MethodBody};
+pub(crate) use implementation::{MethodTypes, Refusal};
+pub use signature::Signature;
+pub(crate) use slot::Slot;
 pub use snapshot::Method;

@@ -1,100 +1,17 @@
 //! Rust signatures at run time, and the rules for when two agree.
 
-use std::any::TypeId;
 use std::ffi::c_void;
 use std::fmt::{self, Write};
 use std::ptr;
 
 use super::Arguments;
-use super::bytes::{Conversions, DataFrame};
-use super::entry::{interceptor_entries, objc_entries};
+use super::data_frame::DataFrame;
+use super::entry::{Entries, interceptor_entries, objc_entries};
 use super::frame::{Call, Frame};
-use crate::error::{Error, ErrorKind, type_name};
+use crate::error::{Error, ErrorKind};
 use crate::marshal::boxed::{self, Boxed};
-use crate::marshal::passing::{AbiValue, ObjectSlot, Passing};
-use crate::marshal::{Encode, Return, Value, encoding_of, value};
-use crate::object::AnyObject;
+use crate::marshal::{Return, TypeInfo};
 use crate::selector::{Family, Sel};
-
-/// The Rust type of one argument or result. `Display` writes its name.
-pub struct TypeInfo {
-    id: TypeId,
-    pub(crate) object: Option<ObjectSlot>,
-    pub(super) size: usize,
-    /// `None` if C cannot pass the type.
-    pub(super) in_c: Option<&'static Conversions>,
-    name: fn() -> String,
-    encoding: fn() -> String,
-    hold: fn(Value) -> Option<Box<dyn Boxed>>,
-}
-
-impl TypeInfo {
-    pub(crate) const fn of<T: Encode>() -> &'static Self {
-        &const {
-            Self {
-                id: TypeId::of::<<T::Passing as Passing<T>>::Static>(),
-                object: T::Passing::OBJECT,
-                size: size_of::<AbiValue<T>>(),
-                in_c: if T::IN_C.by_value || T::Passing::OBJECT.is_some() {
-                    Some(&const { Conversions::of::<T>() })
-                } else {
-                    None
-                },
-                name: type_name::<T>,
-                encoding: encoding_of::<T>,
-                hold: boxed::hold_value::<T>,
-            }
-        }
-    }
-
-    /// Whether this is `T`, lifetimes aside.
-    pub fn is<T: Encode>(&self) -> bool {
-        self.id == Self::of::<T>().id
-    }
-
-    /// Whether this is an object, or an `Option` of one.
-    pub fn is_object(&self) -> bool {
-        self.object.is_some()
-    }
-
-    /// The Objective-C type encoding; `?` for a type that C does not have.
-    pub fn type_encoding(&self) -> String {
-        (self.encoding)()
-    }
-
-    #[inline]
-    pub(super) fn admits(&self, object: Option<&AnyObject>) -> bool {
-        self.object.as_ref().is_some_and(|slot| slot.admits(object))
-    }
-
-    /// Converts `value` to this type.
-    pub(crate) fn hold(&self, value: Value) -> Result<Box<dyn Boxed>, Error> {
-        let found = value.summary();
-        (self.hold)(value).ok_or_else(|| value::mismatch(&self.to_string(), &found))
-    }
-
-    #[inline]
-    fn shares_wire_with(&self, other: &Self) -> bool {
-        self.id == other.id || (self.is_object() && other.is_object())
-    }
-
-    /// Whether every value of `other` is one of this type. How an object is owned makes no difference.
-    pub(crate) fn includes(&self, other: &Self) -> bool {
-        self.id == other.id || self.object.zip(other.object).is_some_and(|(own, other)| own.includes(&other))
-    }
-}
-
-impl fmt::Display for TypeInfo {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&(self.name)())
-    }
-}
-
-impl fmt::Debug for TypeInfo {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(self, f)
-    }
-}
 
 type Deliver<'a> = &'a mut dyn FnMut(&mut dyn Frame) -> Result<(), Error>;
 type Replay = fn(&'static Signature, &mut [Box<dyn Boxed>], Deliver<'_>) -> Result<Box<dyn Boxed>, Error>;
@@ -114,9 +31,9 @@ pub struct Signature {
     parameters: &'static [&'static TypeInfo],
     result: &'static TypeInfo,
     /// The entries of an [`Interceptor`](super::Interceptor) with this signature.
-    pub(super) intercept: (*const (), *const ()),
+    pub(super) intercept: Entries,
     /// The entries of a compiled method with this signature; null if it can have none.
-    pub(super) compiled: (*const (), *const ()),
+    pub(super) objc: Entries,
     bound_entry: Option<fn() -> *const c_void>,
     replay: Replay,
     /// The encoding, where that is all that is known.
@@ -140,7 +57,7 @@ impl Signature {
                 ..Self::of_data(A::TYPES, TypeInfo::of::<R>(), "")
             };
             if signature.is_callable_from_c() {
-                Self { compiled: objc_entries::<A, R>(), bound_entry: Some(A::bound_entry::<R>), ..signature }
+                Self { objc: objc_entries::<A, R>(), bound_entry: Some(A::bound_entry::<R>), ..signature }
             } else {
                 signature
             }
@@ -154,10 +71,10 @@ impl Signature {
         encoding: &'static str,
     ) -> Self {
         let (none, encoding) = ((ptr::null(), ptr::null()), Some(encoding));
-        Self { parameters, result, intercept: none, compiled: none, bound_entry: None, replay: replay_data, encoding }
+        Self { parameters, result, intercept: none, objc: none, bound_entry: None, replay: replay_data, encoding }
     }
 
-    pub(crate) fn is_only_data(&self) -> bool {
+    pub(crate) fn is_only_encoding(&self) -> bool {
         self.encoding.is_some()
     }
 
@@ -210,7 +127,7 @@ impl Signature {
     /// Whether a sender with this signature can call a method with `method`'s, once its objects have been checked.
     #[inline]
     pub(crate) fn can_call(&self, method: &Self) -> bool {
-        self.result.shares_wire_with(method.result) && self.all_parameters(method, TypeInfo::shares_wire_with)
+        self.result.shares_abi_value_with(method.result) && self.all_parameters(method, TypeInfo::shares_abi_value_with)
     }
 
     /// Whether the sender's types alone show that its object arguments fit.
@@ -255,11 +172,11 @@ impl Signature {
 
 fn replay<A: Arguments, R: Return>(
     _: &Signature,
-    held: &mut [Box<dyn Boxed>],
+    boxed: &mut [Box<dyn Boxed>],
     deliver: Deliver<'_>,
 ) -> Result<Box<dyn Boxed>, Error> {
-    // SAFETY: `held` stays borrowed until the frame is gone.
-    let mut frame = Call::<A, R>::new(unsafe { A::from_boxed(held) }.map_err(argument_is_gone)?);
+    // SAFETY: `boxed` stays borrowed until the frame is gone.
+    let mut frame = Call::<A, R>::new(unsafe { A::from_boxed(boxed) }.map_err(argument_is_gone)?);
     deliver(&mut frame)?;
     // SAFETY: a result borrows nothing.
     Ok(unsafe { boxed::hold(frame.into_result()) })
@@ -267,10 +184,10 @@ fn replay<A: Arguments, R: Return>(
 
 fn replay_data(
     signature: &'static Signature,
-    held: &mut [Box<dyn Boxed>],
+    boxed: &mut [Box<dyn Boxed>],
     deliver: Deliver<'_>,
 ) -> Result<Box<dyn Boxed>, Error> {
-    let mut frame = DataFrame::new(signature, held)?;
+    let mut frame = DataFrame::new(signature, boxed)?;
     deliver(&mut frame)?;
     Ok(frame.result.expect("a delivered frame has a result"))
 }

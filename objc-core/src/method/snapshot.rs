@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Implementation, MessageName, Signature};
+use super::{Implementation, ImplementationHandle, MessageName, Signature};
 use crate::object::Class;
 use crate::selector::Sel;
 
@@ -14,16 +14,17 @@ use crate::selector::Sel;
 /// assert_eq!(method.class(), NSObject::class());
 /// assert_eq!(method.signature().to_string(), "fn() -> bool");
 /// ```
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Method {
     class: &'static Class,
     selector: Sel,
-    implementation: &'static Implementation,
+    code: ImplementationHandle,
 }
 
 impl Method {
-    pub(crate) fn new(class: &'static Class, selector: Sel, implementation: &'static Implementation) -> Self {
-        Self { class, selector, implementation }
+    /// The caller holds the runtime lock, under which it found `body`.
+    pub(crate) fn new(class: &'static Class, selector: Sel, body: &'static Implementation) -> Self {
+        Self { class, selector, code: body.handle() }
     }
 
     /// The class or metaclass that holds it.
@@ -36,20 +37,24 @@ impl Method {
         self.selector
     }
 
-    /// Its code, without any hooks.
+    /// Its code, without any hooks, for as long as the handle is kept.
+    pub fn handle(&self) -> &ImplementationHandle {
+        &self.code
+    }
+
+    /// Its code for the rest of the process. The captures of a closure are then never dropped.
     pub fn implementation(&self) -> &'static Implementation {
-        self.implementation
+        self.code.clone().leak()
     }
 
     /// Its Rust types.
     pub fn signature(&self) -> &'static Signature {
-        self.implementation.signature()
+        self.code.signature()
     }
 
     /// The type encoding that clang would give it, such as `i24@0:8q16`.
     pub fn type_encoding(&self) -> String {
-        let compiled = self.implementation.objc_types();
-        compiled.map_or_else(|| self.signature().type_encoding(), |types| types.to_string_lossy().into())
+        self.code.objc_types().map_or_else(|| self.signature().type_encoding(), |types| types.to_string_lossy().into())
     }
 }
 

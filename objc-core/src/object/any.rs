@@ -5,9 +5,12 @@ use std::marker::{PhantomData, PhantomPinned};
 use std::ops::Deref;
 use std::panic::RefUnwindSafe;
 use std::ptr;
+use std::sync::atomic::AtomicPtr;
 
-use super::{Class, Constraint, Counting, Extends, Flags, Level, Object, ObjectType, Open, StaticClass, tagged};
-use crate::sync::{AtomicPtr, Ordering, rarely};
+use super::{
+    Class, Constraint, Counting, DeclaredClass, Extends, Flags, Object, ObjectType, Open, StaticClass, tagged,
+};
+use crate::sync::{Ordering, rarely};
 
 /// Any object: Objective-C's `id`. Every class dereferences to it in the end.
 ///
@@ -78,7 +81,7 @@ impl AnyObject {
     #[inline]
     pub fn downcast_ref<T: ObjectType + ?Sized>(&self) -> Option<&T> {
         // SAFETY: just checked.
-        T::CONSTRAINT.admits(self).then(|| unsafe { T::from_object(self) })
+        T::CONSTRAINT.admits(self).then(|| unsafe { T::__from_object(self) })
     }
 
     /// The pointer that C knows as `id`. It owns nothing.
@@ -117,12 +120,15 @@ impl AnyObject {
     /// # Safety
     /// The object is not a tagged pointer.
     #[inline(always)]
-    pub(super) unsafe fn untagged_isa(&self) -> &'static Class {
+    pub(crate) unsafe fn untagged_isa(&self) -> &'static Class {
         // Acquire: pairs with the release in `store_isa`, so a class built on another thread is seen whole.
         // SAFETY: every other object starts with a pointer to an immortal class.
         unsafe { &*(*self.memory().cast::<AtomicPtr<Class>>()).load(Ordering::Acquire) }
     }
 
+    /// The caller moves the object's [use](Class::add_use) to the new class, unless one of the two was generated for
+    /// the other.
+    ///
     /// # Safety
     /// The object is not a tagged pointer, and has every field and the threading that `class` expects.
     #[inline]
@@ -146,7 +152,7 @@ unsafe impl ObjectType for AnyObject {
     const CONSTRAINT: Constraint = Constraint::ANY;
 
     #[inline(always)]
-    unsafe fn from_object(object: &AnyObject) -> &Self {
+    unsafe fn __from_object(object: &AnyObject) -> &Self {
         object
     }
 }
@@ -155,7 +161,7 @@ unsafe impl ObjectType for AnyObject {
 unsafe impl Extends<AnyObject> for AnyObject {}
 
 // SAFETY: no class, no fields.
-unsafe impl Level for AnyObject {
+unsafe impl DeclaredClass for AnyObject {
     type Super = Self;
     type Threading = Open;
     type IsaWord = ();
@@ -213,7 +219,7 @@ unsafe impl ObjectType for SharedObject {
     const COUNTING: Counting = Counting::Unknown;
 
     #[inline]
-    unsafe fn from_object(object: &AnyObject) -> &Self {
+    unsafe fn __from_object(object: &AnyObject) -> &Self {
         // SAFETY: a transparent wrapper.
         unsafe { &*ptr::from_ref(object).cast() }
     }

@@ -161,17 +161,20 @@ impl Cache {
 
     /// Gives the entry, if there is one, a new value made from its old data; `None` retires it.
     #[inline]
-    pub(crate) fn update(
-        &self,
-        _: &mut CacheStorage,
-        key: CacheKey,
-        revise: impl FnOnce(*const ()) -> Option<Contents>,
-    ) {
+    pub(crate) fn update(&self, key: CacheKey, revise: impl FnOnce(*const ()) -> Option<Contents>) {
         let Some(slot) = self.probe(key) else { return };
         match revise(slot.value.data()) {
             Some(value) => slot.value.write(value),
             // Relaxed: a reader that still matches finds the old value, which stays valid.
             None => slot.key.store(RETIRED, Ordering::Relaxed),
+        }
+    }
+
+    /// Retires every entry. The tables stay, for readers that are still in them.
+    pub(crate) fn clear(&self, storage: &mut CacheStorage) {
+        for slot in storage.table.iter().filter(|slot| slot.key() != 0) {
+            // Relaxed: a reader that still matches finds the old value, which stays valid.
+            slot.key.store(RETIRED, Ordering::Relaxed);
         }
     }
 }
@@ -202,8 +205,8 @@ mod tests {
         let find = |n| cache.find(key(n)).map(|cached| (cached.subject().addr(), (cached.data(), cached.code())));
         (0..1000).for_each(|n| cache.insert(storage, key(n), ptr::without_provenance(n), value(n)));
 
-        cache.update(storage, key(8), |_| None);
-        cache.update(storage, key(9), |old| Some(value(old.addr() - 2)));
+        cache.update(key(8), |_| None);
+        cache.update(key(9), |old| Some(value(old.addr() - 2)));
         for n in 0..1000 {
             let expected = match n {
                 8 => None,

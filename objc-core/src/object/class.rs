@@ -7,9 +7,10 @@ use std::sync::OnceLock;
 use std::{fmt, iter, ptr};
 
 use super::flags::AtomicFlags;
+use super::uses::UseCount;
 use super::{AnyObject, Cache, Constraint, Extends, Flags, Immortal, InstanceLayout, Object, ObjectType, StaticClass};
-use crate::above::Implementation;
 use crate::sync::{AtomicPtr, AtomicU32, Ordering};
+use crate::upcalls::Implementation;
 
 /// A class or a metaclass. It is an object too, and lives for the rest of the process.
 ///
@@ -40,9 +41,11 @@ pub struct Class {
     /// The class of the pair: `self`, unless this is the metaclass.
     instance_class: *const Class,
     depth: AtomicU32,
-    /// Where the runtime keeps this class's tables.
-    pub(crate) index: u32,
-    /// The `#[objc_dealloc]` method of this level.
+    /// Where the registry keeps this class's tables. It is read and written under the runtime lock.
+    pub(crate) index: AtomicU32,
+    /// What still needs a [disposable](Flags::DISPOSABLE) class.
+    pub(super) uses: UseCount,
+    /// The class's own `#[objc_dealloc]` method.
     pub(crate) finalizer: OnceLock<&'static Implementation>,
 }
 
@@ -74,18 +77,18 @@ impl Blueprint {
         Box::into_raw(Box::<Class>::new_uninit()).cast()
     }
 
-    /// Builds the class and its metaclass. Their tables are at `index` and the one after.
+    /// Builds the class and its metaclass, whose tables are at `indices`.
     ///
     /// # Safety
-    /// `instance_layout` extends the superclass's, and a declared class is built once, with its declared superclass. The places
-    /// are unshared and never freed.
-    pub(crate) unsafe fn build(self, [class, metaclass]: [*mut Class; 2], index: u32) -> &'static Class {
+    /// `instance_layout` extends the superclass's, and a declared class is built once, with its declared superclass.
+    /// The places are unshared and never freed.
+    pub(crate) unsafe fn build(self, [class, metaclass]: [*mut Class; 2], indices: [u32; 2]) -> &'static Class {
         class.expose_provenance();
         metaclass.expose_provenance();
 
         let inherited_lineage = self.superclass.map_or(&[][..], Class::lineage);
         let lineage = self.declared.map_or(inherited_lineage, |own| [inherited_lineage, &[own]].concat().leak());
-        let inherited_flags = self.superclass.map_or(0, |s| s.flags().0 & Flags::INHERITED.0);
+        let inherited_flags = self.superclass.map_or(Flags::ATOMIC, |superclass| superclass.flags() & Flags::INHERITED);
         let super_metaclass = self.superclass.map(|superclass| superclass.isa());
         let part = |isa: *const Class, superclass: *const Class, flags: Flags, lineage, depth, index| Class {
             isa: AtomicPtr::new(isa.cast_mut()),
@@ -97,16 +100,17 @@ impl Blueprint {
             name: self.name,
             instance_class: class,
             depth: AtomicU32::new(depth),
-            index,
+            index: AtomicU32::new(index),
+            uses: UseCount::new(),
             finalizer: OnceLock::new(),
         };
         let class_part = part(
             metaclass,
             self.superclass.map_or(ptr::null(), ptr::from_ref),
-            self.flags | self.superclass.map_or(Flags::ATOMIC, |_| Flags(inherited_flags)),
+            self.flags | inherited_flags,
             lineage,
             self.superclass.map_or(0, |superclass| superclass.depth() + 1),
-            index,
+            indices[0],
         );
         // The root metaclass closes the loop: it is its own isa, and inherits from the root class.
         let metaclass_part = part(
@@ -115,7 +119,7 @@ impl Blueprint {
             Flags::METACLASS | Flags::THREAD_SAFE | Flags::UNCOUNTED,
             super_metaclass.map_or(lineage, Class::lineage),
             class_part.depth() + 1,
-            index + 1,
+            indices[1],
         );
         // SAFETY: the caller's promise.
         unsafe {
@@ -254,13 +258,13 @@ impl Class {
     /// Whether any of `flags` is set.
     #[inline(always)]
     pub(crate) fn has(&self, flags: Flags) -> bool {
-        self.flags().has(flags)
+        self.flags().intersects(flags)
     }
 
     /// Whether all of `set` and none of `clear` are set.
     #[inline(always)]
     pub(crate) fn has_only(&self, set: Flags, clear: Flags) -> bool {
-        self.flags().0 & (set | clear).0 == set.0
+        self.flags() & (set | clear) == set
     }
 
     pub(crate) fn set(&self, flags: Flags) {
@@ -297,7 +301,7 @@ unsafe impl ObjectType for Class {
     const MAY_BE_TAGGED: bool = false;
 
     #[inline(always)]
-    unsafe fn from_object(object: &AnyObject) -> &Self {
+    unsafe fn __from_object(object: &AnyObject) -> &Self {
         // SAFETY: the caller's promise.
         unsafe { &*object.memory().cast() }
     }

@@ -108,7 +108,7 @@ impl Constraint {
     }
 
     pub(crate) const fn is_class_object(&self) -> bool {
-        matches!(self.test, Test::Flag(Flags::METACLASS))
+        matches!(self.test, Test::Flag(flags) if flags.contains(Flags::METACLASS))
     }
 
     /// Fails unless code with this receiver type can be given any instance of `class`.

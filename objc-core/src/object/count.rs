@@ -1,8 +1,8 @@
 //! The header in front of a heap object, and its reference count.
 
 use super::{AnyObject, Flags, SideTable};
-use crate::above;
 use crate::sync::{AtomicIsize, AtomicPtr, Ordering, acquire};
+use crate::upcalls;
 
 /// How the instances of a type are counted.
 #[derive(Clone, Copy)]
@@ -15,7 +15,7 @@ pub enum Counting {
 }
 
 #[repr(C)]
-pub(super) struct Header {
+pub(crate) struct Header {
     pub(super) side: AtomicPtr<SideTable>,
     /// Positive while the object lives.
     count: AtomicIsize,
@@ -24,7 +24,7 @@ pub(super) struct Header {
 /// The count of a dying object: so far below zero that C's retains and releases never bring it back.
 const DYING: isize = isize::MIN / 2;
 
-const ATOMICALLY_COUNTED: Flags = Flags::union(&[Flags::THREAD_SAFE, Flags::HAS_OBJC, Flags::ATOMIC]);
+const ATOMICALLY_COUNTED: Flags = Flags::THREAD_SAFE.union(Flags::HAS_OBJC).union(Flags::ATOMIC);
 
 impl Header {
     #[inline(always)]
@@ -35,13 +35,13 @@ impl Header {
     /// # Safety
     /// The object is counted, and its memory lasts for `'a`.
     #[inline(always)]
-    pub(super) unsafe fn of<'a>(object: &AnyObject) -> &'a Self {
+    pub(crate) unsafe fn of<'a>(object: &AnyObject) -> &'a Self {
         // SAFETY: the caller's promise; the header ends where the object starts.
         unsafe { &*object.memory().cast::<Self>().sub(1) }
     }
 
     #[inline(always)]
-    pub(super) fn mark_dying(&self) {
+    pub(crate) fn mark_dying(&self) {
         // Relaxed: a racing upgrade refuses zero and this alike.
         self.count.store(DYING, Ordering::Relaxed);
     }
@@ -58,7 +58,11 @@ impl AnyObject {
     #[inline(always)]
     pub(crate) fn counting_unless(&self, flags: Flags) -> Option<Counting> {
         let own = self.stored_isa()?.flags();
-        (!own.has(flags)).then_some(if own.has(ATOMICALLY_COUNTED) { Counting::Atomic } else { Counting::Plain })
+        (!own.intersects(flags)).then_some(if own.intersects(ATOMICALLY_COUNTED) {
+            Counting::Atomic
+        } else {
+            Counting::Plain
+        })
     }
 
     /// Resolves `Unknown`; `None` unless the count in the header is all there is to it.
@@ -88,7 +92,7 @@ impl AnyObject {
         } else if !self.is_stored_with(Flags::UNCOUNTED) {
             // SAFETY: the caller's promise.
             unsafe {
-                above::send_reserved(self, if is_retain { crate::sel!("retain") } else { crate::sel!("release") })
+                upcalls::send_reserved(self, if is_retain { crate::sel!("retain") } else { crate::sel!("release") })
             };
         }
     }
@@ -109,6 +113,17 @@ impl AnyObject {
         self.retain_count() == Some(0)
     }
 
+    /// Makes weak references read as empty, and retains fail.
+    ///
+    /// # Safety
+    /// The object is about to be destroyed.
+    #[inline]
+    pub(crate) unsafe fn mark_dying(&self) {
+        if let Some(header) = self.header() {
+            header.mark_dying();
+        }
+    }
+
     /// # Safety
     /// `known` is true of this object.
     #[inline(always)]
@@ -117,7 +132,7 @@ impl AnyObject {
         // SAFETY: the caller's promise.
         unsafe {
             match self.counting(known) {
-                Some(counting) if self.add_to_count(counting) < 0 => self.refuse_retain(),
+                Some(counting) if self.add_to_count(counting) < 0 => self.undo_retain(),
                 None if self.is_stored_with(Flags::COUNTS_BY_MESSAGE | Flags::TRANSIENT) => self.count_by_message(true),
                 _ => {}
             }
@@ -140,13 +155,21 @@ impl AnyObject {
         }
     }
 
+    /// Takes back a retain that found the count below zero. Were it left, enough of them would revive the object.
     #[cold]
     #[track_caller]
-    fn refuse_retain(&self) -> ! {
-        if self.header().is_some_and(|header| header.count.load(Ordering::Relaxed) < DYING) {
+    fn undo_retain(&self) -> ! {
+        // Relaxed: only this thread uses a dying object.
+        if self.header().is_some_and(|header| header.count.fetch_sub(1, Ordering::Relaxed) < DYING + DYING / 2) {
             // The count overflowed, and other threads may go on using it.
             std::process::abort();
         }
+        self.refuse_retain()
+    }
+
+    #[cold]
+    #[track_caller]
+    fn refuse_retain(&self) -> ! {
         panic!("cannot retain an instance of {} that is being deallocated", self.class())
     }
 
@@ -189,7 +212,7 @@ impl AnyObject {
         // SAFETY: the caller's promise.
         let header = unsafe { Header::of(self) };
         // Acquire, the count first: pairs with the release in `decrement`, so a past owner's weak reference is seen.
-        header.count.load(Ordering::Acquire) == 1 && header.existing_side().is_none()
+        header.count.load(Ordering::Acquire) == 1 && header.existing_side_table().is_none()
     }
 
     /// Takes a reference unless the object is dying or dead.

@@ -7,25 +7,25 @@ use std::marker::{PhantomData, PhantomPinned};
 use std::mem::{ManuallyDrop, MaybeUninit};
 use std::panic::{Location, RefUnwindSafe};
 use std::ptr;
+use std::sync::atomic::{AtomicBool, AtomicPtr, Ordering};
 
-use super::lifecycle::{Destructor, destroy_declared, drop_levels};
+use super::destruction::{Destructor, destroy_declared, drop_fields};
 use super::types::ThreadSafe;
-use super::{AnyObject, Class, Counting, DefaultBuilder, Level, Threading};
-use crate::above;
+use super::{AnyObject, Class, Counting, DeclaredClass, DefaultBuilder, Threading};
 use crate::error::{OrRaise, type_name};
-use crate::sync::{AtomicBool, AtomicPtr, Ordering};
+use crate::upcalls;
 
 /// The first field of a declared class `T`: the `isa` and everything inherited.
 ///
 /// It has no safe constructor and no drop glue. Naming `T` keeps two `Drop` impls from swapping theirs.
 #[repr(C)]
-pub struct Inherited<T: Level> {
+pub struct Inherited<T: DeclaredClass> {
     storage: UnsafeCell<MaybeUninit<Overlay<T>>>,
     marker: PhantomData<(*mut T, PhantomPinned)>,
 }
 
 #[repr(C)]
-union Overlay<T: Level> {
+union Overlay<T: DeclaredClass> {
     superclass: ManuallyDrop<T::Super>,
     _isa: ManuallyDrop<T::IsaWord>,
     _objc_ivars: ManuallyDrop<T::Room>,
@@ -36,16 +36,16 @@ union Overlay<T: Level> {
 pub struct Reserved<const BYTES: usize>([u8; BYTES]);
 
 // SAFETY: every field of every level of a thread-safe class is checked to be `Send + Sync`.
-unsafe impl<T: Level<Threading: ThreadSafe>> Sync for Inherited<T> {}
+unsafe impl<T: DeclaredClass<Threading: ThreadSafe>> Sync for Inherited<T> {}
 // SAFETY: as for `Sync`.
-unsafe impl<T: Level<Threading: ThreadSafe>> Send for Inherited<T> {}
-impl<T: Level<Super: RefUnwindSafe>> RefUnwindSafe for Inherited<T> {}
+unsafe impl<T: DeclaredClass<Threading: ThreadSafe>> Send for Inherited<T> {}
+impl<T: DeclaredClass<Super: RefUnwindSafe>> RefUnwindSafe for Inherited<T> {}
 
-impl<T: Level> Inherited<T> {
+impl<T: DeclaredClass> Inherited<T> {
     /// # Safety
-    /// As for [`Level::assemble`].
+    /// As for [`DeclaredClass::assemble`].
     #[inline(always)]
-    pub unsafe fn new(fields: <T::Super as Level>::Fields) -> Self {
+    pub unsafe fn new(fields: <T::Super as DeclaredClass>::Fields) -> Self {
         // SAFETY: the caller's promise.
         let superclass = ManuallyDrop::new(unsafe { T::Super::assemble(fields) });
         Self { storage: UnsafeCell::new(MaybeUninit::new(Overlay { superclass })), marker: PhantomData }
@@ -71,7 +71,7 @@ pub struct StaticClass {
 
 impl StaticClass {
     /// # Safety
-    /// The result is the static that `Level::STORAGE` names for the declared type.
+    /// The result is the static that `DeclaredClass::STORAGE` names for the declared type.
     pub const unsafe fn new(declaration: ClassDeclaration) -> Self {
         Self { class: AtomicPtr::new(ptr::null_mut()), collected: AtomicBool::new(false), declaration }
     }
@@ -79,7 +79,7 @@ impl StaticClass {
     #[inline(always)]
     #[track_caller]
     pub(crate) fn get(&'static self) -> &'static Class {
-        self.built().unwrap_or_else(|| above::realize(self).or_raise())
+        self.built().unwrap_or_else(|| upcalls::realize(self).or_raise())
     }
 
     #[inline(always)]
@@ -96,7 +96,7 @@ impl StaticClass {
     }
 
     pub(crate) fn is_collected(&self) -> bool {
-        // Relaxed: read and written only under the runtime lock.
+        // Relaxed: it is set under the runtime lock, which a reader takes before acting on it.
         self.collected.load(Ordering::Relaxed)
     }
 
@@ -123,7 +123,7 @@ pub struct ClassDeclaration {
     /// No level has a field, or anything to do when it is dropped.
     pub(super) is_empty: bool,
     pub(super) default_builder: fn() -> Option<DefaultBuilder>,
-    pub(super) drop_levels: unsafe fn(&AnyObject),
+    pub(crate) drop_fields: unsafe fn(&AnyObject),
     pub(super) destroy: Destructor,
 }
 
@@ -131,7 +131,7 @@ impl ClassDeclaration {
     /// `default_builder` must build a `T`; it is a function because only the declaring code can tell whether the
     /// fields have a `Default`.
     #[track_caller]
-    pub const fn of<T: Level>(
+    pub const fn of<T: DeclaredClass>(
         name: &'static str,
         default_builder: fn() -> Option<DefaultBuilder>,
         fields: fn() -> Vec<DeclaredField>,
@@ -151,7 +151,7 @@ impl ClassDeclaration {
             layout: Layout::new::<T>(),
             is_empty: size_of::<T>() == 0 && !T::NEEDS_DROP,
             default_builder,
-            drop_levels: drop_levels::<T>,
+            drop_fields: drop_fields::<T>,
             destroy: destroy_declared::<T>,
         }
     }

@@ -1,86 +1,63 @@
 //! The facts about a class that fit in a bit each.
 
-use std::ops::BitOr;
-
 use crate::sync::{AtomicUsize, Ordering};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Flags(pub(super) usize);
+bitflags::bitflags! {
+    #[derive(Clone, Copy, PartialEq, Eq)]
+    pub(crate) struct Flags: usize {
+        /// clang's ABI fixes this bit.
+        const METACLASS = 1 << 0;
+        const THREAD_SAFE = 1 << 1;
+        /// Instances have no header: they are classes or static objects.
+        const UNCOUNTED = 1 << 2;
+        const TAGGED = 1 << 3;
+        /// The runtime made this subclass to hook or observe single objects.
+        const GENERATED = 1 << 4;
+        const DISPOSED = 1 << 5;
+        /// This class or an ancestor has a finalizer.
+        const FINALIZES = 1 << 6;
+        /// `new`, `alloc` and `init` are still the default root's own, so `new()` need not send them.
+        const PLAIN_NEW = 1 << 7;
+        /// `+initialize` has finished. clang's ABI fixes this bit.
+        const INITIALIZED = 1 << 8;
+        const UNREGISTERED = 1 << 9;
+        /// Instances are `Protocol` structures.
+        const PROTOCOL = 1 << 10;
+        /// The class was made at run time, and counts its instances and subclasses to know when it is out of use.
+        const DISPOSABLE = 1 << 11;
 
-impl Flags {
-    pub(crate) const NONE: Self = Self(0);
-    pub(crate) const METACLASS: Self = Self(1 << 0);
-    pub(crate) const THREAD_SAFE: Self = Self(1 << 1);
-    /// Instances have no header: they are classes or static objects.
-    pub const UNCOUNTED: Self = Self(1 << 2);
-    pub const TAGGED: Self = Self(1 << 3);
-    /// The runtime made this subclass to hook or observe single objects.
-    pub(crate) const GENERATED: Self = Self(1 << 4);
-    pub(crate) const DISPOSED: Self = Self(1 << 5);
-    /// This class or an ancestor has a finalizer.
-    pub(crate) const FINALIZES: Self = Self(1 << 6);
-    /// `new`, `alloc` and `init` are still `NSObject`'s own, so `new()` need not send them.
-    pub const PLAIN_NEW: Self = Self(1 << 7);
-    /// `+initialize` has finished. Compiled code tests this bit.
-    pub const INITIALIZED: Self = Self(1 << 8);
-    pub const UNREGISTERED: Self = Self(1 << 9);
-    /// Instances are `Protocol` structures.
-    pub(crate) const PROTOCOL: Self = Self(1 << 10);
-    /// This very class was compiled from Objective-C, or made through the C functions.
-    pub const OBJC: Self = Self(1 << 11);
-    /// This class or an ancestor was.
-    pub(crate) const HAS_OBJC: Self = Self(1 << 12);
-    /// Instances are counted atomically although Rust keeps them on one thread, since C may not.
-    pub(crate) const ATOMIC: Self = Self(1 << 13);
-    /// Instances are counted by sending them `retain` and `release`.
-    pub const COUNTS_BY_MESSAGE: Self = Self(1 << 14);
-    /// Instances live on a stack, so they cannot be retained.
-    pub const TRANSIENT: Self = Self(1 << 15);
-    /// Each instance has a size of its own.
-    pub(crate) const SIZED: Self = Self(1 << 16);
-    /// This class or an ancestor has a `.cxx_construct`.
-    pub(crate) const CONSTRUCTS: Self = Self(1 << 17);
-    /// This class or an ancestor has a `.cxx_destruct`.
-    pub(crate) const DESTRUCTS: Self = Self(1 << 18);
-    /// A compiled class says that `alloc` need not be sent.
-    pub const TRIVIAL_ALLOC: Self = Self(1 << 19);
-    /// A compiled class says that `init` need not be sent.
-    pub const TRIVIAL_INIT: Self = Self(1 << 20);
-    /// Objective-C knows this Rust class from a header that ships with the library, and so none of its categories.
-    pub const FIXED_HEADER: Self = Self(1 << 21);
+        // The rest are set only for Objective-C.
 
-    /// Classes that take no new instance, subclass or `set_class`.
-    pub(crate) const CLOSED: Self =
-        Self::union(&[Self::UNCOUNTED, Self::TAGGED, Self::SIZED, Self::GENERATED, Self::DISPOSED, Self::UNREGISTERED]);
-    pub(super) const INHERITED: Self = Self::union(&[
-        Self::THREAD_SAFE,
-        Self::FINALIZES,
-        Self::PLAIN_NEW,
-        Self::HAS_OBJC,
-        Self::COUNTS_BY_MESSAGE,
-        Self::CONSTRUCTS,
-        Self::DESTRUCTS,
-        Self::TRIVIAL_ALLOC,
-        Self::TRIVIAL_INIT,
-    ]);
+        /// This very class was compiled from Objective-C, or made through the C functions.
+        const OBJC = 1 << 12;
+        /// This class or an ancestor was.
+        const HAS_OBJC = 1 << 13;
+        /// Instances are counted atomically although Rust keeps them on one thread, since C may not.
+        const ATOMIC = 1 << 14;
+        /// Instances are counted by sending them `retain` and `release`.
+        const COUNTS_BY_MESSAGE = 1 << 15;
+        /// Instances live on a stack, so they cannot be retained.
+        const TRANSIENT = 1 << 16;
+        /// Each instance has a size of its own.
+        const SIZED = 1 << 17;
+        /// This class or an ancestor has a `.cxx_construct`.
+        const CONSTRUCTS = 1 << 18;
+        /// This class or an ancestor has a `.cxx_destruct`.
+        const DESTRUCTS = 1 << 19;
+        /// The class says that `alloc` need not be sent.
+        const TRIVIAL_ALLOC = 1 << 20;
+        /// The class says that `init` need not be sent.
+        const TRIVIAL_INIT = 1 << 21;
+        /// Objective-C knows this Rust class from a header that ships with the library, and so none of its categories.
+        const FIXED_HEADER = 1 << 22;
 
-    /// Whether any of `flags` is set.
-    #[inline(always)]
-    pub(crate) fn has(self, flags: Self) -> bool {
-        self.0 & flags.0 != 0
-    }
-
-    pub(super) const fn union(flags: &[Self]) -> Self {
-        if let [first, rest @ ..] = flags { Self(first.0 | Self::union(rest).0) } else { Self::NONE }
-    }
-}
-
-impl BitOr for Flags {
-    type Output = Self;
-
-    #[inline]
-    fn bitor(self, other: Self) -> Self {
-        Self(self.0 | other.0)
+        /// Classes that take no new instance, subclass or `set_class`.
+        const CLOSED = Self::UNCOUNTED.bits() | Self::TAGGED.bits() | Self::SIZED.bits() | Self::GENERATED.bits()
+            | Self::DISPOSED.bits() | Self::UNREGISTERED.bits();
+        /// What a new subclass takes from its superclass.
+        const INHERITED = Self::THREAD_SAFE.bits() | Self::FINALIZES.bits() | Self::PLAIN_NEW.bits()
+            | Self::DISPOSABLE.bits() | Self::HAS_OBJC.bits() | Self::COUNTS_BY_MESSAGE.bits()
+            | Self::CONSTRUCTS.bits() | Self::DESTRUCTS.bits() | Self::TRIVIAL_ALLOC.bits() | Self::TRIVIAL_INIT.bits();
     }
 }
 
@@ -90,21 +67,22 @@ pub(super) struct AtomicFlags(AtomicUsize);
 
 impl AtomicFlags {
     pub(super) fn new(flags: Flags) -> Self {
-        Self(AtomicUsize::new(flags.0))
+        Self(AtomicUsize::new(flags.bits()))
     }
 
     #[inline(always)]
     pub(super) fn get(&self) -> Flags {
         // Acquire: pairs with the release in `set`, so what `+initialize` did is seen.
-        Flags(self.0.load(Ordering::Acquire))
+        Flags::from_bits_retain(self.0.load(Ordering::Acquire))
     }
 
     pub(super) fn set(&self, flags: Flags) {
-        self.0.fetch_or(flags.0, Ordering::Release);
+        // Release: pairs with the acquire in `get`.
+        self.0.fetch_or(flags.bits(), Ordering::Release);
     }
 
     pub(super) fn clear(&self, flags: Flags) {
         // Relaxed: a cleared flag publishes nothing.
-        self.0.fetch_and(!flags.0, Ordering::Relaxed);
+        self.0.fetch_and(!flags.bits(), Ordering::Relaxed);
     }
 }

@@ -122,7 +122,7 @@ impl<T: ObjectType + ?Sized> Deref for Id<T> {
     #[inline(always)]
     fn deref(&self) -> &T {
         // SAFETY: it is a `T`.
-        unsafe { T::from_object(self.object()) }
+        unsafe { T::__from_object(self.object()) }
     }
 }
 

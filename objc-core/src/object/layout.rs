@@ -6,8 +6,7 @@ use std::iter;
 use std::ops::Range;
 
 use super::count::Header;
-use super::disposal::destroy_sized;
-use super::lifecycle::{Destructor, destroy_any};
+use super::destruction::{Destructor, destroy_any};
 use super::{AnyObject, ClassDeclaration, DefaultBuilder, StaticClass};
 
 /// Classes share a shape exactly when their instances have the same fields and the same Rust type.
@@ -15,20 +14,20 @@ pub(crate) struct InstanceLayout {
     /// The size, unpadded, and the alignment of the object from its `isa` on.
     object: Layout,
     /// The object with its header, and the distance from the start of that to the `isa`.
-    pub(super) allocation: (Layout, usize),
+    pub(crate) allocation: (Layout, usize),
     /// The nearest declared class. A root made at run time has none.
     pub(super) declaration: Option<&'static ClassDeclaration>,
     pub(super) default_builder: Option<DefaultBuilder>,
-    pub(super) destroy: Destructor,
+    pub(crate) destroy: Destructor,
     pub(crate) own_ivars: Vec<IvarRecord>,
     /// The shape that `own_ivars` extend.
-    base: Option<&'static InstanceLayout>,
+    pub(crate) base: Option<&'static InstanceLayout>,
     /// The bytes of compiled ivars, which start as zero.
-    pub(super) compiled: &'static [Range<usize>],
+    pub(super) objc_ivars: &'static [Range<usize>],
     /// There is no Rust field or ivar to build or drop.
-    pub(super) is_only_objc: bool,
+    pub(crate) is_only_objc: bool,
     /// Ends an instance that has a size of its own, and returns its layout.
-    pub(super) end_sized: Option<unsafe fn(&AnyObject) -> Layout>,
+    pub(crate) end_sized: Option<unsafe fn(&AnyObject) -> Layout>,
 }
 
 pub(crate) struct IvarRecord {
@@ -53,11 +52,18 @@ pub(crate) unsafe trait IvarStorage: Send + Sync {
     unsafe fn drop_in_place(&self, place: *mut u8);
 }
 
-/// The layout of an object with its header in front, and the offset of the object.
-pub(super) const fn with_header(object: Layout) -> Option<(Layout, usize)> {
-    // The `isa` is there even where the Rust type has no size, and C expects whole words.
-    let size = if object.size() == 0 { size_of::<usize>() } else { object.size().next_multiple_of(size_of::<usize>()) };
+/// The `isa` is there even where the Rust type has no size. Such a type may still be aligned.
+const fn with_isa(object: Layout) -> Layout {
+    let size = if object.size() == 0 { size_of::<usize>() } else { object.size() };
     let align = if object.align() < align_of::<usize>() { align_of::<usize>() } else { object.align() };
+    let Ok(layout) = Layout::from_size_align(size, align) else { panic!("the compiler limits the size of a type") };
+    layout
+}
+
+/// The layout of an object with its header in front, and the offset of the object.
+pub(crate) const fn with_header(object: Layout) -> Option<(Layout, usize)> {
+    // C expects whole words.
+    let (size, align) = (with_isa(object).size().next_multiple_of(size_of::<usize>()), with_isa(object).align());
     let offset = size_of::<Header>().next_multiple_of(align);
     match Layout::from_size_align(offset + size, align) {
         Ok(layout) => Some((layout, offset)),
@@ -69,7 +75,7 @@ impl InstanceLayout {
     /// The shape of a root class made at run time, or of a declared class.
     pub(crate) fn new(declared: Option<&'static StaticClass>) -> Self {
         let declaration = declared.map(|class| &class.declaration);
-        let object = declaration.map(|d| d.layout).filter(|l| l.size() > 0).unwrap_or(Layout::new::<usize>());
+        let object = with_isa(declaration.map_or(Layout::new::<()>(), |declaration| declaration.layout));
         Self {
             object,
             allocation: with_header(object).expect("the compiler limits the size of a type"),
@@ -78,30 +84,30 @@ impl InstanceLayout {
             destroy: declaration.map_or(destroy_any, |d| d.destroy),
             own_ivars: Vec::new(),
             base: None,
-            compiled: &[],
+            objc_ivars: &[],
             is_only_objc: declaration.is_none_or(|d| d.is_empty),
             end_sized: None,
         }
     }
 
     /// The shape of instances that each have a size of their own.
-    pub(crate) fn sized_by(end: Option<unsafe fn(&AnyObject) -> Layout>) -> Self {
-        Self { default_builder: None, destroy: destroy_sized, end_sized: end, ..Self::new(None) }
+    pub(crate) fn sized_by(destroy: Destructor, end: Option<unsafe fn(&AnyObject) -> Layout>) -> Self {
+        Self { default_builder: None, destroy, end_sized: end, ..Self::new(None) }
     }
 
     /// This declared shape, as that of a class below compiled ones whose shape is `inherited`.
     pub(crate) fn under_objc(self, inherited: &Self) -> Self {
-        Self { destroy: destroy_any, compiled: inherited.compiled, is_only_objc: false, ..self }
+        Self { destroy: destroy_any, objc_ivars: inherited.objc_ivars, is_only_objc: false, ..self }
     }
 
     /// An extension whose new bytes, up to the size of `object`, are compiled ivars.
     pub(crate) fn with_objc_ivars(&'static self, object: Layout) -> Option<Self> {
         let object =
             Layout::from_size_align(object.size().max(self.size()), object.align().max(self.object.align())).ok()?;
-        let mut compiled = self.compiled.to_vec();
-        let start = compiled.pop_if(|last| last.end == self.size()).map_or(self.size(), |last| last.start);
-        compiled.push(start..object.size());
-        Some(Self { object, allocation: with_header(object)?, compiled: compiled.leak(), ..self.extension() })
+        let mut objc_ivars = self.objc_ivars.to_vec();
+        let start = objc_ivars.pop_if(|last| last.end == self.size()).map_or(self.size(), |last| last.start);
+        objc_ivars.push(start..object.size());
+        Some(Self { object, allocation: with_header(object)?, objc_ivars: objc_ivars.leak(), ..self.extension() })
     }
 
     /// An extension of this shape, so far with no ivars of its own.

@@ -1,35 +1,39 @@
 //! Objects and classes as memory: layout, reference counts, life and death.
 
+mod allocation;
 mod any;
 mod cache;
 mod class;
 mod constraint;
 mod count;
 mod declared;
-mod disposal;
+mod destruction;
 mod flags;
 mod id;
 mod layout;
-mod lifecycle;
+pub(crate) mod nesting;
 mod side_table;
 mod tagged;
 mod types;
+mod uses;
 
+pub use allocation::{DefaultBuilder, default_builder};
 pub use any::{AnyObject, SharedObject};
 pub(crate) use cache::{Cache, CacheKey, CacheStorage, Cached, Contents};
 pub(crate) use class::Blueprint;
 pub use class::Class;
 pub use constraint::Constraint;
 pub use count::Counting;
+pub(crate) use count::Header;
 pub use declared::{ClassDeclaration, DeclaredField, Inherited, Reserved, StaticClass};
-pub use flags::Flags;
+pub(crate) use destruction::{BuiltIvars, for_each_despite_panics};
+pub(crate) use flags::Flags;
 pub use id::Id;
-pub(crate) use layout::{InstanceLayout, IvarRecord, IvarStorage};
-pub use lifecycle::{DefaultBuilder, default_builder};
+pub(crate) use layout::{InstanceLayout, IvarRecord, IvarStorage, with_header};
 pub(crate) use side_table::SideTable;
 pub use tagged::{TAGGED_CLASSES, Tag};
 pub(crate) use types::storage;
 pub use types::{
-    AllowsThreadSafeSubclass, ClassType, Extends, Holds, Immortal, Ivars, Level, Object, ObjectType, Open, Shared,
-    Threading,
+    AllowsThreadSafeSubclass, ClassType, DeclaredClass, Extends, Holds, Immortal, Ivars, Object, ObjectType, Open,
+    Shared, Threading,
 };

@@ -33,10 +33,10 @@ impl Attachments {
         Some(unsafe { &*ptr::from_ref(&*found.value).cast::<T>() })
     }
 
-    fn get_or_default<T: Default + 'static>(&self) -> &T {
-        let new = || Box::new(Attachment { id: TypeId::of::<T>(), value: Box::<T>::default(), rest: Self::default() });
+    fn get_or_init<T: 'static>(&self, make: impl Fn() -> T) -> &T {
+        let new = || Box::new(Attachment { id: TypeId::of::<T>(), value: Box::new(make()), rest: Self::default() });
         let node = self.0.get_or_init(new);
-        node.value.downcast_ref().unwrap_or_else(|| node.rest.get_or_default())
+        node.value.downcast_ref().unwrap_or_else(|| node.rest.get_or_init(make))
     }
 }
 
@@ -76,7 +76,9 @@ impl SideTable {
             if this.as_ref().weak_count.fetch_sub(1, Ordering::Release) == 1 {
                 acquire(|ordering| this.as_ref().weak_count.load(ordering));
                 let side = Box::from_raw(this.as_ptr());
-                side.allocation.get().into_iter().for_each(|&(memory, layout)| alloc::dealloc(memory, layout));
+                if let Some(&(memory, layout)) = side.allocation.get() {
+                    alloc::dealloc(memory, layout);
+                }
             }
         }
     }
@@ -98,20 +100,20 @@ impl SideTable {
 impl AnyObject {
     /// The side of a counted object, made if need be.
     #[inline]
-    pub(crate) fn side(&self) -> Option<NonNull<SideTable>> {
+    pub(crate) fn side_table(&self) -> Option<NonNull<SideTable>> {
         let header = self.header()?;
-        header.existing_side().or_else(|| {
+        header.existing_side_table().or_else(|| {
             let new = Box::into_raw(Box::new(SideTable {
                 weak_count: AtomicUsize::new(1),
                 allocation: OnceLock::new(),
                 attachments: UnsafeCell::default(),
             }));
-            // Release and acquire: pair with the load in `existing_side` and with a winner's exchange.
+            // Release and acquire: pair with the load in `existing_side_table` and with a winner's exchange.
             if header.side.compare_exchange(ptr::null_mut(), new, Ordering::Release, Ordering::Acquire).is_err() {
                 // SAFETY: it was never shared.
                 drop(unsafe { Box::from_raw(new) });
             }
-            header.existing_side()
+            header.existing_side_table()
         })
     }
 
@@ -122,7 +124,7 @@ impl AnyObject {
 
     pub(super) fn pin_allocation_as(&self, (layout, offset): (Layout, usize)) {
         // SAFETY: the side outlives any borrow of the object.
-        let side = self.side().map(|side| unsafe { side.as_ref() });
+        let side = self.side_table().map(|side| unsafe { side.as_ref() });
         side.map(|side| side.allocation.get_or_init(|| (self.memory().wrapping_sub(offset), layout)));
     }
 
@@ -131,7 +133,14 @@ impl AnyObject {
     /// # Safety
     /// If the object is thread-safe, whatever is put in the `T` is `Send + Sync`, and so is the way it is reached.
     pub(crate) unsafe fn attachment<T: Default + 'static>(&self) -> &T {
-        let attachments = match self.side() {
+        // SAFETY: this function requires what that one does.
+        unsafe { self.attachment_with(T::default) }
+    }
+
+    /// # Safety
+    /// As for [`attachment`](Self::attachment).
+    pub(crate) unsafe fn attachment_with<T: 'static>(&self, make: impl Fn() -> T) -> &T {
+        let attachments = match self.side_table() {
             // SAFETY: the side outlives any borrow of the object.
             Some(side) => unsafe { &*side.as_ref().attachments.get() },
             None => {
@@ -142,7 +151,7 @@ impl AnyObject {
                     .0
             }
         };
-        attachments.get_or_default()
+        attachments.get_or_init(make)
     }
 
     /// The object's `T`, if it has one.
@@ -153,7 +162,7 @@ impl AnyObject {
     pub(crate) unsafe fn existing_attachment<T: 'static>(&self) -> Option<&T> {
         match self.header() {
             // SAFETY: the side outlives any borrow of the object.
-            Some(header) => unsafe { &*header.existing_side()?.as_ref().attachments.get() }.get(),
+            Some(header) => unsafe { &*header.existing_side_table()?.as_ref().attachments.get() }.get(),
             None => IMMORTAL.lock().get(&self.address())?.0.get(),
         }
     }
@@ -161,7 +170,7 @@ impl AnyObject {
 
 impl Header {
     #[inline(always)]
-    pub(super) fn existing_side(&self) -> Option<NonNull<SideTable>> {
+    pub(crate) fn existing_side_table(&self) -> Option<NonNull<SideTable>> {
         // Acquire: pairs with the release in `AnyObject::side`.
         NonNull::new(self.side.load(Ordering::Acquire))
     }

@@ -1,13 +1,13 @@
 //! Tagged pointers: objects whose value is the pointer itself.
 
 use std::marker::PhantomData;
+use std::sync::atomic::{AtomicPtr, Ordering};
 use std::{fmt, ptr};
 
 use super::types::{Shared, storage};
 use super::{AnyObject, Class, ClassType, Flags, Id};
-use crate::above;
 use crate::error::{Error, ErrorKind};
-use crate::sync::{AtomicPtr, Ordering};
+use crate::upcalls;
 
 /// Objects are word-aligned, which leaves these bits free.
 pub(super) const TAG_MASK: usize = align_of::<usize>() - 1;
@@ -25,8 +25,18 @@ pub(super) fn class_of(object: &AnyObject) -> &'static Class {
     // Hidden, or the caller's test for a tag would take an instruction more to keep the tag for this.
     let address = std::hint::black_box(object.address());
     // Acquire: pairs with the release in `Tag::register`.
-    // SAFETY: only a `Tag` makes tagged pointers, and its entry holds an immortal class.
-    unsafe { &*TAGGED_CLASSES.0[address & TAG_MASK].load(Ordering::Acquire) }
+    // SAFETY: an entry is null or holds an immortal class.
+    unsafe { TAGGED_CLASSES.0[address & TAG_MASK].load(Ordering::Acquire).as_ref() }
+        .unwrap_or_else(|| unknown_tag(address))
+}
+
+/// Only C can make such a pointer.
+#[cold]
+fn unknown_tag(address: usize) -> ! {
+    upcalls::throw(Error::new(
+        ErrorKind::TypeMismatch,
+        format!("no class has the tag of the small object {address:#x}"),
+    ))
 }
 
 /// A class's entry in the table of tagged pointers, and the way to make its instances.
@@ -87,7 +97,7 @@ impl<T: ClassType<Threading = Shared>> Tag<T> {
         }
         let entry = TAGGED_CLASSES.0.get(number).filter(|_| number != 0);
         let entry = entry.ok_or_else(|| refuse(ErrorKind::Unsupported, format!("tags run from 1 to {TAG_MASK}")))?;
-        above::ensure_initialized(class)?;
+        upcalls::ensure_initialized(class)?;
         let pointer = ptr::from_ref(class).cast_mut();
         // Release and acquire: pair with the loads in `class_of` and `registered`, and with a winner's exchange.
         match entry.compare_exchange(ptr::null_mut(), pointer, Ordering::Release, Ordering::Acquire) {
@@ -112,6 +122,15 @@ impl<T: ClassType<Threading = Shared>> Tag<T> {
 }
 
 impl AnyObject {
+    /// The isa, unless this is a tagged pointer that no class has claimed, as C can make.
+    #[inline(always)]
+    pub(crate) fn known_isa(&self) -> Option<&'static Class> {
+        // Acquire: pairs with the release in `Tag::register`.
+        // SAFETY: an entry is null or holds an immortal class.
+        self.stored_isa()
+            .or_else(|| unsafe { TAGGED_CLASSES.0[self.address() & TAG_MASK].load(Ordering::Acquire).as_ref() })
+    }
+
     /// The value held by a tagged pointer.
     #[inline]
     pub fn tagged_payload(&self) -> Option<usize> {

@@ -1,7 +1,7 @@
 //! The traits that say which Rust types are objects, and how they relate.
 
 use super::{AnyObject, Class, Constraint, Counting, Id, StaticClass};
-use crate::above::Referent;
+use crate::upcalls::Referent;
 
 /// Something that is an object. Protocol traits extend this, so that `&dyn Protocol` can be messaged.
 ///
@@ -35,7 +35,7 @@ pub unsafe trait ObjectType: Object {
     /// # Safety
     /// `CONSTRAINT` admits the object's class.
     #[doc(hidden)]
-    unsafe fn from_object(object: &AnyObject) -> &Self;
+    unsafe fn __from_object(object: &AnyObject) -> &Self;
 
     /// A new owning handle to this object.
     ///
@@ -53,8 +53,8 @@ pub unsafe trait ObjectType: Object {
 /// # Safety
 /// The items describe `Self` truthfully, as `#[objc_class]` writes them.
 #[diagnostic::on_unimplemented(message = "`{Self}` is not a class", note = "put `#[objc_class]` on its struct")]
-pub unsafe trait Level: Sized + 'static {
-    type Super: Level;
+pub unsafe trait DeclaredClass: Sized + 'static {
+    type Super: DeclaredClass;
     type Threading: Threading;
     /// `usize` where this level declares fields, to keep them clear of the `isa`; otherwise `()`.
     type IsaWord;
@@ -83,7 +83,7 @@ pub unsafe trait Level: Sized + 'static {
 /// # Safety
 /// Only the macro implements the trait.
 #[diagnostic::on_unimplemented(message = "`{Self}` is not a class", note = "put `#[objc_class]` on its struct")]
-pub unsafe trait ClassType: Level + Referent {
+pub unsafe trait ClassType: DeclaredClass + Referent {
     /// The class object, which is built on first use.
     #[inline]
     #[track_caller]
@@ -118,7 +118,7 @@ unsafe impl<T: ClassType> ObjectType for T {
     };
 
     #[inline(always)]
-    unsafe fn from_object(object: &AnyObject) -> &T {
+    unsafe fn __from_object(object: &AnyObject) -> &T {
         // SAFETY: the caller's promise.
         unsafe { &*object.memory().cast() }
     }

@@ -48,7 +48,7 @@ impl<T> fmt::Debug for AssociationKey<T> {
     }
 }
 
-/// Values are counted so that each is cloned and dropped outside the lock.
+/// Those of both languages, by the address of the key. Values are counted so that each is cloned and dropped outside the lock.
 #[derive(Default)]
 struct Associations(Mutex<HashMap<usize, Arc<dyn Any>>>);
 
@@ -69,8 +69,7 @@ impl Drop for Associations {
 impl AnyObject {
     /// A clone of the value under `key`.
     pub fn associated<T: Clone + 'static>(&self, key: &'static AssociationKey<T>) -> Option<T> {
-        let value = Arc::clone(self.associations()?.0.lock().get(&key.identity())?);
-        value.downcast_ref().cloned()
+        self.association(key.identity())?.downcast_ref().cloned()
     }
 
     /// Sets the value under `key`, which is dropped when it is replaced or removed, or after the object's fields.
@@ -81,32 +80,42 @@ impl AnyObject {
     pub fn set_associated<T: 'static>(&self, key: &'static AssociationKey<T>, value: T) -> Result<(), Error> {
         self.require_confined("set_associated")?;
         // SAFETY: just checked.
-        unsafe { self.associate(key, value) };
+        unsafe { self.associate(key.identity(), value) };
         Ok(())
     }
 
     /// [`set_associated`](Self::set_associated) for any object.
     pub fn set_associated_shared<T: Send + Sync + 'static>(&self, key: &'static AssociationKey<T>, value: T) {
         // SAFETY: it is `Send + Sync`.
-        unsafe { self.associate(key, value) }
+        unsafe { self.associate(key.identity(), value) }
     }
 
     /// Removes the value under `key`, and says whether there was one.
     pub fn remove_associated<T>(&self, key: &'static AssociationKey<T>) -> bool {
-        self.associations().and_then(|all| all.0.lock().remove(&key.identity())).is_some()
+        self.dissociate(key.identity())
     }
 
     /// Removes every associated value.
     pub fn clear_associated(&self) {
-        self.associations().into_iter().for_each(Associations::clear);
+        if let Some(associations) = self.associations() {
+            associations.clear();
+        }
     }
 
     /// # Safety
     /// The object is confined, or `T` is `Send + Sync`.
-    unsafe fn associate<T: 'static>(&self, key: &'static AssociationKey<T>, value: T) {
+    pub(crate) unsafe fn associate<T: 'static>(&self, key: usize, value: T) {
         // SAFETY: the caller's promise.
-        let old = unsafe { self.attachment::<Associations>() }.0.lock().insert(key.identity(), Arc::new(value));
+        let old = unsafe { self.attachment::<Associations>() }.0.lock().insert(key, Arc::new(value));
         drop(old);
+    }
+
+    pub(crate) fn association(&self, key: usize) -> Option<Arc<dyn Any>> {
+        self.associations()?.0.lock().get(&key).cloned()
+    }
+
+    pub(crate) fn dissociate(&self, key: usize) -> bool {
+        self.associations().and_then(|all| all.0.lock().remove(&key)).is_some()
     }
 
     fn associations(&self) -> Option<&Associations> {

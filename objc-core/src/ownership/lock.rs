@@ -2,57 +2,53 @@
 
 use std::collections::hash_map::Entry;
 use std::hash::BuildHasher;
-use std::thread::{self, ThreadId};
 
 use crate::hash::{HashMap, Seeded};
 use crate::object::AnyObject;
-use crate::sync::{Condvar, Defer, Mutex};
+use crate::sync::{Defer, Mutex, ThreadKey, Waiter, this_thread};
 
-const SHARDS: usize = 64;
-
-struct Shard {
-    held: Mutex<HashMap<usize, Holder>>,
-    released: Condvar,
-}
+/// By address.
+type Holders = Mutex<HashMap<usize, Holder>>;
 
 struct Holder {
-    thread: ThreadId,
+    thread: ThreadKey,
     depth: usize,
-    is_awaited: bool,
+    waiters: Option<Waiter>,
 }
 
-static LOCKS: [Shard; SHARDS] =
-    [const { Shard { held: Mutex::new(HashMap::with_hasher(Seeded)), released: Condvar::new() } }; SHARDS];
-
-fn shard(object: &AnyObject) -> &'static Shard {
-    &LOCKS[Seeded.hash_one(object.address()) as usize % SHARDS]
+fn holders(address: usize) -> &'static Holders {
+    static SHARDS: [Holders; 64] = [const { Mutex::new(HashMap::with_hasher(Seeded)) }; _];
+    &SHARDS[Seeded.hash_one(address) as usize % SHARDS.len()]
 }
 
-pub fn enter_lock(object: &AnyObject) {
-    let (shard, me) = (shard(object), thread::current().id());
-    let mut held = shard.held.lock();
+/// Takes the lock of an address, which the same thread may take again.
+pub fn enter_lock(address: usize) {
+    let thread = this_thread();
     loop {
-        let holder = held.entry(object.address()).or_insert(Holder { thread: me, depth: 0, is_awaited: false });
-        if holder.thread == me {
+        let mut holders = holders(address).lock();
+        let holder = holders.entry(address).or_insert(Holder { thread, depth: 0, waiters: None });
+        if holder.thread == thread {
             holder.depth += 1;
             return;
         }
-        holder.is_awaited = true;
-        held = shard.released.wait(held);
+        let waiter = holder.waiters.get_or_insert_with(Waiter::new).clone();
+        drop(holders);
+        waiter.wait();
     }
 }
 
 /// Says whether this thread held the lock.
 ///
 /// # Safety
-/// It matches an [`enter_lock`] of the caller's own: compiled code may rely on a lock that it holds.
-pub unsafe fn exit_lock(object: &AnyObject) -> bool {
-    let (shard, me) = (shard(object), thread::current().id());
-    match shard.held.lock().entry(object.address()) {
-        Entry::Occupied(mut holder) if holder.get().thread == me => {
+/// It matches an [`enter_lock`] of the caller's own: Objective-C code may rely on a lock that it holds.
+pub unsafe fn exit_lock(address: usize) -> bool {
+    match holders(address).lock().entry(address) {
+        Entry::Occupied(mut holder) if holder.get().thread == this_thread() => {
             holder.get_mut().depth -= 1;
-            if holder.get().depth == 0 && holder.remove().is_awaited {
-                shard.released.notify_all();
+            if holder.get().depth == 0
+                && let Some(waiters) = holder.remove().waiters
+            {
+                waiters.wake();
             }
             true
         }
@@ -63,9 +59,9 @@ pub unsafe fn exit_lock(object: &AnyObject) -> bool {
 impl AnyObject {
     /// Runs `body` holding this object's lock, which the same thread may take again. A panic releases it.
     pub fn synchronized<R>(&self, body: impl FnOnce() -> R) -> R {
-        enter_lock(self);
+        enter_lock(self.address());
         // SAFETY: it matches the line above.
-        let _exit = Defer(|| _ = unsafe { exit_lock(self) });
+        let _exit = Defer(|| _ = unsafe { exit_lock(self.address()) });
         body()
     }
 }

@@ -5,6 +5,7 @@ use std::mem::ManuallyDrop;
 
 use crate::object::{AnyObject, Id, ObjectType};
 use crate::sync::Defer;
+use crate::upcalls;
 
 struct Pending {
     objects: RefCell<Vec<Id<AnyObject>>>,
@@ -20,7 +21,16 @@ thread_local! {
 }
 
 fn drain_at_exit() {
-    // SAFETY: the thread is ending, and with it every pool.
+    // SAFETY: a thread-local's destructor runs as the thread ends.
+    unsafe { drain_thread() }
+}
+
+/// Releases all that the thread has put off, and frees its stack.
+///
+/// # Safety
+/// The thread is ending, and with it every pool.
+pub unsafe fn drain_thread() {
+    // SAFETY: no pool is in use any more.
     unsafe { drain_to(0) };
     PENDING.with(|pending| pending.objects.take());
 }
@@ -106,6 +116,10 @@ pub fn autorelease(object: Id<AnyObject>) {
 /// Autoreleases an object that has a count, and leaves `mark` for [`take_marked`].
 #[inline(always)]
 pub fn autorelease_marked(object: Id<AnyObject>, mark: usize) {
+    // A dying object is gone before the pool is. C may autorelease one, having retained it to no effect.
+    if object.is_dying() {
+        return std::mem::forget(object);
+    }
     let pending = current();
     pending.mark.set(mark);
     let mut objects = pending.objects.borrow_mut();
@@ -117,8 +131,10 @@ pub fn autorelease_marked(object: Id<AnyObject>, mark: usize) {
 
 #[cold]
 fn make_room(objects: &mut Vec<Id<AnyObject>>) {
-    // Once the thread is past its last drain the object leaks, since a C caller is about to use it.
-    _ = DRAIN_AT_EXIT.try_with(|_| ());
+    if !upcalls::drain_at_thread_exit() {
+        // Once the thread is past its last drain the object leaks, since its sender may be about to use it.
+        _ = DRAIN_AT_EXIT.try_with(|_| ());
+    }
     objects.reserve(1);
 }
 

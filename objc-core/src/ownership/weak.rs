@@ -55,6 +55,12 @@ impl<T: ObjectType + ?Sized> Weak<T> {
         }
     }
 
+    /// Whether [`upgrade`](Self::upgrade) would fail. It runs no code of the object's, so it can be asked under a lock.
+    pub(crate) fn is_dead(&self) -> bool {
+        // SAFETY: our share of the side table keeps the object's memory, and with it the isa and the header.
+        self.object.is_none_or(|object| unsafe { object.as_ref() }.is_dying())
+    }
+
     /// Whether the two were made from one object, even one that has died, or are both from [`new`](Self::new).
     pub fn ptr_eq<U: ObjectType + ?Sized>(&self, other: &Weak<U>) -> bool {
         self.object == other.object
@@ -62,8 +68,10 @@ impl<T: ObjectType + ?Sized> Weak<T> {
 
     /// Takes a share of `side`, which the caller's reference keeps.
     fn sharing(object: Option<NonNull<AnyObject>>, side: Option<NonNull<SideTable>>) -> Self {
-        // SAFETY: as above.
-        side.into_iter().for_each(|side| unsafe { side.as_ref() }.retain());
+        if let Some(side) = side {
+            // SAFETY: the caller's reference to the object, strong or weak, keeps the side table.
+            unsafe { side.as_ref() }.retain();
+        }
         Self { object, side, class: PhantomData }
     }
 }
@@ -80,7 +88,7 @@ impl<T: ObjectType + ?Sized> Id<T> {
 impl<T: ObjectType + ?Sized> From<&T> for Weak<T> {
     fn from(object: &T) -> Self {
         let object = object.as_object();
-        Self::sharing((!object.is_stored_with(Flags::TRANSIENT)).then(|| object.into()), object.side())
+        Self::sharing((!object.is_stored_with(Flags::TRANSIENT)).then(|| object.into()), object.side_table())
     }
 }
 
@@ -95,7 +103,7 @@ pub fn weak_into_raw(weak: Weak<AnyObject>) -> Option<NonNull<AnyObject>> {
 #[inline]
 pub unsafe fn weak_from_raw(object: Option<NonNull<AnyObject>>) -> Weak<AnyObject> {
     // SAFETY: the reference keeps the memory, and with it the isa and the header.
-    Weak { object, side: object.and_then(|object| unsafe { object.as_ref() }.side()), class: PhantomData }
+    Weak { object, side: object.and_then(|object| unsafe { object.as_ref() }.side_table()), class: PhantomData }
 }
 
 impl<T: ObjectType + ?Sized> Clone for Weak<T> {
@@ -107,8 +115,10 @@ impl<T: ObjectType + ?Sized> Clone for Weak<T> {
 impl<T: ObjectType + ?Sized> Drop for Weak<T> {
     #[inline]
     fn drop(&mut self) {
-        // SAFETY: we own one share, and are not used again.
-        self.side.into_iter().for_each(|side| unsafe { SideTable::release(side) });
+        if let Some(side) = self.side {
+            // SAFETY: we own one share, and are not used again.
+            unsafe { SideTable::release(side) };
+        }
     }
 }
 
@@ -128,11 +138,11 @@ impl<T: ObjectType + ?Sized> fmt::Debug for Weak<T> {
 unsafe impl<T: ObjectType + ?Sized> Encode for Weak<T> {
     type Passing = ByValue;
 
-    fn zero() -> Option<Self> {
+    fn __zero() -> Option<Self> {
         Some(Self::new())
     }
 
-    fn duplicate(&self) -> Option<Self> {
+    fn __duplicate(&self) -> Option<Self> {
         Some(self.clone())
     }
 }

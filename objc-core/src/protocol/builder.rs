@@ -1,14 +1,12 @@
 //! Making a protocol at run time.
 
-use std::fmt;
-
-use super::Protocol;
-use super::record::{BUILT, declared};
 use crate::error::{Error, ErrorKind};
-use crate::hash::HashMap;
+use crate::hash::HashSet;
 use crate::method::{RequirementInfo, Signature};
-use crate::registry::require_valid_name;
+use crate::registry::{self, Protocol, register_pending_classes, require_valid_name};
 use crate::selector::Sel;
+use std::fmt;
+use std::panic::Location;
 
 /// A protocol under construction. It is invisible until registered, and fixed from then on.
 ///
@@ -74,7 +72,7 @@ impl ProtocolBuilder {
     pub fn register(self) -> Result<&'static Protocol, Error> {
         let Self { name, inherited, methods } = self;
         require_valid_name("protocol", &name)?;
-        let mut seen = crate::hash::HashSet::default();
+        let mut seen = HashSet::default();
         for RequirementInfo { selector, signature, is_class_method, .. } in &methods {
             let during = |error: Error| error.during(format_args!("`{selector}` in the protocol {name}"));
             signature.require_arity_of(Sel::register(selector)).map_err(during)?;
@@ -82,27 +80,14 @@ impl ProtocolBuilder {
                 return Err(during(Error::new(ErrorKind::Conflict, "it is listed twice")));
             }
         }
-        require_free(&BUILT.lock(), &name)?;
-        // SAFETY: it is leaked at once.
-        let protocol = &*Box::leak(Box::new(unsafe {
-            Protocol::new(name.leak(), inherited.leak(), methods.leak(), std::panic::Location::caller())
-        }));
-        protocol.claim_name().map(|()| protocol)
-    }
-}
-
-fn require_free(built: &HashMap<&str, &Protocol>, name: &str) -> Result<(), Error> {
-    if built.contains_key(name) || declared().any(|protocol| protocol.name() == name) {
-        return Err(Error::new(ErrorKind::Conflict, format!("there already is a protocol named `{name}`")));
-    }
-    Ok(())
-}
-
-impl Protocol {
-    /// Makes the protocol findable, unless its name is taken.
-    pub(crate) fn claim_name(&'static self) -> Result<(), Error> {
-        let mut built = BUILT.lock();
-        require_free(&built, self.name()).map(|()| _ = built.insert(self.name(), self))
+        register_pending_classes()?;
+        let location = Location::caller();
+        registry::lock().claim_protocol_name(&name, || {
+            // SAFETY: it is leaked at once.
+            Box::leak(Box::new(unsafe {
+                Protocol::new(name.clone().leak(), inherited.leak(), methods.leak(), location)
+            }))
+        })
     }
 }
 

@@ -1,9 +1,8 @@
-//! Protocols: as records at run time, and as Rust types.
+//! Protocols: conforming to them, making them at run time, and using them as Rust types.
 
 mod builder;
-mod record;
+mod conformance;
 mod types;
 
 pub use builder::ProtocolBuilder;
-pub use record::{Protocol, ProtocolMethod, RegisteredProtocol, with_adopted};
 pub use types::{AdoptedBy, Conforming, ProtocolType, conforming, send_optional};

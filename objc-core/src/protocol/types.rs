@@ -4,11 +4,11 @@ use std::cell::UnsafeCell;
 use std::marker::{PhantomData, PhantomPinned};
 use std::ptr;
 
-use super::Protocol;
 use crate::dispatch::send_typed;
 use crate::marshal::Return;
 use crate::method::{Arguments, SelectorHash};
 use crate::object::{AnyObject, Constraint, Id, Object, ObjectType};
+use crate::registry::Protocol;
 use crate::selector::Site;
 
 /// `dyn P`, for a trait `P` declared with [`#[objc_protocol]`](macro@crate::objc_protocol).

@@ -6,8 +6,7 @@ use std::fmt;
 
 use crate::error::{Error, ErrorKind};
 use crate::object::Class;
-use crate::sync::thread::{self, ThreadId};
-use crate::sync::{Condvar, Mutex};
+use crate::sync::{Mutex, ThreadKey, Waiter, this_thread};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Task {
@@ -26,22 +25,21 @@ impl fmt::Display for Task {
 
 pub(super) struct Running {
     pub(super) task: Task,
-    thread: ThreadId,
+    thread: ThreadKey,
     /// Its code has returned, but it stays closed to other threads.
     pub(super) has_returned: bool,
 }
 
 struct Gate {
     running: Vec<Running>,
-    waiting: Vec<(ThreadId, Task)>,
+    waiting: Vec<(ThreadKey, Task, Waiter)>,
 }
 
 static GATE: Mutex<Gate> = Mutex::new(Gate { running: Vec::new(), waiting: Vec::new() });
-static FINISHED: Condvar = Condvar::new();
 
 /// Waits while another thread runs `task`, then says whether this one must run it and call [`leave`].
 pub(super) fn enter(task: Task, is_done: impl Fn() -> bool) -> Result<bool, Error> {
-    let me = thread::current().id();
+    let me = this_thread();
     let mut gate = GATE.lock();
     while !is_done() {
         match gate.owner(task) {
@@ -52,9 +50,11 @@ pub(super) fn enter(task: Task, is_done: impl Fn() -> bool) -> Result<bool, Erro
             Some(owner) if owner == me => break,
             Some(_) => {
                 gate.require_no_cycle(me, task)?;
-                gate.waiting.push((me, task));
-                gate = FINISHED.wait(gate);
-                gate.waiting.retain(|(thread, _)| *thread != me);
+                let waiter = Waiter::new();
+                gate.waiting.push((me, task, waiter.clone()));
+                drop(gate);
+                waiter.wait();
+                gate = GATE.lock();
             }
         }
     }
@@ -65,19 +65,27 @@ pub(super) fn enter(task: Task, is_done: impl Fn() -> bool) -> Result<bool, Erro
 pub(super) fn leave(finish: impl FnOnce(&mut Vec<Running>)) {
     let mut gate = GATE.lock();
     finish(&mut gate.running);
-    if !gate.waiting.is_empty() {
-        FINISHED.notify_all();
+    for (_, _, waiter) in gate.waiting.drain(..) {
+        waiter.wake();
     }
 }
 
+/// In the child of a fork, which has only this thread. An initialiser that another was running will run again.
+pub(crate) fn forget_other_threads() {
+    let mut gate = GATE.lock();
+    gate.running.retain(|running| running.thread == this_thread());
+    gate.waiting.clear();
+}
+
 impl Gate {
-    fn owner(&self, task: Task) -> Option<ThreadId> {
+    fn owner(&self, task: Task) -> Option<ThreadKey> {
         self.running.iter().find(|running| running.task == task).map(|running| running.thread)
     }
 
     /// Follows who waits for what. No cycle is ever entered, so the walk ends.
-    fn require_no_cycle(&self, me: ThreadId, wanted: Task) -> Result<(), Error> {
-        let awaited_by = |thread| self.waiting.iter().find(|(waiter, _)| *waiter == thread).map(|(_, task)| *task);
+    fn require_no_cycle(&self, me: ThreadKey, wanted: Task) -> Result<(), Error> {
+        let awaited_by =
+            |thread| self.waiting.iter().find(|(waiting, ..)| *waiting == thread).map(|(_, task, _)| *task);
         let chain: Vec<_> = std::iter::successors(Some(wanted), |task| awaited_by(self.owner(*task)?)).collect();
         match chain.last() {
             Some(mine) if self.owner(*mine) == Some(me) => {

@@ -44,9 +44,9 @@ fn finish(class: &'static Class, running: &mut Vec<Running>) {
     while let Some((index, class)) = running.iter().enumerate().find_map(|(index, r)| Some((index, openable(r)?))) {
         running.swap_remove(index);
         let mut runtime = lock();
-        for half in [class, class.isa()] {
-            half.set(Flags::INITIALIZED);
-            runtime.tables(half).methods.values().for_each(|entry| entry.update_guard(half));
+        for side in [class, class.isa()] {
+            side.set(Flags::INITIALIZED);
+            runtime.tables(side).methods.values().for_each(|entry| entry.update_guard(side));
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Listing classes.
 
-use super::current;
+use super::{lock, register_late_classes};
+use crate::error::OrRaise;
 use crate::object::{Class, Flags};
 
 impl Class {
@@ -22,12 +23,14 @@ impl Class {
     /// assert_eq!(plug_ins, [PdfExporter::class()]);
     /// ```
     pub fn all() -> Vec<&'static Class> {
-        listed(current().named_classes())
+        register_late_classes().or_raise();
+        listed(lock().named_classes())
     }
 
     /// The direct subclasses, by name, without generated ones. A class lists classes and a metaclass metaclasses.
     pub fn subclasses(&self) -> Vec<&'static Class> {
-        let mut runtime = current();
+        register_late_classes().or_raise();
+        let mut runtime = lock();
         runtime.realize_subclasses(self);
         let is_listed = |class: &&Class| {
             let hidden = Flags::UNREGISTERED | Flags::DISPOSED | Flags::PROTOCOL;

@@ -1,30 +1,22 @@
-//! `+load`, and noticing declarations that arrive with a library loaded later.
+//! Reading new declarations, and `+load`.
 
-use std::ptr;
-
+use super::collection::{is_settled, poll_inventory, settle, take_arrived};
 use super::gate::{self, Task};
-use super::{Declaration, lock};
-use crate::above;
+use super::lock;
 use crate::error::Error;
-use crate::sync::{AtomicPtr, Defer, Ordering};
-
-/// The newest declaration that has been read, with every `+load` up to it run.
-static SETTLED: AtomicPtr<Declaration> = AtomicPtr::new(ptr::null_mut());
-
-fn address(declaration: Option<&'static Declaration>) -> *mut Declaration {
-    declaration.map_or(ptr::null_mut(), |declaration| ptr::from_ref(declaration).cast_mut())
-}
-
-#[inline]
-fn is_settled() -> bool {
-    // Acquire: pairs with the release in `load`, so what `+load` did is seen.
-    SETTLED.load(Ordering::Acquire) == address(inventory::iter::<Declaration>.into_iter().next())
-}
+use crate::sync::Defer;
+use crate::upcalls;
 
 /// Reads new declarations and runs their `+load` methods. Every slow path starts here.
 #[inline]
 pub(crate) fn register_pending_classes() -> Result<(), Error> {
     if is_settled() { Ok(()) } else { load() }
+}
+
+/// The same, after looking for libraries that were loaded since. It is for listings, and for names that are not found.
+pub(crate) fn register_late_classes() -> Result<(), Error> {
+    poll_inventory();
+    register_pending_classes()
 }
 
 #[cold]
@@ -33,16 +25,19 @@ fn load() -> Result<(), Error> {
         return Ok(());
     }
     let _leave = Defer(|| gate::leave(|running| running.retain(|running| running.task != Task::Load)));
+    poll_inventory();
     loop {
         let mut runtime = lock();
-        runtime.read_declarations();
-        runtime.bind_foreign();
-        let Some(load) = runtime.declarations.loads.pop() else {
-            SETTLED.store(address(runtime.declarations.newest), Ordering::Release);
-            return Ok(());
-        };
-        let class = runtime.realize(load.block.class)?;
-        drop(runtime);
-        above::autoreleasepool(|| load.method.implementation.call::<(), ()>(class, load.method.selector(), ()))?;
+        runtime.read_declarations(take_arrived());
+        upcalls::bind_foreign_classes(&mut runtime);
+        match runtime.declarations.loads.pop() {
+            Some(load) => {
+                let (class, method) = (runtime.realize(load.block.class)?, load.method);
+                drop(runtime);
+                upcalls::autoreleasepool(|| method.implementation.call::<(), ()>(class, method.selector(), ()))?;
+            }
+            None if settle() => return Ok(()),
+            None => {}
+        }
     }
 }

@@ -1,13 +1,13 @@
 //! What the method caches hold.
 
-use std::ptr;
+use std::{mem, ptr};
 
-use super::objc_methods::{imp_from_code, imp_of};
-use super::{Entry, Runtime};
-use crate::above::Protocol;
+use super::{Entry, Protocol, Runtime};
+use crate::hash::HashSet;
 use crate::method::{CallSiteKey, Imp, Implementation};
 use crate::object::{CacheKey, Cached, Class, Contents, Flags};
 use crate::selector::Sel;
+use crate::upcalls::imp_of;
 
 /// One question about a selector, whose answer a class's cache can keep.
 #[derive(Clone, Copy)]
@@ -42,6 +42,14 @@ fn imp_key(selector: Sel) -> CacheKey {
     selector.identity()
 }
 
+/// How many lookups a class made at run time answers before it has a cache. A cache can never be freed, so one that is
+/// only used a little, as a mock is, would otherwise leave its cache behind when it is disposed of.
+const LOOKUPS_BEFORE_CACHING: u32 = 256;
+
+/// The selectors that the resolver of a class without a cache has been asked about.
+#[derive(Default)]
+struct Unresolved(HashSet<Sel>);
+
 fn to_value(method: Option<&'static Implementation>) -> Contents {
     method.map_or((ptr::null(), ptr::null()), Implementation::cache_contents)
 }
@@ -49,7 +57,7 @@ fn to_value(method: Option<&'static Implementation>) -> Contents {
 /// # Safety
 /// `data` came from `to_value`.
 #[inline(always)]
-unsafe fn from_value(data: *const ()) -> Option<&'static Implementation> {
+unsafe fn __from_value(data: *const ()) -> Option<&'static Implementation> {
     // SAFETY: the caller's promise.
     unsafe { data.cast::<Implementation>().as_ref() }
 }
@@ -59,7 +67,7 @@ impl Class {
     #[inline]
     pub(crate) fn cached(&self, selector: Sel, query: Query) -> Option<Option<&'static Implementation>> {
         // SAFETY: this module writes all the values of a selector's entries.
-        self.cache.find(query.key(selector)).map(|cached| unsafe { from_value(cached.data()) })
+        self.cache.find(query.key(selector)).map(|cached| unsafe { __from_value(cached.data()) })
     }
 
     /// The probe of a warm send.
@@ -71,14 +79,14 @@ impl Class {
     /// The class's own body, under its hooks.
     #[inline]
     pub(crate) fn own_body(&'static self, selector: Sel) -> Option<&'static Implementation> {
-        self.cached(selector, Query::OwnBody).unwrap_or_else(|| super::lock().own_body_and_keep(self, selector))
+        self.cached(selector, Query::OwnBody).unwrap_or_else(|| super::lock().own_body_and_cache(self, selector))
     }
 
     #[inline(always)]
     pub(crate) fn cached_imp(&self, selector: Sel) -> Option<Imp> {
         let cached = self.cache.find(imp_key(selector))?;
-        // SAFETY: just found as one.
-        Some(unsafe { imp_from_code(cached.code()) })
+        // SAFETY: the code under this key is always an IMP.
+        Some(unsafe { mem::transmute::<*const (), Imp>(cached.code()) })
     }
 
     #[inline]
@@ -104,7 +112,7 @@ impl Runtime {
     /// The same as `find`, for a class that cannot keep the answer yet. Its superclass keeps its own instead.
     pub(super) fn find_early(&mut self, class: &Class, selector: Sel) -> Option<&'static Implementation> {
         if let Some(superclass) = class.superclass() {
-            self.find_and_keep_hit(superclass, selector);
+            self.find_and_cache_hit(superclass, selector);
         }
         self.find_or_recall(class, selector, Query::Answer)
     }
@@ -122,36 +130,51 @@ impl Runtime {
             let query = if is_proven { Query::Unchecked(sender) } else { Query::Checked(sender) };
             let keys = self.call_site_keys.entry(selector).or_default();
             keys.extend(Some(query.key(selector)).filter(|key| !keys.contains(key)));
-            self.keep(class, selector, query, Some(method));
+            self.cache(class, selector, query, Some(method));
         }
         Some(method)
     }
 
-    pub(crate) fn find_and_keep(&mut self, class: &'static Class, selector: Sel) -> Option<&'static Implementation> {
+    pub(crate) fn find_and_cache(&mut self, class: &'static Class, selector: Sel) -> Option<&'static Implementation> {
         let answer = self.find_or_recall(class, selector, Query::Answer);
-        self.keep(class, selector, Query::Answer, answer);
+        if !self.cache(class, selector, Query::Answer, answer) && answer.is_none() && class.has(Flags::INITIALIZED) {
+            self.tables(class).attachment::<Unresolved>().0.insert(selector);
+        }
         answer
     }
 
-    /// Whether there is a method. A miss is not kept, since the resolver has not been asked.
-    pub(crate) fn find_and_keep_hit(&mut self, class: &'static Class, selector: Sel) -> bool {
-        let method = self.find_or_recall(class, selector, Query::Answer);
-        method.inspect(|method| self.keep(class, selector, Query::Answer, Some(method))).is_some()
+    /// Whether there is no method, and the resolver has yet to be asked for one.
+    pub(crate) fn needs_resolving(&mut self, class: &'static Class, selector: Sel) -> bool {
+        self.find_or_recall(class, selector, Query::Answer).is_none()
+            && !self.tables(class).existing_attachment::<Unresolved>().is_some_and(|asked| asked.0.contains(&selector))
     }
 
-    pub(crate) fn own_body_and_keep(
+    /// Whether there is a method. A miss is not kept, since the resolver has not been asked.
+    pub(crate) fn find_and_cache_hit(&mut self, class: &'static Class, selector: Sel) -> bool {
+        let method = self.find_or_recall(class, selector, Query::Answer);
+        method.inspect(|method| _ = self.cache(class, selector, Query::Answer, Some(method))).is_some()
+    }
+
+    pub(crate) fn own_body_and_cache(
         &mut self,
         class: &'static Class,
         selector: Sel,
     ) -> Option<&'static Implementation> {
         let body = self.own_body(class, selector);
-        self.keep(class, selector, Query::OwnBody, body);
+        self.cache(class, selector, Query::OwnBody, body);
         body
     }
 
-    /// A class keeps nothing until it is initialised, so that other threads miss and wait.
-    fn keep(&mut self, class: &'static Class, selector: Sel, query: Query, method: Option<&'static Implementation>) {
-        if class.has(Flags::INITIALIZED) {
+    /// Says whether it could. A class caches no method until it is initialised, so that other threads miss and wait.
+    fn cache(
+        &mut self,
+        class: &'static Class,
+        selector: Sel,
+        query: Query,
+        method: Option<&'static Implementation>,
+    ) -> bool {
+        let may_cache = class.has(Flags::INITIALIZED) && self.has_earned_cache(class);
+        if may_cache {
             class.cache.insert(
                 &mut self.tables(class).cache,
                 query.key(selector),
@@ -159,23 +182,30 @@ impl Runtime {
                 to_value(method),
             );
         }
+        may_cache
     }
 
-    pub(crate) fn find_and_keep_imp(&mut self, class: &'static Class, selector: Sel) -> Option<Imp> {
+    /// Counts one lookup. A retired class has no count, and so never earns one.
+    fn has_earned_cache(&mut self, class: &Class) -> bool {
+        let lookups = &mut self.tables(class).uncached_lookups;
+        *lookups = lookups.saturating_add(1);
+        !class.instance_class().has(Flags::DISPOSABLE) || *lookups > LOOKUPS_BEFORE_CACHING
+    }
+
+    pub(crate) fn find_and_cache_imp(&mut self, class: &'static Class, selector: Sel) -> Option<Imp> {
         let imp = imp_of(self.find(class, selector)?, selector)?;
-        if class.has(Flags::INITIALIZED) {
-            class.cache.insert(
-                &mut self.tables(class).cache,
-                imp_key(selector),
-                ptr::null(),
-                (ptr::null(), imp as *const ()),
-            );
+        if class.has(Flags::INITIALIZED) && self.has_earned_cache(class) {
+            let contents = (ptr::null(), imp as *const ());
+            class.cache.insert(&mut self.tables(class).cache, imp_key(selector), ptr::null(), contents);
         }
         Some(imp)
     }
 
-    pub(crate) fn keep_conformance(&mut self, class: &'static Class, protocol: &'static Protocol) {
-        class.cache.insert(&mut self.tables(class).cache, ptr::from_ref(protocol).addr(), ptr::null(), to_value(None));
+    pub(crate) fn cache_conformance(&mut self, class: &'static Class, protocol: &'static Protocol) {
+        if self.has_earned_cache(class) {
+            let key = ptr::from_ref(protocol).addr();
+            class.cache.insert(&mut self.tables(class).cache, key, ptr::null(), to_value(None));
+        }
     }
 
     /// Rewrites what the class has kept about `selector`, in place wherever the old checks still hold.
@@ -186,17 +216,17 @@ impl Runtime {
         answer: Option<&'static Implementation>,
         own_body: Option<&'static Implementation>,
     ) {
-        let (cache, storage) = (&class.cache, &mut self.tables[class.index as usize].cache);
-        if storage.is_empty() {
+        if self.tables(class).cache.is_empty() {
             return;
         }
-        cache.update(storage, Query::Answer.key(selector), |_| Some(to_value(answer)));
-        cache.update(storage, Query::OwnBody.key(selector), |_| Some(to_value(own_body)));
-        cache.update(storage, imp_key(selector), |_| Some((ptr::null(), imp_of(answer?, selector)? as *const ())));
+        let cache = &class.cache;
+        cache.update(Query::Answer.key(selector), |_| Some(to_value(answer)));
+        cache.update(Query::OwnBody.key(selector), |_| Some(to_value(own_body)));
+        cache.update(imp_key(selector), |_| Some((ptr::null(), imp_of(answer?, selector)? as *const ())));
         for key in self.call_site_keys.get(&selector).into_iter().flatten() {
-            cache.update(storage, *key, |old| {
+            cache.update(*key, |old| {
                 // SAFETY: this module wrote it.
-                let (old, new) = (unsafe { from_value(old) }?, answer?);
+                let (old, new) = (unsafe { __from_value(old) }?, answer?);
                 (new.refusal().is_none() && old.signature().needs_no_checks_for(new.signature()))
                     .then(|| to_value(answer))
             });

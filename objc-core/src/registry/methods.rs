@@ -2,13 +2,13 @@
 
 use std::ptr;
 
-use super::Runtime;
 use super::declarations::Source;
-use crate::above;
+use super::{Runtime, SlotUse};
 use crate::error::{Error, ErrorKind};
-use crate::method::{Implementation, IntoImplementation, MessageName, Method, Pending, Refusal, Signature};
+use crate::method::{Implementation, ImplementationHandle, MessageName, Method, Refusal, Signature};
 use crate::object::{Class, Flags};
 use crate::selector::Sel;
+use crate::upcalls;
 
 /// What one class itself says about one selector. These are most of a class's memory, so what is rare lives elsewhere.
 #[derive(Clone, Copy)]
@@ -21,9 +21,9 @@ pub(crate) struct Entry {
     pub(crate) hooks: Option<&'static Implementation>,
     pub(crate) source: Option<&'static Source>,
     /// The class itself has declared the method, whatever has replaced that since.
-    pub(super) is_own: bool,
+    pub(crate) is_own: bool,
     /// A compiled method here has had Rust types, which hold for its overrides too.
-    pub(super) is_vouched: bool,
+    pub(crate) is_vouched: bool,
     /// How many subclasses have an entry for the selector, with none between.
     overriders: u32,
 }
@@ -60,18 +60,21 @@ pub(crate) fn require_unreserved(selector: Sel) -> Result<(), Error> {
 }
 
 impl Class {
-    pub(crate) fn require_not_generated(&self) -> Result<(), Error> {
+    pub(crate) fn require_changeable(&self) -> Result<(), Error> {
         if self.instance_class().has(Flags::GENERATED) {
             return Err(Error::new(ErrorKind::Unsupported, "the runtime generated this class; change its superclass"));
+        }
+        if self.is_retired() {
+            return Err(Error::new(ErrorKind::Unsupported, "the class has been disposed of"));
         }
         Ok(())
     }
 
     /// An error that suggests the nearest selector that instances do answer.
-    pub(crate) fn no_such_method(&self, selector: Sel, kind: ErrorKind, message: impl Into<String>) -> Error {
+    pub(crate) fn no_such_method(&self, selector: &str, kind: ErrorKind, message: impl Into<String>) -> Error {
         let class = self.immortal();
         Error::new(kind, message)
-            .suggesting(selector.name(), move || super::lock().selectors(class).into_iter().map(Sel::name).collect())
+            .suggesting(selector, move || super::lock().selectors(class).into_iter().map(Sel::name).collect())
     }
 }
 
@@ -79,7 +82,9 @@ impl Runtime {
     /// The selectors of the class's own and inherited methods, with repeats.
     pub(crate) fn selectors(&mut self, class: &Class) -> Vec<Sel> {
         let mut selectors = Vec::new();
-        class.ancestors().for_each(|above| selectors.extend(self.tables(above).methods.keys()));
+        for above in class.ancestors() {
+            selectors.extend(self.tables(above).methods.keys());
+        }
         selectors
     }
 
@@ -102,6 +107,9 @@ impl Runtime {
         signature: &'static Signature,
         change: impl FnOnce(&mut Entry),
     ) {
+        if class.is_retired() {
+            return;
+        }
         let existing = self.tables(class).methods.remove(&selector);
         if existing.is_none() {
             // First, so that no call inlines the inherited body once another has reached the new one.
@@ -137,27 +145,31 @@ impl Runtime {
     }
 
     /// Counts afresh who overrides the method that `class` answers with, after it has gained or lost a subclass.
-    pub(super) fn recount(&mut self, class: &Class, selector: Sel) {
+    pub(crate) fn recount(&mut self, class: &Class, selector: Sel) {
         if let Some((owner, entry)) = self.find_entry(class, selector) {
             self.edit(owner, selector, entry.signature, |_| {});
         }
     }
 
-    /// Sets the flag on `class` and below, wherever `new` is made of `NSObject`'s own methods alone.
+    /// Sets the flag on `class` and below, wherever `new` is made of the default root's own methods alone.
     fn restore_plain_new(&mut self, class: &'static Class) {
         let (selectors, mut remaining) = (Sel::PARTS_OF_NEW.map(Sel::register), vec![class]);
         while let Some(class) = remaining.pop() {
             // Not `declared`, since a class gets its methods before it is published.
-            let is_ns_object = class.superclass().is_none()
-                && class.lineage().first().is_some_and(|root| ptr::eq(*root, above::NS_OBJECT));
+            let is_default_root = class.superclass().is_none()
+                && class
+                    .lineage()
+                    .first()
+                    .zip(self.declarations.default_root)
+                    .is_some_and(|(own, root)| ptr::eq(*own, root));
             let is_plain = |entry: &Entry| {
-                is_ns_object && entry.is_as_declared() && entry.source.is_some_and(|s| s.block.category.is_none())
+                is_default_root && entry.is_as_declared() && entry.source.is_some_and(|s| s.block.category.is_none())
             };
-            let mut has_only_plain = |half| {
-                let methods = &self.tables(half).methods;
+            let mut has_only_plain = |side| {
+                let methods = &self.tables(side).methods;
                 selectors.iter().filter_map(|selector| methods.get(selector)).all(is_plain)
             };
-            let inherits_plain = class.superclass().map_or(is_ns_object, |above| above.has(Flags::PLAIN_NEW));
+            let inherits_plain = class.superclass().map_or(is_default_root, |above| above.has(Flags::PLAIN_NEW));
             if inherits_plain && has_only_plain(class) && has_only_plain(class.isa()) {
                 class.set(Flags::PLAIN_NEW);
                 remaining.extend(self.tables(class).subclasses.iter().filter(|below| !below.is_metaclass()));
@@ -166,7 +178,7 @@ impl Runtime {
     }
 
     /// Brings the class's cache up to date after its ancestors have changed.
-    pub(super) fn republish(&mut self, class: &'static Class, selector: Sel) {
+    pub(crate) fn republish(&mut self, class: &'static Class, selector: Sel) {
         let (answer, body) = (self.find(class, selector), self.own_body(class, selector));
         self.revise_cache(class, selector, answer, body);
         if selector.is_part_of_new() {
@@ -213,7 +225,7 @@ impl Runtime {
         method: &Implementation,
     ) -> Result<(), Error> {
         require_unreserved(selector)?;
-        class.require_not_generated()?;
+        class.require_changeable()?;
         method.require_safe()?;
         method.signature().require_arity_of(selector)?;
         let Some((_, entry)) = self.find_entry(class, selector) else { return Ok(()) };
@@ -230,11 +242,31 @@ impl Runtime {
         &mut self,
         class: &'static Class,
         selector: Sel,
-        method: &'static Implementation,
-    ) -> Option<&'static Implementation> {
-        let mut replaced = None;
-        self.edit(class, selector, method.signature(), |entry| replaced = entry.body.replace(method));
+        method: ImplementationHandle,
+    ) -> Option<ImplementationHandle> {
+        let replaced = self.own_body(class, selector).map(Implementation::handle);
+        let body = self.place(class, selector, SlotUse::Body, method);
+        self.set_body(class, selector, body, |_| {});
+        self.discard(replaced.clone());
         replaced
+    }
+
+    /// Sets the class's own body, and empties the slot that this takes the place of.
+    pub(crate) fn set_body(
+        &mut self,
+        class: &'static Class,
+        selector: Sel,
+        body: &'static Implementation,
+        change: impl FnOnce(&mut Entry),
+    ) {
+        let old = self.own_body(class, selector).filter(|old| *old != body && old.slot().is_some());
+        self.edit(class, selector, body.signature(), |entry| {
+            entry.body = Some(body);
+            change(entry);
+        });
+        if let Some(old) = old {
+            self.discard(old.fill_slot(class, None));
+        }
     }
 
     /// The nearest body from `class` up, looking under hooks.
@@ -259,14 +291,15 @@ pub(crate) enum IfDefined {
 pub(crate) fn define(
     class: &'static Class,
     selector: Sel,
-    method: Pending,
+    method: ImplementationHandle,
     if_defined: IfDefined,
-) -> Result<Option<&'static Implementation>, Error> {
+) -> Result<Option<ImplementationHandle>, Error> {
+    // Only an exchange makes code that has to change as it moves.
     let method =
-        method.existing().map_or(method, |code| above::portable(&mut super::lock(), code, class).into_pending());
-    let receivers = method.get().require_receivers_of(class);
+        if method.interceptor().is_some() { upcalls::portable(&mut super::lock(), &method, class) } else { method };
+    let receivers = method.require_receivers_of(class);
     let mut runtime = super::lock();
-    let mut checked = receivers.and_then(|()| runtime.check_install(class, selector, method.get()));
+    let mut checked = receivers.and_then(|()| runtime.check_install(class, selector, &method));
     if if_defined == IfDefined::Refuse && runtime.own_body(class, selector).is_some() {
         checked = Err(Error::new(ErrorKind::Conflict, "the class already has this method; use `replace_method`"));
     }
@@ -275,5 +308,5 @@ pub(crate) fn define(
         drop((runtime, method));
         return Err(error.during(format_args!("cannot define {}", MessageName(class, selector))));
     }
-    Ok(runtime.install(class, selector, method.leak()))
+    Ok(runtime.install(class, selector, method))
 }

@@ -1,9 +1,9 @@
 //! Finding classes by name.
 
 use std::collections::hash_map;
-use std::{fmt, ptr};
+use std::fmt;
 
-use super::{Declaration, Runtime, lock, register_pending_classes};
+use super::{Runtime, lock, register_late_classes, register_pending_classes};
 use crate::error::{Error, ErrorKind};
 use crate::hash::{HashMap, Seeded};
 use crate::object::{Class, StaticClass};
@@ -25,7 +25,7 @@ impl fmt::Display for Named {
 }
 
 /// Each name's first class, and any others that were declared with it.
-pub(super) struct Names(HashMap<&'static str, (Named, Vec<Named>)>);
+pub(crate) struct Names(HashMap<&'static str, (Named, Vec<Named>)>);
 
 impl Names {
     pub(super) const fn new() -> Self {
@@ -42,14 +42,16 @@ impl Names {
     fn remove(&mut self, name: &'static str, is_leaving: impl Fn(&Named) -> bool) {
         let others: Vec<_> = self.holders(name).filter(|holder| !is_leaving(holder)).collect();
         self.0.remove(name);
-        others.into_iter().for_each(|other| self.insert(name, other));
+        for other in others {
+            self.insert(name, other);
+        }
     }
 
     fn holders(&self, name: &str) -> impl Iterator<Item = Named> {
         self.0.get(name).into_iter().flat_map(|(first, others)| [first].into_iter().chain(others)).copied()
     }
 
-    pub(super) fn made(&self, name: &str) -> Option<&'static Class> {
+    pub(crate) fn made(&self, name: &str) -> Option<&'static Class> {
         self.holders(name).find_map(|holder| if let Named::Made(class) = holder { Some(class) } else { None })
     }
 
@@ -102,12 +104,10 @@ impl Runtime {
     /// Builds the declared classes whose superclass is `class`.
     pub(crate) fn realize_subclasses(&mut self, class: &Class) {
         let Some(parent) = class.instance_class().declared() else { return };
-        for declaration in inventory::iter::<Declaration> {
-            if let Declaration::Class(storage) = declaration
-                && storage.declaration.superclass.is_some_and(|superclass| ptr::eq(superclass, parent))
-            {
-                // One that has only just arrived is not known yet, and is rightly left out.
-                _ = self.realize(storage);
+        for subclass in self.declarations.subclasses.remove(&parent.address()).unwrap_or_default() {
+            // A foreign class may not have been loaded yet.
+            if self.realize(subclass).is_err() {
+                self.declarations.subclasses.entry(parent.address()).or_default().push(subclass);
             }
         }
     }
@@ -128,6 +128,11 @@ impl Class {
     pub fn named(name: &str) -> Result<&'static Class, Error> {
         register_pending_classes()?;
         let mut runtime = lock();
+        if !runtime.names.0.contains_key(name) {
+            drop(runtime);
+            register_late_classes()?;
+            runtime = lock();
+        }
         let holder = runtime.names.only_holder(name)?;
         runtime.class_of(holder)
     }

@@ -1,16 +1,19 @@
 //! Making a class at run time.
 
-use std::fmt;
 use std::marker::PhantomData;
+use std::{fmt, mem};
 
 use super::ivar::DefaultIvar;
-use super::{IfDefined, Ivar, define, lock, register_pending_classes};
+use super::retire::OwnLayouts;
+use super::{IfDefined, Ivar, SlotUse, define, lock, register_pending_classes};
 use crate::error::{Error, ErrorKind, type_name};
+use crate::hash::HashSet;
 use crate::method::IntoImplementation;
-use crate::object::{Blueprint, Class, Flags, InstanceLayout, ObjectType};
+use crate::object::{AnyObject, Blueprint, Class, Flags, InstanceLayout, ObjectType};
 use crate::selector::Sel;
 
-/// A class and its metaclass under construction: allocate the pair, add to it, then register it.
+/// A class and its metaclass under construction: allocate the pair, add to it, then register it. Dropping it instead
+/// disposes of the class.
 ///
 /// ```
 /// use objc_core::prelude::*;
@@ -32,6 +35,7 @@ use crate::selector::Sel;
 pub struct ClassPair {
     pub(crate) class: &'static Class,
     instance_layout: InstanceLayout,
+    ivar_names: HashSet<Box<str>>,
     has_confined_ivars: bool,
 }
 
@@ -42,7 +46,6 @@ impl ClassPair {
     /// If the name is taken, empty or holds a control character, or `superclass` takes no subclasses: a metaclass,
     /// or a class of tagged pointers or protocols.
     pub fn allocate(superclass: &Class, name: &str) -> Result<Self, Error> {
-        superclass.require_open().map_err(|error| error.during(format_args!("cannot subclass {superclass}")))?;
         Self::start(Some(superclass.immortal()), name)
     }
 
@@ -59,15 +62,24 @@ impl ClassPair {
         require_valid_name("class", name)?;
         register_pending_classes()?;
         let mut runtime = lock();
+        if let Some(superclass) = superclass {
+            superclass.require_open().map_err(|error| error.during(format_args!("cannot subclass {superclass}")))?;
+        }
         runtime.names.require_free(name)?;
         let instance_layout =
-            superclass.map_or_else(|| &*Box::leak(Box::new(InstanceLayout::new(None))), Class::instance_layout);
-        let name = String::from(name).leak();
+            superclass.map_or_else(|| runtime.keep_layout(InstanceLayout::new(None)), Class::instance_layout);
+        let (name, flags) = (String::from(name).leak(), Flags::UNREGISTERED | Flags::DISPOSABLE);
         // SAFETY: it has its superclass's shape.
-        let class = unsafe {
-            runtime.build(Blueprint { name, superclass, instance_layout, flags: Flags::UNREGISTERED, declared: None })
-        };
-        Ok(Self { class, instance_layout: instance_layout.extension(), has_confined_ivars: false })
+        let class = unsafe { runtime.build(Blueprint { name, superclass, instance_layout, flags, declared: None }) };
+        if superclass.is_none() {
+            runtime.tables(class).attachment::<OwnLayouts>().0.push(instance_layout);
+        }
+        Ok(Self {
+            class,
+            instance_layout: instance_layout.extension(),
+            ivar_names: HashSet::default(),
+            has_confined_ivars: false,
+        })
     }
 
     /// Adds an instance method.
@@ -75,7 +87,7 @@ impl ClassPair {
     /// # Errors
     /// As for [`Class::add_method`].
     pub fn add_method<M>(&mut self, selector: Sel, method: impl IntoImplementation<M>) -> Result<(), Error> {
-        define(self.class, selector, method.into_pending(), IfDefined::Refuse).map(drop)
+        define(self.class, selector, method.__into_handle(), IfDefined::Refuse).map(drop)
     }
 
     /// Adds a class method, whose receiver is a `&Class`.
@@ -83,7 +95,7 @@ impl ClassPair {
     /// # Errors
     /// As for [`Class::add_method`].
     pub fn add_class_method<M>(&mut self, selector: Sel, method: impl IntoImplementation<M>) -> Result<(), Error> {
-        define(self.class.isa(), selector, method.into_pending(), IfDefined::Refuse).map(drop)
+        define(self.class.isa(), selector, method.__into_handle(), IfDefined::Refuse).map(drop)
     }
 
     /// Adds an instance variable, which starts as `T::default()`. Use a `Cell` or `RefCell` for one that changes.
@@ -114,7 +126,7 @@ impl ClassPair {
 
     fn push_ivar<T: Default + 'static>(&mut self, name: &str) -> Result<usize, Error> {
         let class = self.class;
-        if self.instance_layout.own_ivars.iter().any(|ivar| *ivar.name == *name) {
+        if !self.ivar_names.insert(name.into()) {
             return Err(Error::new(ErrorKind::Conflict, format!("{class} already has an ivar named `{name}`")));
         }
         let offset = self.instance_layout.push_ivar(name, Box::new(DefaultIvar::<T>(PhantomData)));
@@ -150,8 +162,10 @@ impl ClassPair {
         if self.class.finalizer.get().is_some() {
             return Err(Error::new(ErrorKind::Conflict, format!("{} already has a dealloc closure", self.class)));
         }
-        let body = move |this: &crate::object::AnyObject| this.downcast_ref().into_iter().for_each(&finalizer);
-        lock().set_finalizer(self.class, body.into_pending().leak());
+        let body = move |this: &AnyObject| this.downcast_ref().map_or((), &finalizer);
+        let mut runtime = lock();
+        let body = runtime.place(self.class, Sel::register("dealloc"), SlotUse::Finalizer, body.__into_handle());
+        runtime.set_finalizer(self.class, body);
         Ok(())
     }
 
@@ -159,15 +173,26 @@ impl ClassPair {
     ///
     /// # Errors
     /// If another class has taken the name in the meantime.
-    pub fn register(self) -> Result<&'static Class, Error> {
-        if !self.instance_layout.own_ivars.is_empty() {
-            // SAFETY: only this pair has seen the class, and the shape is an extension of its own.
-            unsafe { self.class.set_instance_layout(Box::leak(Box::new(self.instance_layout))) };
-        }
+    pub fn register(mut self) -> Result<&'static Class, Error> {
         let mut runtime = lock();
+        if !self.instance_layout.own_ivars.is_empty() {
+            let layout = runtime.keep_layout(mem::replace(&mut self.instance_layout, InstanceLayout::new(None)));
+            runtime.tables(self.class).attachment::<OwnLayouts>().0.push(layout);
+            // SAFETY: only this pair has seen the class, and the shape is an extension of its own.
+            unsafe { self.class.set_instance_layout(layout) };
+        }
         runtime.claim_name(self.class)?;
         self.class.clear(Flags::UNREGISTERED);
         Ok(self.class)
+    }
+}
+
+impl Drop for ClassPair {
+    fn drop(&mut self) {
+        if self.class.has(Flags::UNREGISTERED) {
+            self.class.set(Flags::DISPOSED);
+            self.class.leave_service();
+        }
     }
 }
 

@@ -40,11 +40,6 @@ impl Sel {
     /// # Panics
     /// If the name has 4 GiB or more.
     pub fn register(name: &str) -> Self {
-        Self::register_bytes(name.as_bytes())
-    }
-
-    /// A name from C may be any bytes.
-    pub(crate) fn register_bytes(name: &[u8]) -> Self {
         Self(table::intern(&TABLE, name).into())
     }
 
@@ -58,10 +53,10 @@ impl Sel {
     /// assert_eq!(Sel::lookup("named"), Some(selector));
     /// ```
     pub fn lookup(name: &str) -> Option<Self> {
-        table::find(&TABLE, name.as_bytes()).map(|record| Self(record.into()))
+        table::find(&TABLE, name).map(|record| Self(record.into()))
     }
 
-    /// The name, colons included. One that C registered and that is not UTF-8 is given with escapes, such as `\xff`.
+    /// The name, colons included.
     pub fn name(self) -> &'static str {
         self.record().name()
     }
@@ -115,7 +110,11 @@ impl Sel {
 
     /// Whether sending or defining this message could corrupt a reference count.
     pub(crate) fn is_reserved(self) -> bool {
-        matches!(self.name(), "retain" | "release" | "autorelease" | "dealloc" | ".cxx_construct" | ".cxx_destruct")
+        Self::is_reserved_name(self.name())
+    }
+
+    pub(crate) fn is_reserved_name(name: &str) -> bool {
+        matches!(name, "retain" | "release" | "autorelease" | "dealloc" | ".cxx_construct" | ".cxx_destruct")
     }
 
     /// The messages that `new` is made of.

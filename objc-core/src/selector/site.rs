@@ -1,9 +1,9 @@
 //! A selector written in source code, interned on first use.
 
 use std::ptr::{self, NonNull};
+use std::sync::atomic::{AtomicPtr, Ordering};
 
 use super::{Record, Sel};
-use crate::sync::{AtomicPtr, Ordering};
 
 /// The static behind one `sel!`, `msg_send!` or declared method.
 pub struct Site {

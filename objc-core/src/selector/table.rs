@@ -18,16 +18,16 @@ const LINKS: usize = 4;
 /// The method caches use the first 33 addresses of a record as keys.
 const MIN_SIZE: usize = if size_of::<Record>() > 33 { size_of::<Record>() } else { 33 };
 
-/// One allocation holds a record, its name, and a NUL for C. A name that is not UTF-8 is followed by its escaped form.
+/// One allocation holds a record, its name, and a NUL for C.
 #[repr(C)]
 pub(super) struct Record {
     /// This record's address. It is the first word so that clang's selector pairs can hold a copy in theirs.
     identity: *mut Record,
+    /// `is_selector` counts on one of these being the fifth word.
     links: [AtomicPtr<Record>; LINKS],
     hash: u32,
     length: u32,
-    /// The length of the escaped form, or zero if the name is UTF-8.
-    escaped_length: u32,
+
     pub(super) family: Family,
     pub(super) defined: AtomicBool,
     name: [u8; 0],
@@ -37,19 +37,10 @@ pub(super) struct Record {
 unsafe impl Sync for Record {}
 
 impl Record {
-    /// The name as text.
     #[inline]
     pub(super) fn name(&self) -> &str {
-        let (length, escaped_length) = (self.length as usize, self.escaped_length as usize);
-        let (start, length) = if escaped_length == 0 { (0, length) } else { (length + 1, escaped_length) };
-        // SAFETY: `append` wrote UTF-8 there: the name if it is that, and otherwise its escaped form.
-        unsafe { str::from_utf8_unchecked(slice::from_raw_parts(self.first_byte().add(start), length)) }
-    }
-
-    #[inline]
-    fn bytes(&self) -> &[u8] {
-        // SAFETY: `append` wrote this many bytes there.
-        unsafe { slice::from_raw_parts(self.first_byte(), self.length as usize) }
+        // SAFETY: `append` copied a `str` of this length there.
+        unsafe { str::from_utf8_unchecked(slice::from_raw_parts(self.first_byte(), self.length as usize)) }
     }
 
     pub(super) fn c_name(&self) -> &CStr {
@@ -66,7 +57,7 @@ impl Record {
 
 /// The record for `name` in the trie under `root`, whose length is a power of two. Adds one if there is none.
 #[inline]
-pub(super) fn intern<const ROOT_LINKS: usize>(root: &[AtomicPtr<Record>; ROOT_LINKS], name: &[u8]) -> &'static Record {
+pub(super) fn intern<const ROOT_LINKS: usize>(root: &[AtomicPtr<Record>; ROOT_LINKS], name: &str) -> &'static Record {
     search(root, name, |link, hash| Some(append(link, name, hash))).expect("every empty link on the way is filled")
 }
 
@@ -74,7 +65,7 @@ pub(super) fn intern<const ROOT_LINKS: usize>(root: &[AtomicPtr<Record>; ROOT_LI
 #[inline]
 pub(super) fn find<const ROOT_LINKS: usize>(
     root: &[AtomicPtr<Record>; ROOT_LINKS],
-    name: &[u8],
+    name: &str,
 ) -> Option<&'static Record> {
     search(root, name, |_, _| None)
 }
@@ -83,11 +74,11 @@ pub(super) fn find<const ROOT_LINKS: usize>(
 #[inline]
 fn search<const ROOT_LINKS: usize>(
     root: &[AtomicPtr<Record>; ROOT_LINKS],
-    name: &[u8],
+    name: &str,
     fill: impl Fn(&AtomicPtr<Record>, u32) -> Option<&'static Record>,
 ) -> Option<&'static Record> {
     let mut hasher = Seeded.build_hasher();
-    hasher.write(name);
+    hasher.write(name.as_bytes());
     let hash = hasher.finish();
     let mut link = &root[hash as usize % ROOT_LINKS];
     let mut path = hash.rotate_right(ROOT_LINKS.ilog2());
@@ -95,7 +86,7 @@ fn search<const ROOT_LINKS: usize>(
         // Acquire: pairs with the release in `append`, so the record is seen whole.
         // SAFETY: a link is null or points at a record that is never freed.
         let record = unsafe { link.load(Ordering::Acquire).as_ref() }.or_else(|| fill(link, hash as u32))?;
-        if record.hash == hash as u32 && record.bytes() == name {
+        if record.hash == hash as u32 && record.name() == name {
             return Some(record);
         }
         link = &record.links[path as usize % LINKS];
@@ -105,14 +96,11 @@ fn search<const ROOT_LINKS: usize>(
 
 /// Fills an empty link and returns what it then holds: a new record, or that of a thread which came first.
 #[cold]
-fn append(link: &AtomicPtr<Record>, name: &[u8], hash: u32) -> &'static Record {
-    let text = str::from_utf8(name);
-    let escaped = if text.is_ok() { String::new() } else { name.escape_ascii().to_string() };
-    let [length, escaped_length] = [name.len(), escaped.len()]
-        .map(|length| u32::try_from(length).expect("a selector's name is shorter than 4 GiB"));
-    let size = (offset_of!(Record, name) + name.len() + 1 + escaped.len()).max(MIN_SIZE);
+fn append(link: &AtomicPtr<Record>, name: &str, hash: u32) -> &'static Record {
+    let length = u32::try_from(name.len()).expect("a selector's name is shorter than 4 GiB");
+    let size = (offset_of!(Record, name) + name.len() + 1).max(MIN_SIZE);
     let layout = Layout::from_size_align(size, align_of::<Record>()).expect("a selector's name fits in memory");
-    let (links, family, defined) = (Default::default(), Family::of(text.unwrap_or(&escaped)), AtomicBool::new(false));
+    let (links, family, defined) = (Default::default(), Family::of(name), AtomicBool::new(false));
     // SAFETY: the layout has room for all that is written. `record` is ours alone until the exchange succeeds, and is
     // never freed after that; nor is a winner.
     unsafe {
@@ -120,11 +108,11 @@ fn append(link: &AtomicPtr<Record>, name: &[u8], hash: u32) -> &'static Record {
         if record.is_null() {
             alloc::handle_alloc_error(layout);
         }
-        record.write(Record { identity: record, links, hash, length, escaped_length, family, defined, name: [] });
+        record.write(Record { identity: record, links, hash, length, family, defined, name: [] });
         let bytes = (*record).first_byte();
         bytes.copy_from_nonoverlapping(name.as_ptr(), name.len());
         bytes.add(name.len()).write(0);
-        bytes.add(name.len() + 1).copy_from_nonoverlapping(escaped.as_ptr(), escaped.len());
+
         // Release and acquire: pair with the load in `search` and with a winner's exchange.
         match link.compare_exchange(ptr::null_mut(), record, Ordering::Release, Ordering::Acquire) {
             Ok(_) => &*record,

@@ -58,7 +58,7 @@ pub fn emit(protocol: &Path, block: &ImplBlock, errors: &mut Errors) -> TokenStr
     let elsewhere = block.compile_time_checks(bodiless.map(|method| {
         let (probe, requirement) = (method.probe_ident(), requirement(method));
         let probes = quote_spanned!(method.span=> &(__this.#probe(), __parent.#probe()));
-        (method, quote!(#private::require_provided(#requirement, #probes);))
+        method.check(quote!(#private::require_provided(#requirement, #probes);))
     }));
     let (others, completeness) = (&members.others, completeness(protocol, block));
     let lints = select(attributes, &["allow", "doc"], true);
@@ -95,7 +95,7 @@ fn completeness(protocol: &Path, ImplBlock { members, .. }: &ImplBlock) -> Token
         const _: () = {
             #[allow(unused_imports)]
             use #private::DoesNotConform as _;
-            if !#private::ConformanceProbe::<<__Class as #private::Level>::Super, __Protocol>::CONFORMS {
+            if !#private::ConformanceProbe::<<__Class as #private::DeclaredClass>::Super, __Protocol>::CONFORMS {
                 #check;
             }
         };

@@ -58,6 +58,8 @@ fn emit(name: &Ident, visibility: Visibility, block: &ImplBlock) -> TokenStream 
         let (lints, probe) = (probe_lints(), method.probe_head(&Visibility::Inherited, route));
         let probe = quote!(#lints #probe);
         declared.extend(replace_self(quote!(#head; #probe;), class));
+        let name_probe = method.name_probe(&Visibility::Inherited);
+        declared.extend(quote!(#lints #name_probe));
 
         let attributes = select(&method.function.attributes, &["cfg", "allow"], true);
         let signature = method.sender_signature(&method.result);

@@ -6,12 +6,27 @@ use std::collections::HashSet;
 
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote, quote_spanned};
-use syn::Index;
+use syn::{Attribute, Index};
 
 use super::ImplBlock;
 use crate::attributes::select;
 use crate::method::{Method, Role};
 use crate::tokens::{after, private, runtime};
+
+/// A statement that calls a hidden method on the class or its superclass, and what stands in where there is none.
+pub struct Check {
+    pub cfgs: Vec<Attribute>,
+    pub fallback: TokenStream,
+    pub body: TokenStream,
+}
+
+impl Method {
+    /// A check that calls the method's probe.
+    pub fn check(&self, body: TokenStream) -> Check {
+        let (private, probe) = (private(), self.probe_ident());
+        Check { cfgs: self.cfgs(), fallback: quote!(fn #probe(&self) -> #private::Dynamic;), body }
+    }
+}
 
 impl ImplBlock {
     pub fn with_bodies(&self) -> impl Iterator<Item = &Method> + Clone {
@@ -75,7 +90,7 @@ impl ImplBlock {
         protocol: Option<TokenStream>,
         definitions: TokenStream,
     ) -> TokenStream {
-        let (private, bodies) = (private(), self.bodies());
+        let (private, bodies, reports) = (private(), self.bodies(), self.reports());
         let option = |value: Option<TokenStream>| {
             value.map_or(quote!(::core::option::Option::None), |v| quote!(::core::option::Option::Some(#v)))
         };
@@ -84,7 +99,7 @@ impl ImplBlock {
         quote! {
             #bodies
             #[allow(deprecated)]
-            fn __define(__methods: &mut __Checked<#private::Definitions>) { #definitions }
+            fn __define(__methods: &mut __Checked<#private::Definitions>) { #definitions #reports }
             #private::submit!(#private::MethodBlock::of::<__Class>(#category, #protocol, #has_load, __define));
         }
     }
@@ -105,19 +120,16 @@ impl ImplBlock {
     /// A function that is never called, in which each check can call its method's probe on `__this` and `__parent`.
     /// Its condition, which the binder lets be false, stands in for a fallback that has a body for each probe, and
     /// its `return` spares the checks from the borrow checker.
-    pub fn compile_time_checks<'a>(&self, checks: impl Iterator<Item = (&'a Method, TokenStream)>) -> TokenStream {
+    pub fn compile_time_checks(&self, checks: impl Iterator<Item = Check>) -> TokenStream {
         let (runtime, private) = (runtime(), private());
         let (fallbacks, checks): (Vec<_>, Vec<_>) = checks
-            .map(|(method, check)| {
-                let (cfgs, probe) = (method.cfgs(), method.probe_ident());
-                (quote!(#(#cfgs)* fn #probe(&self) -> #private::Dynamic;), quote!(#(#cfgs)* { #check }))
-            })
+            .map(|Check { cfgs, fallback, body }| (quote!(#(#cfgs)* #fallback), quote!(#(#cfgs)* { #body })))
             .unzip();
         quote! {
             #[allow(dead_code, deprecated, non_snake_case, unreachable_code)]
             const _: () = {
                 trait __Undeclared { #(#fallbacks)* }
-                fn __check(__this: &__Class, __parent: &<__Class as #private::Level>::Super)
+                fn __check(__this: &__Class, __parent: &<__Class as #private::DeclaredClass>::Super)
                 where
                     for<'__never> #runtime::AnyObject: __Undeclared,
                 {
@@ -132,11 +144,12 @@ impl ImplBlock {
     fn override_checks(&self) -> TokenStream {
         let private = private();
         let methods = self.with_bodies().filter(|method| method.is_sendable() && !method.is_unsafe());
-        self.compile_time_checks(methods.map(|method| {
+        let overrides = methods.map(|method| {
             let (probe, types) = (method.probe_ident(), method.detached_types(&self.class));
             let inherited = quote_spanned!(method.span=> &__parent.#probe());
             let marker = method.overrides.as_ref().map(|_| quote!(#private::require_override(#inherited);));
-            (method, quote!(#private::check_override::<#types>(#inherited); #marker))
-        }))
+            method.check(quote!(#private::check_override::<#types>(#inherited); #marker))
+        });
+        self.compile_time_checks(overrides.chain(self.namesake_checks()))
     }
 }

@@ -17,6 +17,7 @@ pub fn emit(block: &ImplBlock, beside: TokenStream) -> TokenStream {
         if method.is_sendable() {
             let (head, send) = (method.sender_head(visibility, &method.result), method.sender_body(&declaration));
             senders.push(quote!(#[inline] #[track_caller] #head #send));
+            probes.push(method.name_probe(visibility));
         }
         let (route, value) = method.route(class, &declaration);
         probes.extend(method.probe_head(visibility, route).map(|head| quote!(#[inline(always)] #head { #value })));

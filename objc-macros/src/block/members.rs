@@ -2,11 +2,11 @@
 
 use proc_macro2::TokenStream;
 use quote::ToTokens;
-use syn::{Attribute, ImplItem, ItemImpl, Type};
+use syn::{Attribute, Ident, ImplItem, ItemImpl, Type};
 
-use crate::attributes::{allow_expected, make_outer, split_on_conditional};
+use crate::attributes::{allow_expected, make_outer, split_on_conditional, take_unconditionally};
 use crate::errors::Errors;
-use crate::method::{Function, MARKERS, Method, Role};
+use crate::method::{Function, MARKERS, Method, Role, SHADOW};
 use crate::selector::Selector;
 
 #[derive(Default)]
@@ -17,11 +17,16 @@ pub struct Members {
     /// Methods with a mistake, as plain functions.
     pub mistaken: Vec<Function>,
     pub others: Vec<TokenStream>,
+    /// The functions marked `#[objc_shadow]`.
+    pub shadows: Vec<Ident>,
 }
 
 impl Members {
     pub fn add(&mut self, mut function: Function, errors: &mut Errors) {
         make_outer(&mut function.attributes);
+        if !take_unconditionally(&mut function.attributes, SHADOW).is_empty() {
+            self.shadows.push(function.signature.ident.clone());
+        }
         for attributes in split_on_conditional(&function.attributes, &MARKERS) {
             let function = Function { attributes, ..function.clone() };
             if !function.is_marked() {

@@ -5,7 +5,9 @@ mod category;
 mod emit;
 mod inherent;
 mod members;
+mod namesakes;
 mod protocol;
+mod reports;
 
 use proc_macro2::TokenStream;
 use syn::ItemImpl;

@@ -131,7 +131,11 @@ fn sender(method: &Method) -> TokenStream {
         (method.sender_head(&Visibility::Inherited, returned), method.selector.hash(), probe_lints());
     let probe = method.probe_head(&Visibility::Inherited, quote!(#private::Typed<#types, #result>));
     let probe = probe.filter(|_| method.optional.is_none() && !method.is_class_method()).into_iter();
+    let name_probe = method.name_probe(&Visibility::Inherited);
     quote! {
+        #lints
+        #name_probe
+
         #[inline]
         #[track_caller]
         #head #condition {
@@ -190,7 +194,7 @@ fn protocol(name: &str, item: &ItemTrait, methods: &[Method]) -> TokenStream {
         static __ADOPTED: &[&#runtime::Protocol] = &[#(<dyn #adopted as #runtime::ProtocolType>::PROTOCOL),*];
         static __METHODS: &[#private::RequirementInfo] = &[#(#infos),*];
         static __PROTOCOL: #runtime::Protocol = unsafe { #runtime::Protocol::new(#name, __ADOPTED, __METHODS, #location) };
-        #private::submit!(#private::RegisteredProtocol(&__PROTOCOL));
+        #private::submit!(#private::Declaration::Protocol(&__PROTOCOL));
 
         unsafe impl #runtime::ProtocolType for dyn #ident {
             const PROTOCOL: &'static #runtime::Protocol = &__PROTOCOL;
@@ -220,7 +224,7 @@ fn object_type(ident: &Ident) -> TokenStream {
             }>();
 
             #[inline(always)]
-            unsafe fn from_object(__object: &#runtime::AnyObject) -> &Self {
+            unsafe fn __from_object(__object: &#runtime::AnyObject) -> &Self {
                 unsafe { #private::Conforming::<Self>::of(__object) }
             }
         }

@@ -97,7 +97,7 @@ fn ivars_struct(class: &Class, ivars: &Ident) -> TokenStream {
     let base = matches!(class.parent, Parent::Named(_)).then(|| {
         quote! {
             /// The fields of the superclass.
-            #visibility base: <<#ident as #private::Level>::Super as #private::Level>::Fields,
+            #visibility base: <<#ident as #private::DeclaredClass>::Super as #private::DeclaredClass>::Fields,
         }
     });
     let fields = class.fields.iter().map(|Field { attrs, vis, ident: name, ty, .. }| {
@@ -125,7 +125,7 @@ fn foreign_default(class: &Class, ivars: &Ident) -> TokenStream {
     let base = matches!(class.parent, Parent::Named(_)).then(|| quote!(base: #default::default()));
     // The binder lets the condition be false.
     quote! {
-        impl #default for #ivars where for<'__any> <__Super as #private::Level>::Fields: #default {
+        impl #default for #ivars where for<'__any> <__Super as #private::DeclaredClass>::Fields: #default {
             fn default() -> Self {
                 Self { #base }
             }
@@ -139,7 +139,7 @@ fn level(class: &Class, ivars: &Ident) -> TokenStream {
     let threading = match class.parent {
         Parent::None => quote!(#private::Open),
         _ if class.thread_safe.is_some() => quote!(#private::Shared),
-        _ => quote!(<<__Super as #private::Level>::Threading as #private::Threading>::Inherited),
+        _ => quote!(<<__Super as #private::DeclaredClass>::Threading as #private::Threading>::Inherited),
     };
     let base = match class.parent {
         Parent::NSObject => quote!(#runtime::NSObjectIvars {}),
@@ -148,7 +148,7 @@ fn level(class: &Class, ivars: &Ident) -> TokenStream {
     };
     let isa_word = if class.fields.is_empty() { quote!(()) } else { quote!(::core::primitive::usize) };
     let is_foreign = class.foreign.is_some();
-    let room = if is_foreign { quote!(()) } else { quote!(<__Super as #private::Level>::Reserved) };
+    let room = if is_foreign { quote!(()) } else { quote!(<__Super as #private::DeclaredClass>::Reserved) };
     let reserved = match &class.reserved {
         _ if !is_foreign => quote!(()),
         Some(bytes) => quote!(#private::Reserved<{ #bytes }>),
@@ -159,7 +159,7 @@ fn level(class: &Class, ivars: &Ident) -> TokenStream {
         quote!(#(#cfgs)* #name: #value)
     });
     quote! {
-        unsafe impl #private::Level for #ident {
+        unsafe impl #private::DeclaredClass for #ident {
             type Super = __Super;
             type Threading = #threading;
             type IsaWord = #isa_word;

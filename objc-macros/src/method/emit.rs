@@ -12,7 +12,7 @@ use crate::tokens::{detach, leaves, located_at, ours_at, peel, private, replace_
 /// Attributes that are about calling the function, and so belong to the one that sends the message.
 const FOR_CALLERS: [&str; 3] = ["doc", "deprecated", "must_use"];
 
-const SCALARS: [&str; 13] =
+pub const SCALARS: [&str; 13] =
     ["bool", "f32", "f64", "i8", "i16", "i32", "i64", "isize", "u8", "u16", "u32", "u64", "usize"];
 
 /// What a probe needs to be allowed. A block with many says it once.
@@ -203,7 +203,7 @@ impl Method {
         let types = if self.may_hide_a_lifetime() { quote!(_) } else { self.detach(self.argument_types(), class) };
         let add = quote_spanned!(span=> add::<#types, _, _, _>(#private::Role::#role, #declaration, #body));
         let safety = self.is_unsafe().then(|| quote!(#(#cfgs)* __methods.mark_unsafe();));
-        let compiled = self.is_objc.then(|| quote!(#(#cfgs)* unsafe { __methods.mark_objc() };));
-        quote!(#(#cfgs)* __methods.#add; #safety #compiled)
+        let objc = self.is_objc.then(|| quote!(#(#cfgs)* unsafe { __methods.mark_objc() };));
+        quote!(#(#cfgs)* __methods.#add; #safety #objc)
     }
 }

@@ -17,6 +17,9 @@ use crate::tokens::ours_at;
 
 pub const MARKERS: [&str; 4] = ["objc_method", "objc_dealloc", "objc_override", "objc_optional"];
 
+/// It may stand on any function of a block, and on a property's field.
+pub const SHADOW: &str = "objc_shadow";
+
 /// A function of an `impl` block or trait, as it was written.
 #[derive(Clone)]
 pub struct Function {

@@ -7,7 +7,7 @@ use syn::{
 };
 
 use super::{MAX_ARGUMENTS, Method, Role};
-use crate::attributes::cfgs;
+use crate::attributes::{cfgs, select};
 use crate::errors::Errors;
 use crate::tokens::peel;
 
@@ -35,6 +35,9 @@ fn qualifiers(method: &Method, errors: &mut Errors) {
     }
     if let Some(keyword) = signature.asyncness {
         errors.push(keyword, "a method cannot be `async`; return a `Box<dyn Future>` instead");
+    }
+    if let Some(attribute) = select(&method.function.attributes, &["track_caller"], true).first() {
+        errors.push(attribute, "a message does not carry its sender's location; remove `#[track_caller]`, or put it on a plain function that sends the message");
     }
     if let Some(abi) = &signature.abi {
         errors.push(abi, "a method is a plain Rust function, whose C entry the macro makes; remove `extern`");

@@ -9,7 +9,7 @@ use crate::error::{Error, ErrorKind};
 use crate::foundation::{NSError, NSInvocation, NSMethodSignature, NSNumber, NSObject, NSProxy, NSString};
 use crate::hash::{HashMap, HashSet};
 use crate::object::{Class, ClassType};
-use crate::protocol::Protocol;
+use crate::registry::Protocol;
 
 /// An Objective-C header, through which code compiled by clang can message and subclass Rust classes.
 ///
@@ -77,10 +77,10 @@ impl HeaderFile {
             NSString::class(),
         ];
         let imported = foundation.into_iter().chain(self.imports.iter().map(|(_, class)| *class));
-        let mut names: HashMap<_, _> = imported.flat_map(Class::ancestors).map(|c| (c.index, c.name())).collect();
+        let mut names: HashMap<_, _> = imported.flat_map(Class::ancestors).map(|c| (c.address(), c.name())).collect();
         let mut classes = Vec::new();
         for class in &self.classes {
-            classes.extend(class.ancestors().take_while(|above| names.insert(above.index, above.name()).is_none()));
+            classes.extend(class.ancestors().take_while(|above| names.insert(above.address(), above.name()).is_none()));
         }
         classes.sort_by_key(|class| (class.depth(), class.name()));
         require_distinct("classes", names.into_values())?;

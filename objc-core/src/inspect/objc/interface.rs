@@ -9,9 +9,10 @@ use crate::NSKeyValueChange;
 use crate::encoding::{Encoding, MethodEncoding};
 use crate::hash::{HashMap, HashSet};
 use crate::inspect::IvarInfo;
-use crate::method::{Method, Signature, TypeInfo};
+use crate::marshal::TypeInfo;
+use crate::method::{Method, Signature};
 use crate::object::{Class, ObjectType};
-use crate::protocol::Protocol;
+use crate::registry::Protocol;
 use crate::selector::{Family, Sel};
 
 impl Class {
@@ -43,7 +44,7 @@ struct Declared {
 impl Declared {
     /// A compiled method may have an encoding and no more.
     fn rust_signature(&self) -> Option<&'static Signature> {
-        Some(self.signature).filter(|signature| !signature.is_only_data())
+        Some(self.signature).filter(|signature| !signature.is_only_encoding())
     }
 
     fn is_callable(&self) -> bool {

@@ -13,6 +13,7 @@ use crate::attributes::{cfgs, select, split_on_conditional};
 use crate::block;
 use crate::class::model::Class;
 use crate::errors::Errors;
+use crate::method::SHADOW;
 use crate::tokens::{private, private_at, replace_self};
 
 /// Takes the markers off the class's fields, and returns the accessors and records that they ask for.
@@ -46,7 +47,7 @@ pub fn stored_properties(class: &mut Class, errors: &mut Errors) -> TokenStream 
                 records.extend(refuse_hidden_container(&declared));
             }
         }
-        field.attrs = select(&field.attrs, &[MARKER], false);
+        field.attrs = select(&field.attrs, &[MARKER, SHADOW], false);
     }
     if members.is_empty() {
         return TokenStream::new();
@@ -100,7 +101,7 @@ fn getter(declared: &Declared<'_>, field: &Field, storage: &Storage, attributes:
     };
     let doc = format!(" The `{}` property.", property.name);
     let doc = select(attributes, &["doc"], true).is_empty().then(|| quote!(#[doc = #doc]));
-    let attributes = select(attributes, &["cfg", "doc", "allow", "deprecated"], true);
+    let attributes = select(attributes, &["cfg", "doc", "allow", "deprecated", SHADOW], true);
     parse_quote! {
         #doc
         #(#attributes)*
@@ -128,7 +129,7 @@ fn setter(declared: &Declared<'_>, field_type: &Type, attributes: &[Attribute]) 
         None => quote!(#store(&self.#field, #new)),
     };
     let doc = format!(" Sets the `{}` property.", property.name);
-    let attributes = select(attributes, &["cfg", "allow", "deprecated"], true);
+    let attributes = select(attributes, &["cfg", "allow", "deprecated", SHADOW], true);
     parse_quote! {
         #[doc = #doc]
         #(#attributes)*

@@ -1,0 +1,22 @@
+//! What `objc-abi` needs to adopt code compiled from Objective-C. None of this is public API.
+
+pub use crate::dispatch::forward::{follow_targets, unrecognized};
+pub use crate::foundation::invocation_bytes::*;
+pub use crate::foundation::{Author, Caller, KeyedIvar, Notification, ObjcKeys, require_valid_path, short_strings};
+pub use crate::interop::ObjcMethod;
+pub use crate::interop::blocks::*;
+pub use crate::interop::classes::*;
+pub use crate::interop::libobjc::{Libobjc, prepare_to_fork};
+pub use crate::interop::methods::*;
+pub use crate::interop::objects::*;
+pub use crate::interop::protocols::*;
+pub use crate::marshal::CValue;
+pub use crate::method::BoundMethod;
+pub use crate::object::TAGGED_CLASSES;
+pub use crate::ownership::{
+    autorelease, autorelease_marked, drain_thread, drain_to, enter_lock, exit_lock, pending_releases, pool_height,
+    take_marked, weak_from_raw, weak_into_raw,
+};
+pub use crate::registry::{Export, capitalized, with_adopted};
+pub use crate::selector::Family;
+pub use crate::sync::{Mutex, MutexGuard};

@@ -1,0 +1,138 @@
+//! Finding a key's accessors, and reading and writing through them. Keys reach methods in no other way.
+
+use super::caller::Caller;
+
+use crate::dispatch::deliver;
+use crate::error::{Error, ErrorKind, OrRaise};
+use crate::foundation::invoke::require_success;
+use crate::foundation::names::selector_for;
+use crate::marshal::{Boxed, Encode, Return, TypeInfo, Value};
+use crate::method::{Implementation, MessageName};
+use crate::object::{AnyObject, Class};
+use crate::registry::{capitalized, require_unreserved};
+use crate::selector::Sel;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Accessor {
+    pub(crate) selector: Sel,
+    method: &'static Implementation,
+    caller: Caller,
+}
+
+impl Accessor {
+    /// The first method that the naming rule offers, or else the one that a property of this name has chosen.
+    pub(crate) fn getter(caller: Caller, object: &AnyObject, key: &str) -> Result<Option<Self>, Error> {
+        Self::getter_in(caller, object.isa(), key)
+    }
+
+    /// The same for any instance of `class`.
+    pub(crate) fn getter_in(caller: Caller, class: &'static Class, key: &str) -> Result<Option<Self>, Error> {
+        let stem = capitalized(key);
+        for parts in [["get", &stem], ["", key], ["is", &stem], ["_", key]] {
+            if let Some(getter) = Self::named(caller, class, &parts.concat(), 0)? {
+                return Ok(Some(getter));
+            }
+        }
+        class.property(key).map_or(Ok(None), |property| Self::find(caller, class, property.getter(), 0))
+    }
+
+    /// Every method that sets the key, in the same order of preference.
+    pub(crate) fn setters(
+        caller: Caller,
+        class: &'static Class,
+        key: &str,
+    ) -> impl Iterator<Item = Result<Self, Error>> {
+        let stem = capitalized(key);
+        let usual = ["set", "_set", "setIs"]
+            .into_iter()
+            .map(move |prefix| Self::named(caller, class, &format!("{prefix}{stem}:"), 1));
+        let chosen = std::iter::once_with(move || class.property(key)?.setter()).flatten();
+        usual.chain(chosen.map(move |selector| Self::find(caller, class, selector, 1))).filter_map(Result::transpose)
+    }
+
+    pub(crate) fn named(
+        caller: Caller,
+        class: &'static Class,
+        name: &str,
+        parameters: usize,
+    ) -> Result<Option<Self>, Error> {
+        selector_for(class, name)?.map_or(Ok(None), |selector| Self::find(caller, class, selector, parameters))
+    }
+
+    /// Fails if there is such an accessor, and the caller cannot use it.
+    fn find(caller: Caller, class: &'static Class, selector: Sel, parameters: usize) -> Result<Option<Self>, Error> {
+        require_unreserved(selector)?;
+        let Some(method) = class.without_generated().lookup(selector)? else { return Ok(None) };
+        let (accessor, signature) = (Self { selector, method, caller }, method.signature());
+        if signature.parameters().len() != parameters || (parameters == 0 && signature.result().is::<()>()) {
+            return Ok(None);
+        }
+        if !caller.is_rust() && signature.is_only_encoding() {
+            let (name, types) = (MessageName(class, selector), signature.type_encoding());
+            let message = format!("{name} has the types `{types}`, but a key only gets or sets an object or a number");
+            return Err(Error::new(ErrorKind::Unsupported, message));
+        }
+        if caller.is_rust() || !method.is_unsafe() {
+            accessor.require_safe(class)?;
+        }
+        Ok(Some(accessor))
+    }
+
+    pub(crate) fn require_safe(&self, class: &'static Class) -> Result<(), Error> {
+        self.method.require_safe().map_err(|error| error.during(MessageName(class, self.selector)))
+    }
+
+    /// What a getter gives, or a setter takes.
+    pub(crate) fn value_type(&self) -> &'static TypeInfo {
+        let signature = self.method.signature();
+        signature.parameters().first().copied().unwrap_or(signature.result())
+    }
+
+    pub(crate) fn read(&self, object: &AnyObject) -> Result<Value, Error> {
+        self.value_of(self.send(object, &mut [])?)
+    }
+
+    /// The value as it is, if it is a `T` or `Some` makes it one, and otherwise converted.
+    pub(crate) fn read_as<T: Encode + 'static>(&self, object: &AnyObject) -> Result<T, Error> {
+        let mut result = self.send(object, &mut [])?;
+        // SAFETY: a method that Rust may call has a Rust signature, whose result this is.
+        let unchanged = self.caller.is_rust().then(|| unsafe { T::__from_result(&mut *result) });
+        unchanged.flatten().map_or_else(|| self.value_of(result)?.into_rust(), Ok)
+    }
+
+    fn value_of(&self, result: Box<dyn Boxed>) -> Result<Value, Error> {
+        result.into_value().map(|value| self.caller.boxed(value, self.value_type())).ok_or_else(|| {
+            Error::new(ErrorKind::NoValue, format!("the `{}` returned cannot be copied", self.value_type()))
+        })
+    }
+
+    /// The way to read a `T` again and again, if that is the getter's own type.
+    pub(crate) fn typed<T: Return>(&self) -> Option<TypedGetter> {
+        (self.caller.is_rust() && self.value_type().is::<T>()).then_some(TypedGetter(self.selector))
+    }
+
+    /// `value` is of the setter's own type. Fails if the setter returns an `Err`.
+    pub(crate) fn write(&self, object: &AnyObject, value: Box<dyn Boxed>) -> Result<(), Error> {
+        require_success(&*self.send(object, &mut [value])?)
+    }
+
+    fn send(&self, object: &AnyObject, arguments: &mut [Box<dyn Boxed>]) -> Result<Box<dyn Boxed>, Error> {
+        self.method.signature().replay(arguments, &mut |frame| {
+            if !self.caller.is_rust() {
+                // SAFETY: Objective-C answers for the methods that its keys reach.
+                unsafe { frame.allow_unsafe() };
+            }
+            deliver(frame, object, object.isa(), self.selector)
+        })
+    }
+}
+
+/// A getter that boxes nothing.
+pub(crate) struct TypedGetter(Sel);
+
+impl TypedGetter {
+    #[inline(always)]
+    pub(crate) fn read<T: Return>(&self, object: &AnyObject) -> T {
+        object.send(self.0, ()).or_raise()
+    }
+}

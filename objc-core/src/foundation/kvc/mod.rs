@@ -1,0 +1,11 @@
+//! Key-value coding: getting and setting by name.
+
+pub(super) mod accessor;
+mod caller;
+pub(super) mod coding;
+mod key;
+pub(super) mod known_keys;
+mod root_methods;
+
+pub use caller::{Caller, KeyedIvar, Notification, ObjcKeys};
+pub use key::{Key, KeyPath, key, require_valid_path};

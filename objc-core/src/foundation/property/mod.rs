@@ -1,0 +1,7 @@
+//! The accessors of properties, in declared classes and in those made at run time.
+
+mod storage;
+mod synthesize;
+
+pub use storage::{Access, OrdinaryAccess, Store, WeakValue, get_with, load_plain, require_plain, set_with};
+pub use synthesize::PropertyValue;

@@ -1,0 +1,68 @@
+//! What only `libobjc` can do, and what the runtime does without it.
+
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::OnceLock;
+
+use crate::error::Error;
+use crate::method::{Imp, Implementation};
+use crate::selector::Sel;
+use crate::{fork, registry};
+
+/// The functions that `libobjc` gives the runtime as it starts.
+pub struct Libobjc {
+    /// Makes an error reach a caller in C.
+    pub throw: fn(Error) -> !,
+    /// Runs the function, and swallows any Objective-C exception that leaves it.
+    pub catch: fn(&mut dyn FnMut()),
+    /// The function through which C calls a Rust method. It runs under the runtime lock.
+    pub imp_for_rust_method: fn(&'static Implementation, Sel) -> Imp,
+    /// Has this thread's pools drained as it ends, but not as the process exits.
+    pub drain_at_thread_exit: fn(),
+}
+
+static LIBOBJC: OnceLock<Libobjc> = OnceLock::new();
+
+impl Libobjc {
+    /// Hands the functions to the runtime.
+    ///
+    /// # Safety
+    /// Each function that `imp_for_rust_method` returns runs that method, and has its C types.
+    pub unsafe fn connect(self) {
+        LIBOBJC.get_or_init(|| self);
+    }
+}
+
+#[cold]
+pub(crate) fn throw(error: Error) -> ! {
+    LIBOBJC.get().map_or(Error::raise as fn(Error) -> !, |libobjc| libobjc.throw)(error)
+}
+
+/// Runs the user's code while the thread is already unwinding, when a second panic or exception would abort.
+pub(crate) fn contain(mut body: impl FnMut()) {
+    _ = panic::catch_unwind(AssertUnwindSafe(|| match LIBOBJC.get() {
+        Some(libobjc) => (libobjc.catch)(&mut body),
+        None => body(),
+    }));
+}
+
+/// The function that C calls for `method`.
+pub(crate) fn imp_of(method: &'static Implementation, selector: Sel) -> Option<Imp> {
+    let libobjc = LIBOBJC.get().filter(|_| method.objc_imp(selector).is_none());
+    libobjc.map_or(method.imp(), |libobjc| Some((libobjc.imp_for_rust_method)(method, selector)))
+}
+
+/// Says whether `libobjc` will see to it.
+pub(crate) fn drain_at_thread_exit() -> bool {
+    LIBOBJC.get().map(|libobjc| (libobjc.drain_at_thread_exit)()).is_some()
+}
+
+/// Keeps other threads out of the runtime's locks. Call the result after the fork, with whether this is the child.
+pub fn prepare_to_fork() -> impl FnOnce(bool) {
+    let exclusion = fork::exclude_other_threads();
+    move |is_child| {
+        drop(exclusion);
+        if is_child {
+            registry::forget_other_threads();
+        }
+    }
+}

@@ -1,0 +1,156 @@
+//! Objective-C methods in the tables.
+
+use std::ffi::CStr;
+use std::{mem, ptr};
+
+use crate::hash::{HashMap, HashSet};
+use crate::method::{Imp, Implementation, Refusal, Signature};
+use crate::object::{Class, Constraint, Flags};
+use crate::registry::{Protocol, Runtime};
+use crate::selector::Sel;
+
+/// A C function, as a method.
+pub struct ObjcMethod {
+    /// The selector that it was written for.
+    pub selector: Sel,
+    /// The function.
+    pub imp: Imp,
+    /// Its type encoding.
+    pub types: &'static CStr,
+    /// What `types` amounts to in Rust. It stands only if no Rust declaration covers the method.
+    pub signature: &'static Signature,
+    /// C has found the method that this replaces, so the name is no coincidence.
+    pub is_swizzle: bool,
+}
+
+/// What only a class with compiled code needs.
+#[derive(Default)]
+pub(super) struct ObjcTables {
+    /// The protocols that compiled code has named for the class.
+    pub(crate) protocols: Vec<&'static Protocol>,
+    receiver: Option<&'static Constraint>,
+    /// Replaced methods by IMP, kept so that swizzling back and forth takes no more memory.
+    replaced: HashMap<usize, Vec<&'static Implementation>>,
+}
+
+/// The types with which the runtime itself calls a class method, whatever the root class.
+fn signature_for_runtime(class: &Class, selector: Sel) -> Option<&'static Signature> {
+    match selector.name() {
+        _ if !class.is_metaclass() => None,
+        "initialize" => Some(Signature::of::<(), ()>()),
+        "resolveInstanceMethod:" | "resolveClassMethod:" => Some(Signature::of::<(Sel,), bool>()),
+        _ => None,
+    }
+}
+
+/// Whether a compiled method of this name would follow its argument to whichever method or ivar that names.
+fn acts_on_argument(selector: Sel) -> bool {
+    let keyword = selector.name().split(':').next();
+    keyword == Some("performSelector")
+        || matches!(selector.name(), "forwardInvocation:" | "valueForKey:" | "valueForKeyPath:")
+        || matches!(selector.name(), "setValue:forKey:" | "setValue:forKeyPath:")
+        || selector.name() == "addObserver:forKeyPath:options:context:"
+}
+
+/// Whether safe code could give a method a pointer to follow. A zone or a context is only passed along.
+fn takes_pointer(selector: Sel, signature: &Signature) -> bool {
+    let is_token = matches!(selector.name(), "allocWithZone:" | "copyWithZone:" | "mutableCopyWithZone:")
+        || selector.name() == "observeValueForKeyPath:ofObject:change:context:";
+    !is_token && signature.takes_raw_pointer()
+}
+
+impl Runtime {
+    /// Whether compiled code that defines `method` can be taken to keep the promises of the safe one in its place. Safe
+    /// code can add a method of any name, so having the name is not enough: a header must have shown it.
+    fn is_meant_as_override(&mut self, class: &Class, method: &ObjcMethod, of: &Signature) -> bool {
+        let selector = method.selector;
+        let is_harmless = || !acts_on_argument(selector) && !takes_pointer(selector, of);
+        class.ancestors().any(|ancestor| {
+            self.tables(ancestor).methods.get(&selector).is_some_and(|entry| {
+                let shows_categories = !ancestor.instance_class().has(Flags::FIXED_HEADER | Flags::OBJC);
+                let is_shown = entry.is_own || (entry.source.is_some() && shows_categories);
+                entry.is_vouched || ((is_shown || method.is_swizzle) && is_harmless())
+            })
+        })
+    }
+
+    /// Makes the function the class's own body. As an override of a safe method with the same C types it takes that
+    /// one's Rust types; otherwise it has its own signature, and safe code is refused.
+    ///
+    /// # Safety
+    /// As for `define_objc`.
+    pub(crate) unsafe fn install_objc(&mut self, class: &'static Class, method: &ObjcMethod) {
+        let ObjcMethod { selector, imp, types, signature, .. } = *method;
+        let replaced = self.find_method(class, selector).map(|method| method.handle().clone());
+        let agrees = |method: &Implementation| {
+            method.objc_types() == Some(types) || method.signature().agrees_in_c_with(&types.to_string_lossy())
+        };
+        let inherited = replaced.as_deref().filter(|method| method.refusal().is_none() && agrees(method));
+        let inherited = inherited.filter(|safe| self.is_meant_as_override(class, method, safe.signature()));
+        let declared = signature_for_runtime(class, selector).or(inherited.map(Implementation::signature));
+        // SAFETY: the caller's promise.
+        unsafe { self.install_imp(class, selector, imp, types, declared.ok_or(signature)) };
+    }
+
+    /// # Safety
+    /// `imp` has these types, and is safe to call if `signature` is `Ok`.
+    pub(super) unsafe fn install_imp(
+        &mut self,
+        class: &'static Class,
+        selector: Sel,
+        imp: Imp,
+        types: &'static CStr,
+        signature: Result<&'static Signature, &'static Signature>,
+    ) {
+        let refusal = signature.is_err().then_some(&Refusal::Undeclared);
+        let (Ok(signature) | Err(signature)) = signature;
+        let old = self.own_body(class, selector).filter(|old| old.objc_types().is_some());
+        let tables = self.tables(class).attachment::<ObjcTables>();
+        if let Some((old, old_imp)) = old.zip(old.and_then(Implementation::imp)) {
+            let known = tables.replaced.entry(old_imp as usize).or_default();
+            known.extend((!known.contains(&old)).then_some(old));
+        }
+        let is_same = |known: &&Implementation| {
+            let is_as_safe = known.refusal().map(mem::discriminant) == refusal.map(mem::discriminant);
+            is_as_safe
+                && known.objc_imp(selector).is_some()
+                && ptr::eq(known.signature(), signature)
+                && known.objc_types() == Some(types)
+        };
+        let known = tables.replaced.get(&(imp as usize)).and_then(|known| known.iter().copied().find(is_same));
+        let receiver = *tables.receiver.get_or_insert_with(|| Box::leak(Box::new(Constraint::below(class))));
+        // SAFETY: the caller's promise.
+        let new = || unsafe { Implementation::of_imp(imp, selector, types, signature, receiver, refusal) };
+        let body = known.unwrap_or_else(|| Box::leak(Box::new(new())));
+        self.set_body(class, selector, body, |entry| {
+            entry.signature = signature;
+            entry.is_vouched |= refusal.is_none();
+        });
+    }
+
+    /// Moves a class under another superclass.
+    ///
+    /// # Safety
+    /// Its instances fit `superclass`, and no other thread uses it or a class below it.
+    pub(crate) unsafe fn reparent(&mut self, class: &'static Class, superclass: &'static Class) {
+        for (side, parent) in [(class, superclass), (class.isa(), superclass.isa())] {
+            let (mut selectors, old_parent) = (self.selectors(side), side.superclass());
+            self.unlink(side);
+            let moved = self.descendants(side);
+            // SAFETY: the caller's promise.
+            unsafe { side.move_under(parent, &moved) };
+            self.link(side);
+            selectors.extend(self.selectors(parent));
+            for (below, selector) in moved.iter().flat_map(|below| selectors.iter().map(move |s| (*below, *s))) {
+                self.republish(below, selector);
+            }
+            let overridden: HashSet<_> =
+                moved.iter().flat_map(|below| Vec::from_iter(self.tables(below).methods.keys().copied())).collect();
+            for selector in overridden {
+                for above in old_parent.into_iter().chain([parent]) {
+                    self.recount(above, selector);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,240 @@
+//! Making instances. Every field is built before anyone sees the object.
+
+use std::alloc::{self, Layout};
+use std::any::TypeId;
+use std::{mem, ptr};
+
+use super::count::Header;
+use super::destruction::BuiltIvars;
+use super::layout::with_header;
+use super::{AnyObject, Class, ClassType, DeclaredClass, Flags, Id, Ivars};
+use crate::error::{Error, ErrorKind, OrRaise, type_name};
+use crate::sync::Defer;
+use crate::upcalls;
+
+/// Writes a class's default fields.
+#[derive(Clone, Copy)]
+pub struct DefaultBuilder(unsafe fn(*mut u8));
+
+impl DefaultBuilder {
+    pub(super) const NOTHING: Self = Self(|_| {});
+}
+
+pub fn default_builder<T: DeclaredClass<Fields: Default>>() -> DefaultBuilder {
+    // SAFETY: the builder is only called on fresh memory for a `T`.
+    DefaultBuilder(|memory| unsafe { memory.cast::<T>().write(T::assemble(T::Fields::default())) })
+}
+
+impl<T: ClassType> Id<T> {
+    /// Makes an object from its fields. No `init` is sent.
+    ///
+    /// # Panics
+    /// If the class has been registered for tagged pointers, or its `+initialize` fails.
+    #[inline]
+    #[track_caller]
+    pub fn new<I: Ivars<Class = T>>(ivars: I) -> Self
+    where
+        T: DeclaredClass<Fields = I>,
+    {
+        let class = T::class();
+        if T::HAS_FOREIGN {
+            return class.instantiate_with(ivars).or_raise();
+        }
+        if !class.has_only(Flags::INITIALIZED, Flags::CLOSED) {
+            class.prepare_for_instances().or_raise();
+        }
+        // SAFETY: `class` is `T`'s, and is ready.
+        unsafe { Self::new_unchecked(class, ivars) }
+    }
+
+    /// # Safety
+    /// `class` is `T::class()`, initialised and not closed, and has no foreign level.
+    #[inline(always)]
+    pub(crate) unsafe fn new_unchecked(class: &'static Class, fields: T::Fields) -> Self {
+        let memory = allocate(const { declared_allocation::<T>() });
+        // SAFETY: the memory is fresh and fits a `T`, which is all that this class's instances hold.
+        unsafe {
+            memory.cast::<T>().write(T::assemble(fields));
+            Self::adopt(finish(memory, class))
+        }
+    }
+}
+
+impl Class {
+    /// Makes an instance with default fields, as `alloc` does, but without sending anything.
+    ///
+    /// # Errors
+    /// If the declared fields have no `Default`, or the class takes no instances: a metaclass, or a class of tagged
+    /// pointers or protocols.
+    pub fn instantiate(&self) -> Result<Id<AnyObject>, Error> {
+        self.instantiate_with_room(0)
+    }
+
+    /// The same with `extra` zeroed bytes at the end.
+    #[inline]
+    pub(crate) fn instantiate_with_room(&self, extra: usize) -> Result<Id<AnyObject>, Error> {
+        if extra == 0
+            && let Some(object) = self.instantiate_zeroed()
+        {
+            return Ok(object);
+        }
+        self.instantiate_generally(extra)
+    }
+
+    /// The short way, for a class that is ready and whose instances start as zero bytes.
+    #[inline(always)]
+    pub(crate) fn instantiate_zeroed(&self) -> Option<Id<AnyObject>> {
+        let instance_layout = self.instance_layout();
+        let obstacles = Flags::CLOSED | Flags::CONSTRUCTS | Flags::DISPOSABLE;
+        let is_plain = self.has_only(Flags::INITIALIZED, obstacles) && instance_layout.is_only_objc;
+        let builder = instance_layout.default_builder.filter(|_| is_plain)?;
+        // SAFETY: the declared part has no size and nothing to drop, so it can be built anywhere and needs no undoing.
+        // All else is compiled ivars.
+        unsafe {
+            (builder.0)(ptr::without_provenance_mut(instance_layout.allocation.0.align()));
+            let memory = allocate(instance_layout.allocation);
+            memory.write_bytes(0, instance_layout.size());
+            Some(Id::adopt(finish(memory, self.immortal())))
+        }
+    }
+
+    fn instantiate_generally(&self, extra: usize) -> Result<Id<AnyObject>, Error> {
+        if !self.has_only(Flags::INITIALIZED, Flags::CLOSED) {
+            self.prepare_for_instances()?;
+        }
+        let builder = self.instance_layout().default_builder.ok_or_else(|| self.has_no_default())?;
+        let (layout, offset) = self.instance_layout().allocation;
+        let too_large =
+            || Error::new(ErrorKind::Unsupported, format!("cannot allocate {self} with {extra} more bytes"));
+        let layout =
+            Layout::from_size_align(layout.size().saturating_add(extra), layout.align()).map_err(|_| too_large())?;
+        // SAFETY: the builder belongs to this shape, whose allocation has only grown.
+        unsafe { self.build_instance((layout, offset), |memory| (builder.0)(memory)) }
+    }
+
+    #[cold]
+    fn has_no_default(&self) -> Error {
+        let declared = self.instance_layout().declaration.map_or(self.name(), |declaration| declaration.name);
+        let advice = "put `#[derive(Default)]` on the struct, or build the object with `Id::new`";
+        Error::new(
+            ErrorKind::Unsupported,
+            format!("cannot allocate {self}: {declared} has no default fields; {advice}"),
+        )
+    }
+
+    /// # Safety
+    /// The shape is one whose instances say their own layout, and this one will say `layout`.
+    pub(crate) unsafe fn allocate_sized<'a>(&'static self, layout: Layout) -> &'a AnyObject {
+        // SAFETY: such a shape has no fields.
+        unsafe { finish(allocate(with_header(layout).expect("the object is too large")), self) }
+    }
+
+    /// Makes an instance of this class from the fields of the declared class that it is, or was made from at run
+    /// time.
+    ///
+    /// # Errors
+    /// If `ivars` belong to another class, or this one takes no instances.
+    pub fn instantiate_with<I: Ivars>(&self, ivars: I) -> Result<Id<I::Class>, Error> {
+        self.prepare_for_instances()?;
+        if self.instance_layout().declaration.map(|declaration| declaration.id) != Some(TypeId::of::<I::Class>()) {
+            let message =
+                format!("cannot make an instance of {self} from `{}`, the fields of another class", type_name::<I>());
+            return Err(Error::new(ErrorKind::TypeMismatch, message));
+        }
+        // SAFETY: the shape starts with exactly an `I::Class`.
+        unsafe {
+            let write = |memory: *mut u8| memory.cast::<I::Class>().write(I::Class::assemble(ivars));
+            Ok(self.build_instance(self.instance_layout().allocation, write)?.cast())
+        }
+    }
+
+    #[cold]
+    fn prepare_for_instances(&self) -> Result<(), Error> {
+        self.require_open().map_err(|error| error.during(format_args!("cannot allocate {self}")))?;
+        upcalls::ensure_initialized(self)
+    }
+
+    /// Fails for the classes that take no new instance or subclass.
+    pub(crate) fn require_open(&self) -> Result<(), Error> {
+        let reasons = [
+            (Flags::METACLASS, "it is a metaclass"),
+            (Flags::TAGGED, "its instances are tagged pointers"),
+            (Flags::UNCOUNTED, "its instances are static objects"),
+            (Flags::SIZED, "its instances are blocks"),
+            (Flags::GENERATED, "the runtime generated it for hooks and observers"),
+            (Flags::DISPOSED, "it has been disposed of"),
+            (Flags::UNREGISTERED, "it is not registered"),
+        ];
+        let reason = reasons.into_iter().find(|(flag, _)| self.has(*flag));
+        reason.map_or(Ok(()), |(_, reason)| Err(Error::new(ErrorKind::Unsupported, reason)))
+    }
+
+    /// # Safety
+    /// `write_declared` fills the shape's declared part, or panics having left nothing there. `allocation` is the
+    /// shape's, or has a greater size.
+    #[inline]
+    unsafe fn build_instance(
+        &self,
+        allocation: (Layout, usize),
+        write_declared: impl FnOnce(*mut u8),
+    ) -> Result<Id<AnyObject>, Error> {
+        if !self.add_use() {
+            return Err(Error::new(ErrorKind::Unsupported, format!("cannot allocate {self}: it has been disposed of")));
+        }
+        let unused = Defer(|| self.remove_use());
+        let ((layout, offset), instance_layout, memory) = (allocation, self.instance_layout(), allocate(allocation));
+        // SAFETY: only on unwinding, when nobody has seen the memory.
+        let free = Defer(|| unsafe { alloc::dealloc(memory.sub(offset), layout) });
+        let mut built = BuiltIvars { memory, ivars: instance_layout.ivars(), count: 0 };
+        for ivar in instance_layout.ivars() {
+            // SAFETY: the shape placed it inside the allocation.
+            unsafe { ivar.storage.build(memory.add(ivar.offset)) };
+            built.count += 1;
+        }
+        // The declared part goes last, so that no `Drop` of a class runs on half an object.
+        write_declared(memory);
+        mem::forget((built, free, unused));
+        // SAFETY: no Rust field is in these ranges of the allocation, and once they are zero every field is there.
+        unsafe {
+            for bytes in instance_layout.objc_ivars {
+                memory.add(bytes.start).write_bytes(0, bytes.len());
+            }
+            let object = Id::<AnyObject>::adopt(finish(memory, self.immortal()));
+            if allocation != instance_layout.allocation {
+                memory.add(instance_layout.size()).write_bytes(0, layout.size() - offset - instance_layout.size());
+                object.pin_allocation_as(allocation);
+            }
+            Ok(if self.has(Flags::CONSTRUCTS) { upcalls::construct_ivars(object) } else { object })
+        }
+    }
+}
+
+/// Allocates an object with a count of one, and returns where its `isa` goes.
+#[inline(always)]
+fn allocate((layout, offset): (Layout, usize)) -> *mut u8 {
+    // SAFETY: `with_header` made the layout, so it has a size, and room for the header before `offset`.
+    unsafe {
+        let start = alloc::alloc(layout);
+        if start.is_null() {
+            alloc::handle_alloc_error(layout);
+        }
+        let memory = start.add(offset);
+        memory.cast::<Header>().sub(1).write(Header::new());
+        memory
+    }
+}
+
+/// # Safety
+/// `memory` came from `allocate` and holds every field of `class`.
+#[inline(always)]
+unsafe fn finish<'a>(memory: *mut u8, class: &'static Class) -> &'a AnyObject {
+    // SAFETY: the caller's promise; no field overlaps the first word.
+    unsafe {
+        memory.cast::<&Class>().write(class);
+        AnyObject::at(memory.expose_provenance())
+    }
+}
+
+pub(super) const fn declared_allocation<T>() -> (Layout, usize) {
+    with_header(Layout::new::<T>()).expect("the class is too large")
+}

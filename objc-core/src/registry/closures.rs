@@ -1,0 +1,62 @@
+//! The slots in which each class keeps its closures.
+
+use super::{Runtime, lock};
+use crate::error::{Error, ErrorKind};
+use crate::hash::HashMap;
+use crate::method::{Implementation, ImplementationHandle, MessageName, Slot};
+use crate::object::{AnyObject, Class};
+use crate::selector::Sel;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum SlotUse {
+    Body,
+    Hooks,
+    Finalizer,
+}
+
+/// What a slot is for, and the types that it takes.
+pub(super) type SlotKey = (Sel, SlotUse, [usize; 3]);
+
+#[derive(Default)]
+struct Slots(HashMap<SlotKey, &'static Implementation>);
+
+impl Runtime {
+    /// What the class's tables hold to run `code`: the code itself if it is never freed, and otherwise a slot that has it.
+    pub(crate) fn place(
+        &mut self,
+        class: &'static Class,
+        selector: Sel,
+        purpose: SlotUse,
+        code: ImplementationHandle,
+    ) -> &'static Implementation {
+        if let Some(implementation) = code.as_static() {
+            return implementation;
+        }
+        let key = (selector, purpose, code.types().identity());
+        let own = self.tables(class).attachment::<Slots>().0.get(&key).copied();
+        let slot =
+            own.or_else(|| self.spares.slots.get_mut(&key)?.pop()).unwrap_or_else(|| Slot::allocate(selector, &code));
+        self.tables(class).attachment::<Slots>().0.insert(key, slot);
+        self.discard(slot.fill_slot(class, Some(code)));
+        slot
+    }
+
+    /// Drops the closures of a class that is being retired, and frees their slots for other classes.
+    pub(super) fn release_slots(&mut self, class: &'static Class) {
+        let slots = self.tables(class).existing_attachment::<Slots>().map(std::mem::take).unwrap_or_default();
+        for (key, slot) in slots.0 {
+            self.discard(slot.fill_slot(class, None));
+            self.spares.slots.entry(key).or_default().push(slot);
+        }
+    }
+}
+
+/// The nearest body from `class` up, for a send that has reached an empty slot.
+#[cold]
+pub(crate) fn current_body(class: &Class, selector: Sel, receiver: &AnyObject) -> Result<ImplementationHandle, Error> {
+    let method = lock().find_method(class, selector);
+    method.map(|method| method.handle().clone()).ok_or_else(|| {
+        Error::new(ErrorKind::UnrecognizedSelector, "the class that had the method has been disposed of")
+            .during(MessageName::of(receiver, selector))
+    })
+}

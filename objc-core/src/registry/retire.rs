@@ -1,0 +1,103 @@
+//! The end of a class that was made at run time.
+//!
+//! Anyone may still hold a `&'static Class`, so the structure and its name stay. All else is dropped, or kept for the
+//! next class that needs the same.
+
+use std::any::TypeId;
+use std::{mem, ptr};
+
+use super::closures::SlotKey;
+use super::{Runtime, lock};
+use crate::error::{Error, ErrorKind};
+use crate::hash::{HashMap, Seeded};
+use crate::method::Implementation;
+use crate::object::{Class, Flags, InstanceLayout};
+
+/// The address of the layout that is extended, if any, and the ivars that are added to it.
+type LayoutKey = (usize, Vec<(Box<str>, TypeId)>);
+
+/// What retired classes have left.
+pub(super) struct Spares {
+    pub(super) indices: Vec<u32>,
+    pub(super) slots: HashMap<SlotKey, Vec<&'static Implementation>>,
+    layouts: HashMap<LayoutKey, Vec<&'static InstanceLayout>>,
+    /// The classes themselves, so that a leak checker can tell them from a leak.
+    classes: Vec<&'static Class>,
+}
+
+impl Spares {
+    pub(super) const fn new() -> Self {
+        Self {
+            indices: Vec::new(),
+            slots: HashMap::with_hasher(Seeded),
+            layouts: HashMap::with_hasher(Seeded),
+            classes: Vec::new(),
+        }
+    }
+}
+
+fn key_of(layout: &InstanceLayout) -> LayoutKey {
+    let ivars = layout.own_ivars.iter().map(|ivar| (ivar.name.clone(), ivar.storage.id()));
+    (layout.base.map_or(0, |base| ptr::from_ref(base).addr()), ivars.collect())
+}
+
+/// The layouts that were made for one class.
+#[derive(Default)]
+pub(super) struct OwnLayouts(pub(super) Vec<&'static InstanceLayout>);
+
+impl Runtime {
+    /// `layout` for good: a retired class's that is just like it, if there is one.
+    pub(super) fn keep_layout(&mut self, layout: InstanceLayout) -> &'static InstanceLayout {
+        let spare = self.spares.layouts.get_mut(&key_of(&layout)).and_then(Vec::pop);
+        spare.unwrap_or_else(|| Box::leak(Box::new(layout)))
+    }
+
+    /// Frees the class's name, and closes it to new instances and subclasses. The caller then has it
+    /// [leave service](Class::leave_service).
+    pub(crate) fn close(&mut self, class: &'static Class) -> Result<(), Error> {
+        let refuse = |reason: String| Err(Error::new(ErrorKind::Unsupported, reason));
+        if class.declared().is_some() {
+            return refuse("it is declared in Rust".into());
+        }
+        let is_gone = Flags::METACLASS | Flags::GENERATED | Flags::DISPOSED | Flags::UNREGISTERED;
+        if let Some(subclass) = self.tables(class).subclasses.iter().find(|subclass| !subclass.has(is_gone)) {
+            return refuse(format!("{subclass} inherits from it"));
+        }
+        for class in self.with_generated(class) {
+            class.set(Flags::DISPOSED);
+            self.release_name(class);
+        }
+        Ok(())
+    }
+
+    /// The subclass that was generated for `class`, if any, and then `class`.
+    fn with_generated(&mut self, class: &'static Class) -> Vec<&'static Class> {
+        let generated = self.tables(class).subclasses.iter().filter(|subclass| subclass.has(Flags::GENERATED));
+        generated.copied().chain([class]).collect()
+    }
+
+    fn empty(&mut self, class: &'static Class) {
+        // One by one, so that the methods which they override can be inlined again.
+        for (selector, entry) in self.tables(class).methods.clone() {
+            self.edit(class, selector, entry.signature, |entry| (entry.body, entry.hooks) = (None, None));
+        }
+        self.release_slots(class);
+        self.unlink(class);
+        let mut tables = self.take_tables(class);
+        class.cache.clear(&mut tables.cache);
+        for layout in tables.existing_attachment::<OwnLayouts>().map(mem::take).unwrap_or_default().0 {
+            self.spares.layouts.entry(key_of(layout)).or_default().push(layout);
+        }
+        self.discard(tables);
+    }
+}
+
+/// Empties a class that has been disposed of and is out of use. From then on it only inherits.
+pub(crate) fn retire(class: &'static Class) {
+    let mut runtime = lock();
+    for class in runtime.with_generated(class) {
+        runtime.empty(class.isa());
+        runtime.empty(class);
+        runtime.spares.classes.push(class);
+    }
+}

@@ -1,0 +1,29 @@
+//! All that a layer needs from a later one. It names these, and nothing else above it.
+//!
+//! The order is `encoding` and `selector`, `object`, `marshal`, `method`, `registry`, `dispatch`, `ownership`,
+//! `protocol`, `hooks`, `interop`, `foundation`, `inspect`.
+
+// A class stores its finalizer, and a reference to an instance of it can be passed in a message.
+pub(crate) use crate::marshal::Referent;
+pub(crate) use crate::method::Implementation;
+
+// A class is built and initialised on first use, runs code as an instance dies, and is emptied when it is out of use.
+pub(crate) use crate::registry::{current_body, ensure_initialized, realize, retire, run_finalizer};
+
+// C callers and `+load` need a pool.
+pub(crate) use crate::ownership::{autorelease, autoreleasepool};
+
+// Code that an exchange made for one class may be installed in another.
+pub(crate) use crate::hooks::portable;
+
+// An Objective-C class takes part in an object's life through methods.
+pub(crate) use crate::interop::{construct_ivars, send_dealloc, send_reserved};
+
+// Rust may declare an Objective-C class and its methods.
+pub(crate) use crate::interop::{bind_foreign_classes, declare_objc_method, foreign_class};
+
+// What only `libobjc` can do, if it is there.
+pub(crate) use crate::interop::{drain_at_thread_exit, imp_of, throw};
+
+// The Foundation makes a message into an object, and a string or number too.
+pub(crate) use crate::foundation::{bridge, forward_invocation};
