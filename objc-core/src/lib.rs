@@ -55,7 +55,7 @@ mod compile_checks;
 mod dispatch;
 pub mod encoding;
 mod error;
-mod fork;
+
 mod foundation;
 mod hash;
 mod hooks;

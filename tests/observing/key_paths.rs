@@ -59,7 +59,7 @@ fn a_path_moves_on_even_if_another_observer_of_the_link_panics() {
     let _failing = ada.observe(Person::FRIEND, |_| panic!("it fails")).unwrap();
     panic_message(|| ada.set_friend(Some(bob.clone())));
     bob.set_age(3);
-    assert_eq!(log.take(), [(Some(2), Some(3))]);
+    assert_eq!(log.take(), [(None, Some(2)), (Some(2), Some(3))]);
 }
 
 #[test]

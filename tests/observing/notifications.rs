@@ -118,19 +118,47 @@ fn a_set_from_a_callback_starts_a_new_notification() {
 }
 
 #[test]
-fn nested_changes_are_one_notification_and_a_lone_did_is_none() {
+fn changes_inside_a_closure_are_one_notification_and_a_lone_did_is_none() {
     let ada = person(1);
     let (log, _guard) = watch::<u32>(&ada, "age");
     ada.did_change_value_for_key("age");
-    ada.will_change_value_for_key("age");
+    ada.change_value_for_key("age", || {
+        ada.set_age(2);
+        ada.will_change_value_for_key("age");
+        ada.age.set(3);
+        ada.did_change_value_for_key("age");
+        assert_eq!(log.take(), []);
+    });
+    ada.did_change_value_for_key("age");
+    assert_eq!(log.take(), [(1, 3)]);
+}
+
+#[test]
+fn a_will_that_never_gets_its_did_silences_nothing() {
+    let ada = person(1);
+    let (log, _guard) = watch::<u32>(&ada, "age");
+    panic_message(|| {
+        ada.will_change_value_for_key("age");
+        panic!("it fails");
+    });
     ada.set_age(2);
     ada.will_change_value_for_key("age");
     ada.age.set(3);
     ada.did_change_value_for_key("age");
-    assert_eq!(log.take(), []);
-    ada.did_change_value_for_key("age");
-    ada.did_change_value_for_key("age");
-    assert_eq!(log.take(), [(1, 3)]);
+    assert_eq!(log.take(), [(1, 2), (2, 3)]);
+}
+
+#[test]
+fn announcing_a_change_to_an_unknown_key_panics() {
+    let ada = person(1);
+    let announcements: [fn(&Person); 3] = [
+        |ada| ada.change_value_for_key("aeg", || ()),
+        |ada| ada.will_change_value_for_key("aeg"),
+        |ada| ada.did_change_value_for_key("aeg"),
+    ];
+    for announce in announcements {
+        assert!(panic_message(|| announce(&ada)).ends_with("did you mean `age`?"));
+    }
 }
 
 #[test]
@@ -196,9 +224,9 @@ fn a_panic_in_a_callback_or_a_change_leaves_every_observer_working() {
         drop(failing);
         panic_message(|| ada.change_value_for_key("age", || panic!("the change fails")));
 
-        let before = ada.age();
         ada.set_age(3);
-        assert_eq!(older.0.take(), [(before, 3)]);
+        let expected: &[_] = if phase == Phase::Prior { &[(1, 3)] } else { &[(1, 2), (2, 3)] };
+        assert_eq!(older.0.take(), expected);
     }
 }
 

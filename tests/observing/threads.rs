@@ -9,7 +9,7 @@ use std::thread;
 use objc_core::prelude::*;
 use objc_core::{ErrorKind, Phase, Return, SharedGuard};
 
-use crate::support::{is_substituted, person, refusal, watch};
+use crate::support::{is_substituted, panic_message, person, refusal, watch};
 
 const THREADS: usize = 4;
 
@@ -138,10 +138,11 @@ fn nothing_confined_gets_onto_a_thread_safe_object() {
 }
 
 #[test]
-fn a_thread_safe_object_that_becomes_a_link_later_is_read_but_not_watched() {
+fn a_thread_safe_object_that_becomes_a_link_later_is_refused_aloud() {
     let (sensor, ada) = (Sensor::new(), person(1));
     let (log, _guard) = watch::<Option<u32>>(&ada, "belonging.reading");
-    ada.set_belonging(Some(sensor.clone().upcast()));
+    let refusal = panic_message(|| ada.set_belonging(Some(sensor.clone().upcast())));
+    assert!(refusal.contains("cannot go on observing") && refusal.contains("is thread-safe"), "{refusal}");
     on_each_thread(|_| sensor.set_reading(5));
     ada.set_belonging(None);
     assert_eq!(log.take(), [(None, Some(0)), (Some(5), None)]);

@@ -4,6 +4,8 @@
 
 #include "NSObject.h"
 
+OBJC_DEFINE_ISA_OFFSET(NSProxy);
+
 NS_ROOT_CLASS
 @interface NSProxy <NSObject> {
   Class isa;

@@ -52,6 +52,12 @@ typedef struct _NSZone NSZone;
 - (id)mutableCopyWithZone:(NSZone *)zone;
 @end
 
+/* Code that names a root's isa links to its offset, which is zero. The library cannot export a symbol with "#" in it. */
+#define OBJC_DEFINE_ISA_OFFSET(root) \
+  __attribute__((weak, visibility("hidden"))) int _objc_isa_offset_##root __asm__("__objc_ivar_offset_" #root ".isa.#")
+
+OBJC_DEFINE_ISA_OFFSET(NSObject);
+
 OBJC_ROOT_CLASS
 @interface NSObject <NSObject> {
   Class isa;

@@ -35,21 +35,9 @@ pub(crate) fn retain(object: Option<&AnyObject>) -> Option<&AnyObject> {
 /// The caller owns a reference.
 #[inline(always)]
 pub(crate) unsafe fn release(object: Option<&AnyObject>) {
-    #[inline(never)]
-    unsafe fn otherwise(object: &AnyObject) {
-        if counts_by_message(object) {
-            // SAFETY: the types of that method, and the caller's promise.
-            unsafe { send!(object, "release") }
-        }
-    }
-    let Some(object) = object else { return };
-    // SAFETY: the caller's promise.
-    unsafe {
-        match Ordinary::new(object) {
-            Some(ordinary) if ordinary.release() => __abi::destroy(object),
-            Some(_) => {}
-            None => otherwise(object),
-        }
+    if let Some(object) = object {
+        // SAFETY: the caller owns a reference.
+        unsafe { __abi::release(object) }
     }
 }
 
@@ -69,11 +57,9 @@ pub(crate) extern "C-unwind" fn retain_in_header(object: Object) -> Object {
 /// The caller owns a reference that is counted in the header.
 #[unsafe(export_name = "objc_release_fast_np")]
 pub(crate) unsafe extern "C-unwind" fn release_in_header(object: Object) {
-    // SAFETY: the caller's promise.
-    unsafe {
-        if let Some(object) = object.filter(|object| Ordinary::regardless(object).is_some_and(|own| own.release())) {
-            __abi::destroy(object);
-        }
+    if let Some(counted) = object.and_then(Ordinary::regardless) {
+        // SAFETY: the caller owns a reference that is counted in the header.
+        unsafe { counted.release() }
     }
 }
 
@@ -142,12 +128,7 @@ pub(crate) unsafe extern "C-unwind" fn store_strong(location: *mut Object, value
 #[unsafe(no_mangle)]
 unsafe extern "C" fn objc_release_fast_no_destroy_np(object: Object) -> bool {
     // SAFETY: the caller owns a reference, and ends the object if that was the last.
-    unsafe {
-        object
-            .filter(|object| Ordinary::regardless(object).is_some_and(|own| own.release()))
-            .map(|object| __abi::mark_dying(object))
-            .is_some()
-    }
+    object.and_then(Ordinary::regardless).is_some_and(|counted| unsafe { counted.release_without_destroying() })
 }
 
 #[unsafe(no_mangle)]

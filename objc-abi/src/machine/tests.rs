@@ -181,12 +181,10 @@ fn a_trampoline_shifts_the_receiver_and_drops_the_selector() {
 }
 
 #[test]
-fn only_trampolines_are_freed_and_their_slots_are_reused() {
+fn only_stubs_are_freed_and_their_slots_are_reused() {
     extern "C-unwind" fn plain() {}
-    for imp in [plain, relay("v", plain)] {
-        // SAFETY: neither is called.
-        assert!(!unsafe { free_trampoline(imp) });
-    }
+    // SAFETY: it is never called.
+    assert!(!unsafe { free_trampoline(plain) });
     let addresses: std::collections::HashSet<_> = (0..20_000)
         .map(|_| trampoline(ptr::null(), plain as *const c_void, false))
         // SAFETY: it is never called.

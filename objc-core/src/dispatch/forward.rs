@@ -9,7 +9,7 @@ use crate::method::{Arguments, Frame, MessageName};
 use crate::object::{AnyObject, Id};
 use crate::registry::require_unreserved;
 use crate::selector::Sel;
-use crate::sync::Defer;
+use crate::sync::{Defer, local};
 use crate::{sel, upcalls};
 
 /// How many forwarding targets one message may pass through.
@@ -17,11 +17,11 @@ const MAX_TARGETS: usize = 10_000;
 /// How deep the handlers of misses may nest before a real method is reached.
 const MAX_NESTED_HANDLERS: u32 = 64;
 
-thread_local! {
+local! {
     /// One above the limit once a loop has been found, until its outermost handler returns.
-    static NESTED_HANDLERS: Cell<u32> = const { Cell::new(0) };
+    static NESTED_HANDLERS: Cell<u32> = Cell::new(0);
     /// The receiver and selector that `doesNotRecognizeSelector:` is being told of.
-    static REPORTING: Cell<Option<(usize, Sel)>> = const { Cell::new(None) };
+    static REPORTING: Cell<Option<(usize, Sel)>> = Cell::new(None);
 }
 
 pub(super) fn forward(frame: &mut dyn Frame, receiver: &AnyObject, selector: Sel) -> Result<(), Error> {

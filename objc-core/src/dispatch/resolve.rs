@@ -7,7 +7,7 @@ use crate::error::Error;
 use crate::object::Class;
 use crate::registry::{self, ensure_initialized};
 use crate::selector::Sel;
-use crate::sync::Defer;
+use crate::sync::{Defer, local};
 
 /// A resolver that this thread is inside of.
 struct Asking {
@@ -16,8 +16,8 @@ struct Asking {
     outer: *const Asking,
 }
 
-thread_local! {
-    static INNERMOST: Cell<*const Asking> = const { Cell::new(std::ptr::null()) };
+local! {
+    static INNERMOST: Cell<*const Asking> = Cell::new(std::ptr::null());
 }
 
 /// Sends `+resolveInstanceMethod:` or `+resolveClassMethod:`. Its answer is ignored: the caller looks again anyway.

@@ -87,14 +87,14 @@ impl ClassGraph {
         for row in nodes.chunk_by(|left, right| left.row == right.row) {
             for node in row {
                 let lines: Vec<_> = node.lines.iter().map(|line| graphviz_text(line)).collect();
-                let instance_layout = if node.kind == Kind::Object { ", shape=ellipse, margin=0.05" } else { "" };
+                let shape = if node.kind == Kind::Object { ", shape=ellipse, margin=0.05" } else { "" };
                 // Each line is a string of its own, because Graphviz limits the length of one.
                 let label = lines.join("\\n\" + \"");
-                _ = writeln!(out, "  {} [label=\"{label}\", fillcolor=\"{}\"{instance_layout}];", node.id, node.fill());
+                _ = writeln!(out, "  {} [label=\"{label}\", fillcolor=\"{}\"{shape}];", node.id, node.fill());
             }
             // One object fits beside one pair. In a fuller row their arrows would overlap, so they hang below it.
-            let ancestor = row.iter().filter(|node| node.kind != Kind::Object || row.len() == 3);
-            _ = writeln!(out, "  {{ rank=same; {} }}", Vec::from_iter(ancestor.map(|node| &*node.id)).join("; "));
+            let level = row.iter().filter(|node| node.kind != Kind::Object || row.len() == 3);
+            _ = writeln!(out, "  {{ rank=same; {} }}", Vec::from_iter(level.map(|node| &*node.id)).join("; "));
         }
         // The arrows have no labels: `dot` routes labelled arrows badly within a row.
         for Node { id, isa, superclass, row, .. } in &nodes {

@@ -13,6 +13,7 @@ use crate::interop::contain;
 use crate::method::Frame;
 use crate::object::{AnyObject, Class};
 use crate::selector::Sel;
+use crate::sync::local;
 use crate::sync::{Defer, Mutex, ThreadKey, this_thread};
 
 impl Class {
@@ -118,9 +119,9 @@ fn ending_all<G>(guards: Vec<G>, keep: fn(G)) -> impl FnOnce() {
     move || { guards }.0.clear()
 }
 
-thread_local! {
+local! {
     /// Whether this thread is inside a sink, or is copying values for one.
-    static IS_REPORTING: Cell<bool> = const { Cell::new(false) };
+    static IS_REPORTING: Cell<bool> = Cell::new(false);
 }
 
 fn untraced(report: impl FnOnce()) {

@@ -5,8 +5,9 @@ use std::sync::OnceLock;
 
 use crate::error::Error;
 use crate::method::{Imp, Implementation};
+use crate::registry;
 use crate::selector::Sel;
-use crate::{fork, registry};
+use crate::sync::fork;
 
 /// The functions that `libobjc` gives the runtime as it starts.
 pub struct Libobjc {

@@ -62,13 +62,34 @@ impl<'a> Ordinary<'a> {
         unsafe { self.0.increment_if_alive(self.1) }
     }
 
-    /// Says whether that was the last reference. The caller must then end the object.
+    /// Gives up a reference, and destroys the object if it was the last.
     ///
     /// # Safety
     /// The caller owns a reference.
     #[inline(always)]
-    pub unsafe fn release(self) -> bool {
-        // SAFETY: the caller's promise; it has been asked how it is counted.
+    pub unsafe fn release(self) {
+        // SAFETY: the caller owns a reference, and the object is destroyed only once none is left.
+        unsafe {
+            if self.decrement() {
+                self.0.destroy();
+            }
+        }
+    }
+
+    /// Gives up a reference, and says whether it was the last. If so the object is dying, and the caller ends it.
+    ///
+    /// # Safety
+    /// The caller owns a reference.
+    pub unsafe fn release_without_destroying(self) -> bool {
+        // SAFETY: the caller owns a reference, and ends the object if none is left.
+        unsafe { self.decrement().then(|| self.0.mark_dying()).is_some() }
+    }
+
+    /// # Safety
+    /// The caller owns a reference.
+    #[inline(always)]
+    unsafe fn decrement(self) -> bool {
+        // SAFETY: the caller owns a reference, and the class has said how it is counted.
         unsafe { self.0.is_only_reference() || self.0.decrement(self.1) }
     }
 }
@@ -84,14 +105,28 @@ pub fn is_on_stack(object: &AnyObject) -> bool {
     object.is_stored_with(Flags::TRANSIENT)
 }
 
-/// Ends an object, starting with `dealloc` if it is compiled.
+/// `objc_release`. An object that counts for itself is sent `release`, and one that has no count is left alone.
 ///
 /// # Safety
-/// [`Ordinary::release`] has just said that the last reference is gone.
+/// The caller owns a reference.
 #[inline(always)]
-pub unsafe fn destroy(object: &AnyObject) {
-    // SAFETY: the caller's promise.
-    unsafe { object.destroy() }
+pub unsafe fn release(object: &AnyObject) {
+    match Ordinary::new(object) {
+        // SAFETY: the caller owns a reference, and it is counted in the header.
+        Some(ordinary) => unsafe { ordinary.release() },
+        // SAFETY: the caller owns a reference.
+        None => unsafe { release_by_message(object) },
+    }
+}
+
+/// # Safety
+/// The caller owns a reference, and the object is not [`Ordinary`].
+#[inline(never)]
+unsafe fn release_by_message(object: &AnyObject) {
+    if counts_by_message(object) {
+        // SAFETY: the caller owns the reference that this gives up.
+        unsafe { super::send_reserved(object, crate::sel!(release)) };
+    }
 }
 
 /// Makes weak references read as nil from now on.

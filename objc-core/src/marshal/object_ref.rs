@@ -7,6 +7,7 @@ use super::passing::{ByReference, ByValue, ObjectSlot, Optional, Passing, Return
 use super::{Encode, InC, Place, Value};
 use crate::error::Error;
 use crate::object::{AnyObject, Extends, Id, Immortal, ObjectType};
+use crate::sync::local;
 use crate::upcalls;
 
 pub(crate) type ObjectAbiValue = Option<NonNull<AnyObject>>;
@@ -241,8 +242,8 @@ fn wrong_class(object: Id<AnyObject>) -> Unfit {
     Unfit::InstanceOf(object.isa().without_generated())
 }
 
-thread_local! {
-    static FAILURE: Cell<Option<std::mem::ManuallyDrop<Error>>> = const { Cell::new(None) };
+local! {
+    static FAILURE: Cell<Option<std::mem::ManuallyDrop<Error>>> = Cell::new(None);
 }
 
 /// Lets `new` and `alloc` fail with an error that `try_msg_send!` can return. The method returns this nil at once,

@@ -91,8 +91,9 @@ impl Value {
 }
 
 pub(super) fn mismatch(expected: &str, found: &str) -> Error {
-    if found.strip_prefix("a `").and_then(|name| name.strip_suffix('`')) == Some(expected) {
-        let message = format!("the `{expected}` is shared with a clone of its `Value`, and is not known to be `Clone`");
+    let owned = expected.trim_start_matches("&mut ").trim_start_matches('&');
+    if found.strip_prefix("a `").and_then(|name| name.strip_suffix('`')) == Some(owned) {
+        let message = format!("the `{owned}` is shared with a clone of its `Value`, and cannot be copied");
         return Error::new(ErrorKind::TypeMismatch, message);
     }
     Error::new(ErrorKind::TypeMismatch, format!("expected `{expected}`, found {found}"))

@@ -14,7 +14,7 @@ use crate::marshal::passing::{AbiValue, Passing};
 use crate::marshal::{Encode, Return, TypeInfo};
 use crate::object::{AnyObject, Id, ObjectType};
 use crate::selector::{Family, Sel};
-use crate::sync::Defer;
+use crate::sync::{Defer, local};
 use crate::upcalls;
 
 /// The entry of a compiled method, whose body is its IMP.
@@ -56,8 +56,8 @@ pub(super) unsafe fn enter_objc<A: Arguments, R: Return>(
     if IS_INSIDE_HOOK_FOR_C.get() || sets_object && is_for_c() { call() } else { upcalls::autoreleasepool(call) }
 }
 
-thread_local! {
-    static IS_INSIDE_HOOK_FOR_C: Cell<bool> = const { Cell::new(false) };
+local! {
+    static IS_INSIDE_HOOK_FOR_C: Cell<bool> = Cell::new(false);
 }
 
 /// Runs hooks that C has called. What the method under them autoreleases, such as an error for an out-parameter, must

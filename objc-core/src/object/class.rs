@@ -49,6 +49,7 @@ pub struct Class {
     pub(crate) finalizer: OnceLock<&'static Implementation>,
 }
 
+#[cfg(not(loom))]
 const _: () = {
     assert!(size_of::<Class>() <= 17 * size_of::<usize>(), "a class must fit the structure that clang emits");
     assert!(std::mem::offset_of!(Class, cache) == 2 * size_of::<usize>(), "`objc_msgSend` reads the cache");

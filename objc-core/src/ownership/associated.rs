@@ -8,7 +8,8 @@ use std::{fmt, mem, ptr};
 use crate::error::{Error, type_name};
 use crate::hash::HashMap;
 use crate::object::AnyObject;
-use crate::sync::{AtomicBool, Mutex};
+use crate::sync::Mutex;
+use crate::sync::statics::AtomicBool;
 
 /// Names one associated value of type `T`. Keep it in a `static`: its address is its identity.
 ///

@@ -31,7 +31,7 @@ pub fn enter_lock(address: usize) {
             holder.depth += 1;
             return;
         }
-        let waiter = holder.waiters.get_or_insert_with(Waiter::new).clone();
+        let waiter = holder.waiters.get_or_insert_default().clone();
         drop(holders);
         waiter.wait();
     }

@@ -55,7 +55,7 @@ pub(super) fn poll_inventory() {
 }
 
 /// Submits a [`Declaration`].
-#[cfg(not(all(feature = "__libobjc", target_os = "linux")))]
+#[cfg(not(all(feature = "__libobjc", target_os = "linux", not(loom))))]
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __submit {
@@ -66,7 +66,7 @@ macro_rules! __submit {
 
 /// Submits a [`Declaration`] ahead of every constructor of the program's own. Objective-C runs `+load` from those, and
 /// needs its Rust superclasses by then; `inventory`'s constructors could come after.
-#[cfg(all(feature = "__libobjc", target_os = "linux"))]
+#[cfg(all(feature = "__libobjc", target_os = "linux", not(loom)))]
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __submit {

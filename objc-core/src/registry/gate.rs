@@ -50,7 +50,7 @@ pub(super) fn enter(task: Task, is_done: impl Fn() -> bool) -> Result<bool, Erro
             Some(owner) if owner == me => break,
             Some(_) => {
                 gate.require_no_cycle(me, task)?;
-                let waiter = Waiter::new();
+                let waiter = Waiter::default();
                 gate.waiting.push((me, task, waiter.clone()));
                 drop(gate);
                 waiter.wait();

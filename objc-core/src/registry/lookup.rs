@@ -57,7 +57,7 @@ fn to_value(method: Option<&'static Implementation>) -> Contents {
 /// # Safety
 /// `data` came from `to_value`.
 #[inline(always)]
-unsafe fn __from_value(data: *const ()) -> Option<&'static Implementation> {
+unsafe fn from_data(data: *const ()) -> Option<&'static Implementation> {
     // SAFETY: the caller's promise.
     unsafe { data.cast::<Implementation>().as_ref() }
 }
@@ -67,7 +67,7 @@ impl Class {
     #[inline]
     pub(crate) fn cached(&self, selector: Sel, query: Query) -> Option<Option<&'static Implementation>> {
         // SAFETY: this module writes all the values of a selector's entries.
-        self.cache.find(query.key(selector)).map(|cached| unsafe { __from_value(cached.data()) })
+        self.cache.find(query.key(selector)).map(|cached| unsafe { from_data(cached.data()) })
     }
 
     /// The probe of a warm send.
@@ -226,7 +226,7 @@ impl Runtime {
         for key in self.call_site_keys.get(&selector).into_iter().flatten() {
             cache.update(*key, |old| {
                 // SAFETY: this module wrote it.
-                let (old, new) = (unsafe { __from_value(old) }?, answer?);
+                let (old, new) = (unsafe { from_data(old) }?, answer?);
                 (new.refusal().is_none() && old.signature().needs_no_checks_for(new.signature()))
                     .then(|| to_value(answer))
             });

@@ -13,7 +13,8 @@ pub use family::Family;
 pub use site::Site;
 use table::Record;
 
-use crate::sync::{AtomicPtr, Ordering};
+use crate::sync::Ordering;
+use crate::sync::statics::AtomicPtr;
 
 /// Wide enough that a program with 50,000 selectors finds most in one or two steps.
 static TABLE: [AtomicPtr<Record>; 16384] = [const { AtomicPtr::new(ptr::null_mut()) }; _];

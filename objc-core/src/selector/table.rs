@@ -12,7 +12,8 @@ use std::{ptr, slice};
 
 use super::Family;
 use crate::hash::Seeded;
-use crate::sync::{AtomicBool, AtomicPtr, Ordering};
+use crate::sync::Ordering;
+use crate::sync::statics::{AtomicBool, AtomicPtr};
 
 const LINKS: usize = 4;
 /// The method caches use the first 33 addresses of a record as keys.

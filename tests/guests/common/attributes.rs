@@ -69,7 +69,6 @@ impl lower_case {
     #[deprecated = "so that callers are warned"]
     #[doc(hidden)]
     #[rustfmt::skip]
-    #[track_caller]
     fn outdated(&self) {}
 
     #[objc_method]

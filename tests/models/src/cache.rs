@@ -1,5 +1,6 @@
 //! A method cache's reader, which takes no lock, against the writer that holds the runtime's.
 
+#[expect(dead_code, reason = "the models do not clear a cache")]
 #[path = "../../../objc-core/src/object/cache.rs"]
 mod real;
 
@@ -8,7 +9,7 @@ use std::ptr;
 
 use real::{Cache, CacheKey, CacheStorage, Contents};
 
-use crate::sync::{Plain, immortal, race};
+use crate::explore::{Plain, race};
 
 const SLOT_SIZE: usize = 32;
 
@@ -26,7 +27,7 @@ fn fenced(layout: Layout) -> Layout {
 // SAFETY: it passes on a layout that is at least as large, the same one each time.
 unsafe impl GlobalAlloc for Fenced {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        // SAFETY: the caller's promise, and the bytes written were just allocated.
+        // SAFETY: the layout has a size, as the caller's has, and the bytes written were just allocated.
         unsafe {
             let memory = System.alloc(fenced(layout));
             if !memory.is_null() {
@@ -37,7 +38,7 @@ unsafe impl GlobalAlloc for Fenced {
     }
 
     unsafe fn dealloc(&self, memory: *mut u8, layout: Layout) {
-        // SAFETY: the caller's promise.
+        // SAFETY: `alloc` got the memory with this layout.
         unsafe { System.dealloc(memory, fenced(layout)) }
     }
 }
@@ -48,7 +49,7 @@ fn key(index: usize) -> CacheKey {
 
 /// The data is a record that this thread writes now, and the code is its version.
 fn method(version: usize) -> Contents {
-    (ptr::from_ref(immortal(Plain::new(version))).cast(), ptr::without_provenance(version))
+    (ptr::from_ref(Plain::new(version)).cast(), ptr::without_provenance(version))
 }
 
 fn version(data: *const ()) -> usize {
@@ -65,11 +66,11 @@ fn send(cache: &Cache, key: CacheKey) -> Option<usize> {
 }
 
 pub(crate) fn a_reader_meets_a_fill_and_a_replacement() {
-    let (cache, mut storage) = (immortal(Cache::empty()), CacheStorage::default());
+    let (cache, mut storage) = (&Cache::empty(), CacheStorage::default());
     cache.insert(&mut storage, key(0), ptr::null(), method(1));
     let write = move || {
         cache.insert(&mut storage, key(1), ptr::null(), method(2));
-        cache.update(&mut storage, key(1), |_| Some(method(3)));
+        cache.update(key(1), |_| Some(method(3)));
     };
     let (seen, ()) = race(|| send(cache, key(1)), write);
     assert!(matches!(seen, None | Some(2 | 3)));
@@ -78,12 +79,12 @@ pub(crate) fn a_reader_meets_a_fill_and_a_replacement() {
 
 /// The third entry doubles the table, and moves the one that is read to a slot that the old table does not have.
 pub(crate) fn a_reader_meets_growth() {
-    let (cache, mut storage) = (immortal(Cache::empty()), CacheStorage::default());
+    let (cache, mut storage) = (&Cache::empty(), CacheStorage::default());
     cache.insert(&mut storage, key(0), ptr::null(), method(1));
     cache.insert(&mut storage, key(6), ptr::null(), method(2));
     let write = move || {
         cache.insert(&mut storage, key(1), ptr::null(), method(3));
-        cache.update(&mut storage, key(6), |_| Some(method(4)));
+        cache.update(key(6), |_| Some(method(4)));
     };
     let (seen, ()) = race(|| send(cache, key(6)), write);
     assert!(matches!(seen, None | Some(2 | 4)));

@@ -1,25 +1,23 @@
 //! loom runs each model over and over, in other interleavings and with the stale reads that the memory model allows.
 //!
-//! Each `#[path]` module is objc-core's own file, compiled against [`sync`]. The modules around it have the names that
-//! it imports, and hold the least that can stand in for its neighbours. `weaken`, beside this package's manifest, shows
-//! that the models notice a missing lock or ordering.
+//! The models use this package's library, which is objc-core's own source on loom's primitives. `cache` and `selector`
+//! need private items, and include the files that have them. `weaken`, beside the manifest, shows that the models
+//! notice a missing lock or ordering.
 //!
 //! Arguments pick the models whose names contain one of them.
-#![allow(dead_code, reason = "a model uses only part of the files that it includes")]
+
+extern crate objc_core_on_loom as objc_core;
 
 mod cache;
-mod dynamic;
-#[path = "../../../objc-core/src/error.rs"]
-mod error;
-mod object;
+mod explore;
+#[expect(dead_code, reason = "the selector table needs only the hasher")]
+#[path = "../../../objc-core/src/hash.rs"]
+mod hash;
 mod observing;
 mod ownership;
 mod runtime;
 mod selector;
-mod stand_ins;
 mod sync;
-
-use stand_ins::{above, method};
 
 macro_rules! named {
     ($($model:path,)*) => { [$((stringify!($model), $model as fn())),*] };
@@ -33,6 +31,10 @@ fn main() {
         cache::a_reader_meets_growth,
         ownership::an_upgrade_meets_the_last_release,
         ownership::two_threads_make_the_first_weak_reference,
+        ownership::two_releases_from_c_meet,
+        ownership::a_release_from_c_meets_a_new_weak_reference,
+        runtime::a_first_send_meets_a_replacement,
+        runtime::the_last_instance_meets_disposal,
         runtime::initialize_runs_once_before_any_use,
         runtime::a_subclass_stays_closed_until_its_superclass_is_ready,
         runtime::initializers_that_wait_for_each_other_fail,
@@ -44,6 +46,8 @@ fn main() {
     assert!(models.iter().any(|(name, _)| is_wanted(name)), "no model's name contains any of {wanted:?}");
     for (name, model) in models.into_iter().filter(|(name, _)| is_wanted(name)) {
         eprint!("{name} ... ");
-        eprintln!("ok in {} executions", sync::explore(model));
+        // Observing takes so many locks that all its interleavings would take too long.
+        let max_preemptions = name.starts_with("observing").then_some(3);
+        eprintln!("ok in {} executions", explore::explore(model, max_preemptions));
     }
 }

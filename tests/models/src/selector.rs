@@ -2,6 +2,7 @@
 
 #[path = "../../../objc-core/src/selector/family.rs"]
 mod family;
+#[expect(dead_code, reason = "the models only intern")]
 #[path = "../../../objc-core/src/selector/table.rs"]
 mod table;
 
@@ -10,27 +11,27 @@ use std::ptr;
 use family::Family;
 use table::{Record, intern};
 
-pub(crate) use crate::stand_ins::{Sel, Site};
-use crate::sync::{AtomicPtr, Ordering, immortal, race};
+use crate::explore::race;
+use crate::sync::{AtomicPtr, Ordering};
 
 type Root = [AtomicPtr<Record>; 1];
 
 /// Reads an atomic of the record, which loom refuses unless its creation happened before.
-fn register(root: &Root, name: &str) -> *const Record {
-    let record = intern(root, name.as_bytes()).expect("it is text");
+fn register(root: &Root, name: &str) -> usize {
+    let record = intern(root, name);
     assert!(record.name() == name && !record.defined.load(Ordering::Relaxed));
-    ptr::from_ref(record)
+    ptr::from_ref(record).addr()
 }
 
 pub(crate) fn one_name_gets_one_record() {
-    let root = immortal(Root::default());
+    let root = &Root::default();
     let (mine, theirs) = race(|| register(root, "speak"), || register(root, "speak"));
     assert_eq!([mine, theirs], [register(root, "speak"); 2]);
 }
 
 /// Six names do not fit in two levels.
 pub(crate) fn the_trie_grows_under_a_reader() {
-    let root = immortal(Root::default());
+    let root = &Root::default();
     let register_all = |names: [&str; 4]| names.map(|name| register(root, name));
     let (mine, theirs) = (["a", "b", "c", "d"], ["e", "c", "f", "a"]);
     let records = race(|| register_all(mine), || register_all(theirs));

@@ -14,7 +14,7 @@ use crate::method::Arguments;
 use crate::object::{AnyObject, Class, Id, ObjectType};
 use crate::sel;
 use crate::selector::Sel;
-use crate::sync::Defer;
+use crate::sync::{Defer, local};
 
 impl AnyObject {
     /// The value for a key or key path, through the first of the methods `getKey`, `key`, `isKey` and `_key`, or a
@@ -196,9 +196,9 @@ fn set_undefined_value(caller: Caller, object: &AnyObject, key: &str, value: Val
     }
 }
 
-thread_local! {
+local! {
     /// The receiver and selector of the fallback being asked, until the root class's method declines.
-    static ASKED: Cell<Option<(usize, Sel)>> = const { Cell::new(None) };
+    static ASKED: Cell<Option<(usize, Sel)>> = Cell::new(None);
 }
 
 /// Sends a fallback message; `None` if no override took it on.

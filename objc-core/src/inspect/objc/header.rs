@@ -132,16 +132,15 @@ fn declarations(types: &Types) -> String {
     let classes = types.classes.iter().map(|name| format!("@class {};\n", type_name(name)));
     let protocols = types.protocols.iter().map(|name| format!("@protocol {};\n", type_name(name)));
     let incomplete = types.records.iter().filter(|record| record.members.is_none());
-    let forward: String =
-        classes.chain(protocols).chain(incomplete.map(|r| format!("{};\n", r.selector_hash))).collect();
+    let forward: String = classes.chain(protocols).chain(incomplete.map(|r| format!("{};\n", r.spelling))).collect();
 
     let mut out = if forward.is_empty() { forward } else { format!("\n{forward}") };
     for record in types.defined.iter().map(|index| &types.records[*index]) {
-        let (selector_hash, members) = (&record.selector_hash, record.members.as_deref().unwrap_or_default());
+        let (spelling, members) = (&record.spelling, record.members.as_deref().unwrap_or_default());
         // The guard tells layouts apart: another header's struct of this name must be an error, and not used instead.
         let layout = members.bytes().fold(0_u32, |hash, byte| hash.wrapping_mul(31).wrapping_add(byte.into()));
-        let tag = selector_hash.rsplit(' ').next().unwrap_or_default();
-        out += &guarded(&format!("STRUCT_{layout:08X}"), tag, &format!("{selector_hash} {{\n{members}}};\n"));
+        let tag = spelling.rsplit(' ').next().unwrap_or_default();
+        out += &guarded(&format!("STRUCT_{layout:08X}"), tag, &format!("{spelling} {{\n{members}}};\n"));
     }
     out
 }

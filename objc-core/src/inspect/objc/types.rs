@@ -21,7 +21,7 @@ pub(super) struct Types {
 }
 
 pub(super) struct CRecord {
-    pub(super) selector_hash: String,
+    pub(super) spelling: String,
     pub(super) members: Option<String>,
 }
 
@@ -122,14 +122,14 @@ impl Types {
                 [name.clone()].into_iter().chain((namesakes.len().max(1) + 1..).map(|n| format!("{name}_{n}")));
             let tag = tags.find(|tag| self.tags.insert(tag.clone())).expect("the numbers do not end");
             namesakes.push(self.records.len());
-            self.records.push(CRecord { selector_hash: format!("{keyword} {tag}"), members: None });
+            self.records.push(CRecord { spelling: format!("{keyword} {tag}"), members: None });
             self.records.len() - 1
         });
         if members.is_some() && self.records[index].members.is_none() {
             self.records[index].members = members;
             self.defined.push(index);
         }
-        Some(self.records[index].selector_hash.clone())
+        Some(self.records[index].spelling.clone())
     }
 
     /// A method's encoding has no names for them, so they are numbered.

@@ -1,12 +1,25 @@
-//! The synchronisation primitives. `tests/models` compiles the concurrent modules against loom's in their place.
+//! The synchronisation primitives. `tests/models` builds the whole crate with loom's in their place.
+
+pub(crate) mod fork;
+#[cfg(not(loom))]
+mod primitives;
 
 use std::cell::Cell;
 use std::ops::{Deref, DerefMut};
 pub(crate) use std::sync::LazyLock;
-pub(crate) use std::sync::atomic::{AtomicBool, AtomicIsize, AtomicPtr, AtomicU32, AtomicUsize, Ordering};
-use std::sync::{Arc, OnceLock, PoisonError};
+use std::sync::PoisonError;
+pub(crate) use std::sync::atomic::Ordering;
 
-use crate::fork::NoFork;
+#[cfg(loom)]
+use loom_primitives as primitives;
+pub(crate) use primitives::{AtomicBool, AtomicIsize, AtomicPtr, AtomicU32, AtomicUsize, Waiter, local};
+
+use fork::NoFork;
+
+/// The atomics that stand in a `static`. They outlast a model's execution, so they are std's there too.
+pub(crate) mod statics {
+    pub(crate) use std::sync::atomic::{AtomicBool, AtomicPtr};
+}
 
 /// An acquire fence for the last owner of a count. ThreadSanitizer sees no fences, so it gets a `load` of the count.
 #[inline(always)]
@@ -14,25 +27,25 @@ pub(crate) fn acquire<T>(load: impl FnOnce(Ordering) -> T) {
     if cfg!(thread_sanitizer) {
         load(Ordering::Acquire);
     } else {
-        std::sync::atomic::fence(Ordering::Acquire);
+        primitives::fence(Ordering::Acquire);
     }
 }
 
 /// A mutex without poisoning: no user code runs under a runtime lock, so a panic cannot leave one half-updated. It is
 /// never held across a `fork`.
 #[derive(Default)]
-pub struct Mutex<T>(std::sync::Mutex<T>);
+pub struct Mutex<T>(primitives::Mutex<T>);
 
 /// Holds a [`Mutex`].
 pub struct MutexGuard<'a, T> {
-    guard: std::sync::MutexGuard<'a, T>,
+    guard: primitives::MutexGuard<'a, T>,
     _no_fork: NoFork,
 }
 
 impl<T> Mutex<T> {
     /// An unlocked mutex.
     pub const fn new(value: T) -> Self {
-        Self(std::sync::Mutex::new(value))
+        Self(primitives::Mutex::new(value))
     }
 
     /// Waits for the mutex.
@@ -59,25 +72,6 @@ impl<T> DerefMut for MutexGuard<'_, T> {
     }
 }
 
-/// A thread that is waiting for a change to what a [`Mutex`] guards. It sleeps with no lock held, so another may fork.
-#[derive(Clone)]
-pub(crate) struct Waiter(Arc<OnceLock<()>>);
-
-impl Waiter {
-    pub(crate) fn new() -> Self {
-        Self(Arc::default())
-    }
-
-    /// Returns once [`wake`](Self::wake) has been called, even if that was earlier.
-    pub(crate) fn wait(&self) {
-        self.0.wait();
-    }
-
-    pub(crate) fn wake(&self) {
-        self.0.get_or_init(|| ());
-    }
-}
-
 /// Runs a closure when dropped. Clean-up uses this, never `catch_unwind`, at which a foreign exception aborts.
 pub(crate) struct Defer<F: FnMut()>(pub(crate) F);
 
@@ -92,15 +86,6 @@ impl<F: FnMut()> Drop for Defer<F> {
 #[cold]
 #[inline]
 pub(crate) fn rarely() {}
-
-/// `thread_local!`, for values that are built at compile time.
-macro_rules! local {
-    ($($(#[$attribute:meta])* static $name:ident: $type:ty = $value:expr;)*) => {
-        thread_local! { $($(#[$attribute])* static $name: $type = const { $value };)* }
-    };
-}
-
-pub(crate) use local;
 
 /// Tells this thread from every other. Unlike a `ThreadId`, it can be had while a thread ends.
 #[inline]
