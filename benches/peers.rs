@@ -1,5 +1,5 @@
-//! `objc-abi/bench/runtime.m` in Rust, with the same rows and loops, for `objc-abi/bench/run` to set beside other runtimes.
-//! The class is thread-safe, so that it is counted atomically as theirs are.
+//! `objc-abi/bench/runtime.m` in Rust, with the same rows and loops, for `objc-abi/bench/run` to set beside other
+//! runtimes. The class is thread-safe, so that it is counted atomically as theirs are.
 
 use std::hint::black_box;
 use std::process::Command;

@@ -68,6 +68,7 @@ fn bind_models(thermostat: &Thermostat, dial: &Dial) -> Result<[Guard; 2], objc_
     ])
 }
 
+/// Runs the example.
 pub fn run(out: &mut impl Write) -> Result<(), Box<dyn Error>> {
     let (thermostat, dial, view) = (Thermostat::new(), Dial::new(), TextView::new());
     let panel = Id::new(PanelIvars { thermostat: thermostat.clone(), dial: dial.clone() });

@@ -6,6 +6,7 @@ fn main() -> Result<(), objc_core::Error> {
     run(|line| println!("{line}"))
 }
 
+/// Runs the example.
 pub fn run(print: impl Fn(String) + Copy + Send + Sync + 'static) -> Result<(), objc_core::Error> {
     // Allocate a class and its metaclass, add a method, and register the pair.
     let mut pair = ClassPair::allocate(NSError::class(), "RuntimeErrorSubclass")?;

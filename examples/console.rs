@@ -146,6 +146,7 @@ fn execute(line: &str, variables: &mut Variables) -> Outcome<String> {
     Ok(format!("{value:?}"))
 }
 
+/// Runs the example.
 pub fn run(input: impl BufRead, out: &mut impl Write) -> io::Result<()> {
     let mut variables = Variables::new();
     for line in input.split(b'\n') {

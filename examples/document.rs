@@ -143,6 +143,7 @@ struct Label {
     text: RefCell<String>,
 }
 
+/// Runs the example.
 pub fn run(out: &mut impl Write) -> Result<(), Box<dyn std::error::Error>> {
     let (document, label) = (Document::new(), Label::new());
     let shown = label.clone();

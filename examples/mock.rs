@@ -70,6 +70,7 @@ fn advice(weather: &dyn Forecasting, city: &str) -> String {
     format!("{degrees}{} in {city}: {}", weather.unit(), if degrees < 10.0 { "take a coat" } else { "travel light" })
 }
 
+/// Runs the example.
 pub fn run(out: &mut impl Write) -> Result<(), Box<dyn Error>> {
     Mock::class().add_protocol(<dyn Forecasting>::protocol());
     let mock = Mock::around(WeatherStation::new().upcast());

@@ -37,7 +37,8 @@ impl CSel {
     /// A new typed selector, which is never freed.
     pub(crate) fn typed(selector: Sel, types: &'static CStr) -> Self {
         type Pair = [AtomicPtr<c_void>; 2];
-        /// The unused pairs, and how many have been made. They come in ever larger runs, so that few ranges hold them all.
+        /// The unused pairs, and how many have been made. They come in ever larger runs, so that few ranges hold them
+        /// all.
         static SPARE: __abi::Mutex<(&[Pair], usize)> = __abi::Mutex::new((&[], 0));
         let (spare, made) = &mut *SPARE.lock();
         if spare.is_empty() {

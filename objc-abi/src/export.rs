@@ -7,7 +7,7 @@ use objc_core::__abi::{self, ClassSpace, Export};
 use objc_core::__private::StaticClass;
 use objc_core::{Class, ClassType};
 
-/// Lets compiled Objective-C message and subclass a `#[objc_class]` type, by defining the symbols that clang links to.
+/// Lets Objective-C message and subclass a `#[objc_class]` type, by defining the symbols that clang links to.
 ///
 /// Write `export_class!(Dog)`, or `export_class!(zoo::Dog as "ZooDog")` where the class's name is not the last word.
 ///
@@ -45,6 +45,7 @@ macro_rules! export_class {
 /// What the isa of a vacant symbol points at: like the metaclass that clang emits, it has no isa yet.
 static VACANT: usize = 0;
 
+/// The memory behind a class's symbol, in which the runtime builds the class.
 #[repr(C)]
 pub struct ClassSymbol(UnsafeCell<[*const usize; size_of::<ClassSpace>() / size_of::<usize>()]>);
 
@@ -52,6 +53,7 @@ pub struct ClassSymbol(UnsafeCell<[*const usize; size_of::<ClassSpace>() / size_
 unsafe impl Sync for ClassSymbol {}
 
 impl ClassSymbol {
+    /// A symbol whose class has not been built.
     pub const fn vacant() -> Self {
         let mut words = [ptr::null(); _];
         words[0] = &raw const VACANT;
@@ -64,12 +66,14 @@ impl ClassSymbol {
     }
 }
 
+/// A declared class, and the symbol that it is to be built in.
 pub struct ExportedClass {
     class: &'static StaticClass,
     symbol: &'static ClassSymbol,
 }
 
 impl ExportedClass {
+    /// Fails compilation unless `name` is the class's.
     #[track_caller]
     pub const fn of<T: ClassType>(name: &str, symbol: &'static ClassSymbol) -> Self {
         let Some(class) = __abi::declaration_named::<T>(name) else {

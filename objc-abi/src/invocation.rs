@@ -61,7 +61,8 @@ pub(crate) fn forwarder(types: &'static Types) -> Imp {
 /// `arguments` and `result` are those of a message with these types.
 unsafe fn forward(types: &Types, layout: &CallLayout, arguments: &[*const u8], result: *mut u8) {
     let signature = types.data_signature;
-    // SAFETY: the caller's promise. A stack block is replaced by its copy, which the invocation can keep.
+    // SAFETY: the arguments and the room for the result have these types. A stack block is replaced by its copy, which
+    // the invocation can keep.
     unsafe {
         let (receiver, selector) = (*arguments[0].cast::<&AnyObject>(), *arguments[1].cast::<CSel>());
         let selector = selector.or_placeholder();
@@ -97,7 +98,7 @@ pub(crate) unsafe fn keepable(of: &TypeInfo, bytes: &[u8]) -> Vec<u8> {
     if !of.is_object() {
         return bytes.into();
     }
-    // SAFETY: the caller's promise.
+    // SAFETY: the bytes of an object type are nil or an object.
     let object = off_the_stack(unsafe { bytes.as_ptr().cast::<Object>().read_unaligned() });
     object.map_or(0, |object| object.as_ptr().expose_provenance()).to_ne_bytes().into()
 }
@@ -131,7 +132,8 @@ pub(crate) unsafe fn invoke(invocation: &NSInvocation, target: Object) {
     let head = [(&raw const receiver).cast::<u8>(), (&raw const typed).cast()];
     let arguments: Vec<_> = head.into_iter().chain(values.iter().map(|value| value.as_ptr())).collect();
     let mut result = vec![0; layout.result_size()];
-    // SAFETY: the caller's promise. The invocation retains an object result, so any that we own is spare.
+    // SAFETY: C chose the invocation's types for the target's method. The invocation retains an object result, so any
+    // that we own is spare.
     unsafe {
         layout.call(crate::send::objc_msg_lookup(target, typed), &arguments, result.as_mut_ptr());
         __abi::write_result(invocation, &result).or_raise();

@@ -42,6 +42,8 @@ pub(crate) fn watch_forks() {
 /// Has this thread's pools drained by a key's destructor. Unlike a thread-local's, that does not run inside `exit`, and
 /// runs again if another key's destructor has autoreleased more.
 pub(crate) fn drain_at_thread_exit() {
+    /// # Safety
+    /// The thread is ending.
     unsafe extern "C" fn drain(_: *mut c_void) {
         // SAFETY: a key's destructor runs as the thread ends.
         unsafe { __abi::drain_thread() }

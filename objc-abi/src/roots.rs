@@ -45,7 +45,7 @@ pub(crate) fn complete() {
     substitute(object.isa(), sel!(alloc), imp!(alloc, 1));
     substitute(object.isa(), sel!(new), imp!(new, 1));
 
-    // These send further messages, which Rust would refuse where the method is compiled.
+    // These send further messages, which Rust would refuse where the method is Objective-C's.
     substitute(object, sel!(debugDescription), imp!(describe, 1));
     substitute(object, sel!(copy), imp!(copy, 1));
     substitute(object, sel!(mutableCopy), imp!(mutable_copy, 1));
@@ -58,11 +58,15 @@ pub(crate) fn complete() {
 
 extern "C-unwind" fn nothing(_: Object) {}
 
+/// # Safety
+/// The caller owns a reference.
 unsafe extern "C-unwind" fn autorelease(this: Object) -> Object {
     // SAFETY: the sender gives up a reference.
     this.inspect(|this| __abi::autorelease(unsafe { __abi::id_from_raw(this) }))
 }
 
+/// # Safety
+/// The object has a header, and is not used again.
 unsafe extern "C-unwind" fn dealloc(this: Object) {
     // SAFETY: the sender is done with the object.
     unsafe { dispose(this) }
@@ -77,7 +81,7 @@ extern "C-unwind" fn alloc_with_zone(class: &'static Class) -> Object {
 }
 
 extern "C-unwind" fn alloc(class: &'static Class) -> Object {
-    // SAFETY: the types of that method.
+    // SAFETY: `allocWithZone:` takes a zone and returns an object.
     unsafe { send!(class, "allocWithZone:", NO_ZONE) }
 }
 
@@ -86,21 +90,24 @@ extern "C-unwind" fn new(class: &'static Class) -> Object {
 }
 
 extern "C-unwind" fn describe(this: &AnyObject) -> Object {
-    // SAFETY: the types of that method.
+    // SAFETY: `description` takes nothing and returns an object.
     unsafe { send!(this, "description") }
 }
 
 extern "C-unwind" fn copy(this: &'static AnyObject) -> Object {
-    // SAFETY: the types of that method.
+    // SAFETY: `copyWithZone:` takes a zone and returns an object.
     if this.isa().is_metaclass() { Some(this) } else { unsafe { send!(this, "copyWithZone:", NO_ZONE) } }
 }
 
 extern "C-unwind" fn mutable_copy(this: &'static AnyObject) -> Object {
-    // SAFETY: the types of that method.
+    // SAFETY: `mutableCopyWithZone:` takes a zone and returns an object.
     if this.isa().is_metaclass() { Some(this) } else { unsafe { send!(this, "mutableCopyWithZone:", NO_ZONE) } }
 }
 
 /// Both objects are passed on, whatever their registers hold; a method ignores those that it does not take.
+///
+/// # Safety
+/// The method takes at most two words, and returns one or nothing.
 unsafe extern "C-unwind" fn perform(this: &AnyObject, _: CSel, selector: CSel, first: Word, second: Word) -> Word {
     type Performed = unsafe extern "C-unwind" fn(&AnyObject, CSel, Word, Word) -> Word;
     // ARC retains the result, so there must be one.

@@ -19,7 +19,7 @@ pub(crate) struct Types {
     pub(crate) parsed: Option<MethodEncoding>,
     /// The signature of an invocation, which holds each value as data.
     pub(crate) data_signature: &'static Signature,
-    /// The signature of a compiled method. A getter's or setter's has real Rust types, so that it can be observed.
+    /// The signature of an Objective-C method. A getter's or setter's has real Rust types, so that it can be observed.
     pub(crate) method_signature: &'static Signature,
     layout: OnceLock<Result<CallLayout, String>>,
     /// The IMP that turns a call of these types into an invocation.

@@ -22,10 +22,14 @@ unsafe extern "C-unwind" {
 
 /// Makes `Square` and `Dot`, whose one ivar follows the isa.
 fn load() {
+    /// # Safety
+    /// `this` is an instance of the class that the test builds.
     unsafe extern "C" fn area(this: *mut [f64; 2], _: *const c_void) -> f64 {
         // SAFETY: the receiver has the ivar.
         unsafe { (*this)[1].powi(2) }
     }
+    /// # Safety
+    /// `this` is an instance of the class that the test builds.
     unsafe extern "C" fn set_side(this: *mut [f64; 2], _: *const c_void, side: f64) {
         // SAFETY: the receiver has the ivar.
         unsafe { (*this)[1] = side }

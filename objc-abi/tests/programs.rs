@@ -1,4 +1,5 @@
-//! Builds each Objective-C or Objective-C++ program in `programs/` against the libraries that cargo just made, and runs it.
+//! Builds each Objective-C or Objective-C++ program in `programs/` against the libraries that cargo just made, and runs
+//! it.
 //!
 //! A program passes by exiting 0. It is built at `-O0` and `-O2`, with and without ARC, unless its name ends in `_arc`
 //! or `_mrc`. One that says [`STATIC_MARK`] is linked with `libobjc.a` too. One that tests `PLUGIN` is also built as a

@@ -44,6 +44,7 @@ pub trait IsClass {}
 #[diagnostic::do_not_recommend]
 impl<T: ClassType> IsClass for T {}
 
+/// Compiles if `T` is a class.
 pub const fn check_class<T: IsClass + ?Sized>() {}
 
 #[diagnostic::on_unimplemented(
@@ -56,6 +57,7 @@ pub trait IsProtocol {}
 #[diagnostic::do_not_recommend]
 impl<T: ProtocolType + ?Sized> IsProtocol for T {}
 
+/// Compiles if `T` is a protocol.
 pub const fn check_protocol<T: IsProtocol + ?Sized>() {}
 
 /// A supertrait of each protocol, which only the macro implements. A plain `impl` would register nothing.
@@ -70,6 +72,7 @@ impl<P: ?Sized, Tag> Adopts<Tag> for Conforming<P> {}
 
 /// `dyn Protocol`, which its own supertraits cannot name, and the type that stands for it there.
 pub trait Tagged {
+    /// The type that stands for the protocol.
     type Tag;
 }
 
@@ -83,8 +86,10 @@ pub trait IsArgument {}
 #[diagnostic::do_not_recommend]
 impl<T: Encode> IsArgument for T {}
 
+/// Compiles if `T` can be an argument.
 pub const fn check_argument<T: IsArgument + ?Sized>() {}
 
+/// Compiles if `T` can be a result.
 pub const fn check_result<T: Return>() {}
 
 #[diagnostic::on_unimplemented(
@@ -111,4 +116,5 @@ pub trait IsThreadSafeParent {}
 #[diagnostic::do_not_recommend]
 impl<T: DeclaredClass<Threading: AllowsThreadSafeSubclass>> IsThreadSafeParent for T {}
 
+/// Compiles if `T` may have a thread-safe subclass.
 pub const fn check_thread_safe_superclass<T: IsThreadSafeParent>() {}

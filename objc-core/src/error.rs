@@ -36,7 +36,8 @@ pub enum ErrorKind {
     TypeMismatch,
     /// There is no value to give: the receiver was nil, a forward set no result, or the value has moved.
     NoValue,
-    /// Something bound to one thread would be reachable from another: the call needs its `_shared` form, or its plain one.
+    /// Something bound to one thread would be reachable from another: the call needs its `_shared` form, or its plain
+    /// one.
     ThreadConfined,
     /// The method may not be sent, defined or changed from safe code.
     UnsafeMethod,
@@ -105,7 +106,7 @@ impl Error {
         name: &str,
         candidates: impl Fn() -> Vec<S> + Send + Sync + 'static,
     ) -> Self {
-        if name.len() <= LONGEST_CORRECTED_NAME {
+        if name.len() <= MAX_CORRECTED_NAME {
             let name = name.to_owned();
             self.0.suggestion = Some(Arc::new(move || nearest(&name, &candidates())));
         }
@@ -120,7 +121,7 @@ impl Error {
     }
 }
 
-const LONGEST_CORRECTED_NAME: usize = 256;
+const MAX_CORRECTED_NAME: usize = 256;
 
 fn nearest(name: &str, candidates: &[impl AsRef<str>]) -> Option<String> {
     let (folded, tolerance) = (name.to_lowercase(), name.len().div_ceil(3));
@@ -136,6 +137,7 @@ fn nearest(name: &str, candidates: &[impl AsRef<str>]) -> Option<String> {
 
 /// `unwrap` for calls that have no `Result` to return: the panic is the error's message, at the caller's line.
 pub trait OrRaise<T> {
+    /// The value, or else a panic with the error.
     fn or_raise(self) -> T;
 }
 

@@ -55,7 +55,6 @@ mod compile_checks;
 mod dispatch;
 pub mod encoding;
 mod error;
-
 mod foundation;
 mod hash;
 mod hooks;
@@ -65,7 +64,6 @@ mod macros;
 mod marshal;
 mod method;
 mod object;
-
 mod ownership;
 mod protocol;
 mod registry;

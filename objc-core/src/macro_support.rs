@@ -53,7 +53,7 @@ pub const fn here() -> &'static Location<'static> {
 /// mean another when they are emitted again.
 pub struct EncodedField<F> {
     pub in_c: InC,
-    pub __write_encoding: fn(&mut String, Place),
+    pub write_encoding: fn(&mut String, Place),
     pub zero: fn() -> Option<F>,
     pub import: unsafe fn(*mut F) -> bool,
     pub export: unsafe fn(*mut F),
@@ -63,7 +63,7 @@ pub struct EncodedField<F> {
 pub const fn encoded_field<Struct, F: Encode>(_: fn(&Struct) -> &F) -> EncodedField<F> {
     EncodedField {
         in_c: F::IN_C,
-        __write_encoding: F::__write_encoding,
+        write_encoding: F::__write_encoding,
         zero: F::__zero,
         import: F::__import,
         export: F::__export,

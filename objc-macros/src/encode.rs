@@ -88,9 +88,9 @@ fn struct_items(fields: &Fields, name: Option<&Ident>) -> TokenStream {
     let (in_c, write) = match name.map(|name| name.unraw().to_string()) {
         Some(name) => (
             quote!(#private::InC::PLAIN #(.with_field(#fields.in_c))*),
-            quote!(#private::write_struct_encoding(__out, __place, #name, &[#(#fields.__write_encoding),*])),
+            quote!(#private::write_struct_encoding(__out, __place, #name, &[#(#fields.write_encoding),*])),
         ),
-        None => (quote!(#(#fields.in_c)*), quote!(#((#fields.__write_encoding)(__out, __place))*)),
+        None => (quote!(#(#fields.in_c)*), quote!(#((#fields.write_encoding)(__out, __place))*)),
     };
     quote! {
         const IN_C: #private::InC = #in_c;

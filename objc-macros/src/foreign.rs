@@ -1,4 +1,4 @@
-//! The `unsafe(foreign)` option, which declares a compiled class or its methods.
+//! The `unsafe(foreign)` option, which declares an Objective-C class or its methods.
 
 use proc_macro2::{Span, TokenStream};
 use quote::{quote, quote_spanned};
@@ -24,7 +24,7 @@ impl Foreign {
             syn::parenthesized!(inside in option.input);
             inside.parse::<Ident>()
         };
-        let message = "write `unsafe(foreign)`: the compiler cannot check what you declare about compiled code";
+        let message = "write `unsafe(foreign)`: the compiler cannot check what you declare about Objective-C code";
         let is_right = is_unsafe && inside().is_ok_and(|word| word == "foreign");
         Some((
             Self(option.path.span()),

@@ -47,11 +47,11 @@ use errors::Errors;
 /// may have any number of blocks, in its own crate; elsewhere, write [`#[objc_category]`](macro@objc_category).
 /// `impl Protocol for Class` adopts a protocol.
 ///
-/// In a block marked `#[objc_class(unsafe(foreign))]`, a method that ends in `;` gives a compiled method its Rust
+/// In a block marked `#[objc_class(unsafe(foreign))]`, a method that ends in `;` gives an Objective-C method its Rust
 /// types, and so lets safe code send it.
 ///
 /// # Safety of `unsafe(foreign)`
-/// - The class and its compiled subclasses keep the promises of each declared method's types, even on an instance that
+/// - The class and its Objective-C subclasses keep the promises of each declared method's types, even on an instance that
 ///   has only been zeroed. Declare a method that asks more of its caller as an `unsafe fn`.
 /// - They leave the counting of references to the runtime.
 /// - If the struct says `thread_safe`, their instances may be used from several threads at once.

@@ -269,7 +269,7 @@ fn an_unsafe_method_is_out_of_reach_of_safe_code() {
     impl Reader {
         #[objc_method]
         unsafe fn read(&self, place: *const u8) -> u8 {
-            // SAFETY: the caller's promise.
+            // SAFETY: `place` points at a byte.
             unsafe { *place }
         }
 

@@ -14,7 +14,8 @@ use crate::c::{CSel, Object};
 pub(super) static OBJECT_LOCKS: Stripes<Vec<Loan>> = Stripes([const { Stripe::new(Vec::new()) }; _]);
 pub(super) static STRUCT_LOCKS: Stripes = Stripes([const { Stripe::new(()) }; _]);
 
-/// An object with a `retain` of its own is sent that outside the lock. Meanwhile a setter leaves its release to the getter.
+/// An object with a `retain` of its own is sent that outside the lock. Meanwhile a setter leaves its release to the
+/// getter.
 pub(super) struct Loan {
     object: usize,
     getters: usize,
@@ -46,6 +47,8 @@ fn ivar(object: &AnyObject, offset: isize) -> *mut Object {
     object.as_ptr().wrapping_byte_offset(offset).cast()
 }
 
+/// # Safety
+/// The object is nil, or has a strong ivar at `offset`.
 #[unsafe(no_mangle)]
 unsafe extern "C-unwind" fn objc_getProperty(object: Object, _: CSel, offset: isize, is_atomic: u8) -> Object {
     let ivar = ivar(object?, offset);
@@ -77,7 +80,7 @@ unsafe fn set(object: Object, offset: isize, value: Object, is_atomic: bool, cop
     let Some(ivar) = object.map(|object| ivar(object, offset)) else { return };
     let value = if copies { copy(value) } else { retain(value) };
     let mut loans = is_atomic.then(|| OBJECT_LOCKS.lock(ivar));
-    // SAFETY: the caller's promise; the ivar owned its old value.
+    // SAFETY: the object has a strong ivar at this offset; the ivar owned its old value.
     unsafe {
         let old = ivar.replace(value);
         if let Some(loan) = loans.as_mut().zip(old).and_then(|(loans, old)| loan_of(loans, old)) {
@@ -88,6 +91,8 @@ unsafe fn set(object: Object, offset: isize, value: Object, is_atomic: bool, cop
     }
 }
 
+/// # Safety
+/// The object is nil, or has a strong ivar at `offset`.
 #[unsafe(no_mangle)]
 unsafe extern "C-unwind" fn objc_setProperty(
     object: Object,
@@ -97,15 +102,17 @@ unsafe extern "C-unwind" fn objc_setProperty(
     is_atomic: u8,
     copies: u8,
 ) {
-    // SAFETY: the compiler's promise.
+    // SAFETY: clang passes the offset of the property's strong ivar.
     unsafe { set(object, offset, value, is_atomic != 0, copies != 0) }
 }
 
 macro_rules! setters {
     ($($name:ident: $is_atomic:literal, $copies:literal;)*) => {$(
+        /// # Safety
+        /// The object is nil, or has a strong ivar at `offset`.
         #[unsafe(no_mangle)]
         unsafe extern "C-unwind" fn $name(object: Object, _: CSel, value: Object, offset: isize) {
-            // SAFETY: the compiler's promise.
+            // SAFETY: clang passes the offset of the property's strong ivar.
             unsafe { set(object, offset, value, $is_atomic, $copies) }
         }
     )*};
@@ -119,13 +126,16 @@ setters! {
 }
 
 /// Either side may be the ivar, so both are locked, in a fixed order.
+///
+/// # Safety
+/// Both pointers lead to `size` bytes.
 #[unsafe(no_mangle)]
 unsafe extern "C" fn objc_copyStruct(to: *mut u8, from: *const u8, size: usize, is_atomic: u8) {
     let mut sides = vec![to.cast_const(), from];
     sides.sort_by_key(|side| STRUCT_LOCKS.index(*side));
     sides.dedup_by_key(|side| STRUCT_LOCKS.index(*side));
     let _locks: Vec<_> = sides.into_iter().filter(|_| is_atomic != 0).map(|side| STRUCT_LOCKS.lock(side)).collect();
-    // SAFETY: the compiler's promise.
+    // SAFETY: clang passes two structs of this size.
     unsafe { to.copy_from(from, size) }
 }
 
@@ -133,10 +143,12 @@ type CopyValue = extern "C-unwind" fn(*mut c_void, *const c_void);
 
 macro_rules! value_accessors {
     ($of_struct:ident, $of_cpp_object:ident, |$to:ident, $from:ident| $ivar:ident) => {
+        /// # Safety
+        /// Both pointers lead to `size` bytes.
         #[unsafe(no_mangle)]
         unsafe extern "C" fn $of_struct($to: *mut u8, $from: *const u8, size: usize, is_atomic: u8) {
             let _lock = (is_atomic != 0).then(|| STRUCT_LOCKS.lock($ivar));
-            // SAFETY: the compiler's promise.
+            // SAFETY: clang passes two structs of this size.
             unsafe { $to.copy_from($from, size) }
         }
 

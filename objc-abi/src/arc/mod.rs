@@ -22,7 +22,7 @@ use crate::send::{class_of, find, send};
 pub(crate) fn retain(object: Option<&AnyObject>) -> Option<&AnyObject> {
     #[inline(never)]
     fn otherwise(object: &AnyObject) -> Option<&AnyObject> {
-        // SAFETY: the types of that method.
+        // SAFETY: `retain` takes nothing and returns an object.
         if counts_by_message(object) { unsafe { send!(object, "retain") } } else { Some(object) }
     }
     let Some(ordinary) = Ordinary::new(object?) else { return otherwise(object?) };
@@ -65,7 +65,7 @@ pub(crate) unsafe extern "C-unwind" fn release_in_header(object: Object) {
 
 /// A copy that the caller owns.
 fn copy(object: Object) -> Object {
-    // SAFETY: the types of those methods.
+    // SAFETY: `copyWithZone:` takes a zone and `copy` nothing, and both return an object.
     unsafe {
         match find(class_of(object?), sel!(copyWithZone:)) {
             Some(_) => send!(object?, "copyWithZone:", std::ptr::null_mut::<c_void>()),
@@ -89,7 +89,7 @@ pub(crate) struct Strong(pub(crate) &'static AnyObject);
 
 // SAFETY: only C puts an object here or takes it out, and C answers for its threads.
 unsafe impl Send for Strong {}
-// SAFETY: as for `Send`.
+// SAFETY: a shared one only lends the object back to C.
 unsafe impl Sync for Strong {}
 
 impl Strong {
@@ -110,12 +110,16 @@ extern "C-unwind" fn objc_retain(object: Object) -> Object {
     retain(object)
 }
 
+/// # Safety
+/// The caller owns a reference.
 #[unsafe(no_mangle)]
 unsafe extern "C-unwind" fn objc_release(object: Object) {
     // SAFETY: the caller owns a reference.
     unsafe { release(object) }
 }
 
+/// # Safety
+/// `location` holds nil or a reference that it owns.
 #[unsafe(export_name = "objc_storeStrong")]
 pub(crate) unsafe extern "C-unwind" fn store_strong(location: *mut Object, value: Object) -> Object {
     let value = retain(value);
@@ -125,6 +129,9 @@ pub(crate) unsafe extern "C-unwind" fn store_strong(location: *mut Object, value
 }
 
 /// Says whether that was the last reference, after which the caller sends `dealloc` itself.
+///
+/// # Safety
+/// The caller owns a reference that is counted in the header.
 #[unsafe(no_mangle)]
 unsafe extern "C" fn objc_release_fast_no_destroy_np(object: Object) -> bool {
     // SAFETY: the caller owns a reference, and ends the object if that was the last.

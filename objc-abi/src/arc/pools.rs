@@ -12,7 +12,7 @@ use crate::send::send;
 /// Puts off the release of a reference that C has given up.
 #[inline]
 pub(crate) fn autorelease(object: Option<&AnyObject>) -> Option<&AnyObject> {
-    // SAFETY: the types of that method; the reference is the pool's from here on.
+    // SAFETY: `autorelease` takes nothing and returns an object; the reference is the pool's from here on.
     unsafe {
         if counts_by_message(object?) {
             return send!(object?, "autorelease");

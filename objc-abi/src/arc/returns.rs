@@ -17,6 +17,8 @@ const GREATEST_DISTANCE: usize = 32;
 /// Exports a function that passes its argument and its return address to `$body`.
 macro_rules! with_return_address {
     ($symbol:literal, $name:ident, $body:ident) => {
+        /// # Safety
+        /// It is called with nil or a live object, as the function that it jumps to is.
         #[unsafe(export_name = $symbol)]
         #[unsafe(naked)]
         unsafe extern "C-unwind" fn $name() {

@@ -38,8 +38,8 @@ impl<T> Stripes<T> {
     }
 }
 
-/// A lock that is one address's alone, and that its thread may take again. It is for where the program's own code has to
-/// run inside.
+/// A lock that is one address's alone, and that its thread may take again. It is for where the program's own code has
+/// to run inside.
 pub(super) struct Exclusive(usize);
 
 impl Exclusive {

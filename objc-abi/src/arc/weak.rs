@@ -29,7 +29,7 @@ pub(crate) struct WeakSlot(UnsafeCell<Option<NonNull<AnyObject>>>);
 impl WeakSlot {
     /// Sets a variable that nothing else can see yet, and that holds nothing.
     fn initialize(&self, weak: Weak<AnyObject>) {
-        // SAFETY: as above.
+        // SAFETY: nothing else uses a slot while it is initialised.
         unsafe { self.0.get().write(__abi::weak_into_raw(weak)) }
     }
 
@@ -139,6 +139,9 @@ extern "C" fn objc_destroyWeak(location: &WeakSlot) {
 }
 
 /// A root class that counts for itself calls this before `dealloc`. Says whether the object may now be disposed of.
+///
+/// # Safety
+/// The caller is about to deallocate the object.
 #[unsafe(no_mangle)]
 unsafe extern "C" fn objc_delete_weak_refs(object: Object) -> bool {
     let _life = object.filter(|object| counts_by_message(object)).map(lock_life);

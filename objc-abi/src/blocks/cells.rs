@@ -8,7 +8,7 @@ use super::literal::{HAS_HELPERS, ON_HEAP, layout_of_copy};
 /// [`Helpers`] follow if the flags say so, and then the variable.
 #[repr(C)]
 pub(super) struct Cell {
-    /// Unused by compiled code. On the heap, how many blocks and scopes share the cell.
+    /// Unused by Objective-C code. On the heap, how many blocks and scopes share the cell.
     owners: AtomicUsize,
     /// Where the variable is now: this cell, or its copy on the heap.
     current: AtomicPtr<Cell>,
@@ -37,7 +37,7 @@ unsafe fn helpers(cell: *mut Cell) -> Option<Helpers> {
 /// # Safety
 /// The cell is live.
 pub(super) unsafe fn share(cell: *mut Cell) -> *mut Cell {
-    // SAFETY: the caller's promise; the scope owns a share of the heap copy for as long as its own cell is live.
+    // SAFETY: the cell is live; the scope owns a share of the heap copy for as long as its own cell is live.
     unsafe {
         // Acquire: pairs with the exchange in `move_to_heap`.
         let current = (*cell).current.load(Ordering::Acquire);
@@ -53,7 +53,7 @@ pub(super) unsafe fn share(cell: *mut Cell) -> *mut Cell {
 /// # Safety
 /// The cell is live, and on the stack.
 unsafe fn move_to_heap(cell: *mut Cell) -> *mut Cell {
-    // SAFETY: the caller's promise; the copy has the cell's size, which covers at least a `Cell`.
+    // SAFETY: the cell is live; the copy has the cell's size, which covers at least a `Cell`.
     unsafe {
         let size = (*cell).size;
         let layout = layout_of_copy(cell.addr(), size as usize);
@@ -77,12 +77,13 @@ unsafe fn move_to_heap(cell: *mut Cell) -> *mut Cell {
     }
 }
 
-/// Gives up a block's or the scope's share. Compiled code itself destroys what is left on the stack.
+/// Gives up a block's or the scope's share. Objective-C code itself destroys what is left on the stack.
 ///
 /// # Safety
 /// The cell is live, and the caller has not yet given up its share.
 pub(super) unsafe fn release(cell: *mut Cell) {
-    // SAFETY: the caller's promise; the last owner frees the copy with the layout that `move_to_heap` recorded.
+    // SAFETY: the cell is live, and the caller has a share of it; the last owner frees the copy with the layout that
+    // `move_to_heap` recorded.
     unsafe {
         // Acquire: pairs with the exchange in `move_to_heap`.
         let cell = (*cell).current.load(Ordering::Acquire);

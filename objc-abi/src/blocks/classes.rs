@@ -11,7 +11,7 @@ use objc_core::prelude::*;
 use super::copying::copy;
 use super::literal::{Descriptor, Literal, ON_HEAP, RawBlock};
 
-// Compiled blocks hold the addresses of these symbols as their classes.
+// Objective-C blocks hold the addresses of these symbols as their classes.
 #[unsafe(export_name = "_NSConcreteStackBlock")]
 static mut STACK: ClassSpace = [0; _];
 #[unsafe(export_name = "_NSConcreteGlobalBlock")]
@@ -76,7 +76,7 @@ pub(super) unsafe fn allocate(
 /// # Safety
 /// The object is a heap block whose last reference is gone.
 unsafe fn end(object: &AnyObject) -> Layout {
-    // SAFETY: the caller's promise; `allocate` took the size and alignment from a layout.
+    // SAFETY: the object is a heap block that nothing else uses; `allocate` took the size and alignment from a layout.
     unsafe {
         let block = RawBlock::of(object);
         if let Some(dispose) = block.helpers().dispose {

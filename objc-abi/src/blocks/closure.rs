@@ -54,7 +54,7 @@ macro_rules! arities {
             unsafe fn pass_to<R>(&self, invoke: *const c_void, block: *mut AnyObject) -> MaybeUninit<R> {
                 type Invoke<R, $($A),*> = unsafe extern "C-unwind" fn(*mut AnyObject, $(MaybeUninit<$A>),*) -> MaybeUninit<R>;
                 let ($($value,)*) = self;
-                // SAFETY: the caller's promise.
+                // SAFETY: `invoke` takes the block and these types.
                 unsafe { mem::transmute::<*const c_void, Invoke<R, $($A),*>>(invoke)(block, $(MaybeUninit::new(ptr::read($value))),*) }
             }
         }
@@ -62,6 +62,8 @@ macro_rules! arities {
         // SAFETY: the function has the C forms of these types.
         unsafe impl<F: Fn($($A),*) -> R + 'static, $($A: BlockValue,)* R: BlockValue> BlockBody<($($A,)*), R> for F {
             const INVOKE: *const c_void = {
+                /// # Safety
+                /// The block is live and holds an `F`, and each argument is a value of its C type.
                 unsafe extern "C-unwind" fn invoke<F: Fn($($A),*) -> R, $($A: BlockValue,)* R: BlockValue>(
                     block: *mut Closure<F>,
                     $($value: MaybeUninit<$A>),*
@@ -88,7 +90,7 @@ arities!([] A0 a0 A1 a1 A2 a2 A3 a3 A4 a4 A5 a5 A6 a6 A7 a7 A8 a8 A9 a9 A10 a10 
 /// # Safety
 /// `value` holds a value of the C type for `T`.
 pub(super) unsafe fn import<T: BlockValue>(mut value: MaybeUninit<T>) -> Option<T> {
-    // SAFETY: the caller's promise; `import` makes it valid or refuses.
+    // SAFETY: the value is one of the C type for `T`; `import` makes it valid or refuses.
     unsafe { T::__import(value.as_mut_ptr()).then(|| value.assume_init()) }
 }
 
@@ -111,14 +113,14 @@ impl<F> Closure<F> {
     /// # Safety
     /// `this` is a live block.
     unsafe fn is_usable_here(this: *mut Self) -> bool {
-        // SAFETY: the caller's promise.
+        // SAFETY: the block is live.
         unsafe { (*this).thread }.is_none_or(|owner| owner == thread::current().id())
     }
 
     /// # Safety
     /// `this` is a live block, and C takes the result.
     unsafe fn run<R: BlockValue>(this: *mut Self, call: impl FnOnce(&F) -> R) -> MaybeUninit<R> {
-        // SAFETY: the caller's promise; the result is not dropped once it has been exported.
+        // SAFETY: the block is live; the result is not dropped once it has been exported.
         unsafe {
             assert!(
                 Self::is_usable_here(this),
@@ -133,6 +135,9 @@ impl<F> Closure<F> {
     }
 
     /// On the wrong thread the closure is leaked, as it may not even be dropped there.
+    ///
+    /// # Safety
+    /// `this` is a block that holds an `F`, and is not used again.
     unsafe extern "C-unwind" fn dispose(this: *mut Literal) {
         let this = this.cast::<Self>();
         // SAFETY: this runs once, when the block's last reference is gone.

@@ -27,6 +27,8 @@ pub(super) fn copy(block: RawBlock) -> Id<AnyObject> {
     }
 }
 
+/// # Safety
+/// `block` is null or a live block.
 #[unsafe(no_mangle)]
 pub(super) unsafe extern "C-unwind" fn _Block_copy(block: *const c_void) -> *mut c_void {
     // SAFETY: the caller passes a block or null.
@@ -44,12 +46,16 @@ pub(super) unsafe extern "C-unwind" fn _Block_copy(block: *const c_void) -> *mut
     }
 }
 
+/// # Safety
+/// `block` is null or a live block.
 #[unsafe(no_mangle)]
 unsafe extern "C-unwind" fn objc_retainBlock(block: *const c_void) -> *mut c_void {
     // SAFETY: the caller passes a block or null.
     unsafe { _Block_copy(block) }
 }
 
+/// # Safety
+/// `block` is null or a live block, and the caller owns a reference if it is on the heap.
 #[unsafe(no_mangle)]
 pub(super) unsafe extern "C-unwind" fn _Block_release(block: *const c_void) {
     // SAFETY: the caller passes null or a block, and gives up a reference if it is on the heap.
@@ -67,6 +73,8 @@ const BLOCK: c_int = 7;
 const CELL: c_int = 8;
 const WEAK_CELL: c_int = CELL | 16;
 
+/// # Safety
+/// `destination` is writable, and `value` is null or what `kind` says.
 #[unsafe(no_mangle)]
 unsafe extern "C-unwind" fn _Block_object_assign(destination: *mut *mut c_void, value: *mut c_void, kind: c_int) {
     // SAFETY: a copy helper passes a field of the copy, and a value of the kind that it says.
@@ -83,6 +91,8 @@ unsafe extern "C-unwind" fn _Block_object_assign(destination: *mut *mut c_void, 
     }
 }
 
+/// # Safety
+/// `value` came from `_Block_object_assign` with this `kind`, and is not used again.
 #[unsafe(no_mangle)]
 unsafe extern "C-unwind" fn _Block_object_dispose(value: *mut c_void, kind: c_int) {
     // SAFETY: the caller passes what `_Block_object_assign` stored, or a cell whose scope is ending.

@@ -88,7 +88,7 @@ impl<A: BlockArguments, R: BlockValue> Block<A, R> {
     /// Calls the block.
     ///
     /// # Panics
-    /// If a compiled block's result is not an `R`: nil, say, or an object of another class.
+    /// If an Objective-C block's result is not an `R`: nil, say, or an object of another class.
     #[track_caller]
     pub fn call(&self, arguments: A) -> R {
         // SAFETY: the block has these types, and `self` keeps it alive.
@@ -106,7 +106,7 @@ impl<A: BlockArguments, R: BlockValue> Block<A, R> {
     /// # Errors
     /// Unless it was made from a closure of these very types, or its signature shows that it takes and returns the
     /// same numbers and structs of numbers. A signature does not say which class or pointer is safe to pass, so a
-    /// compiled block that has those must come as a declared argument or result, or through [`from_ptr`](Self::from_ptr).
+    /// block from C that has those must come as a declared argument or result, or through [`from_ptr`](Self::from_ptr).
     pub fn from_object(object: &AnyObject) -> Result<Self, Error> {
         let block = Self::check(object)?;
         if !holds_closure::<A, R>(block) && !block.signature().is_some_and(has_only_numbers) {
@@ -114,7 +114,7 @@ impl<A: BlockArguments, R: BlockValue> Block<A, R> {
                 "the block has more than numbers, which its signature cannot vouch for"
             )));
         }
-        // SAFETY: just checked.
+        // SAFETY: the block's signature has these types.
         Ok(unsafe { Self::trusting(copy(block)) })
     }
 
@@ -126,7 +126,7 @@ impl<A: BlockArguments, R: BlockValue> Block<A, R> {
     /// # Safety
     /// `block` is nil or a live object. If it is such a block, any `A` is safe to pass to it on this thread.
     pub unsafe fn from_ptr(block: *const c_void) -> Result<Self, Error> {
-        // SAFETY: the caller's promise.
+        // SAFETY: the pointer is nil or a live object, and such a block takes any `A`.
         unsafe {
             let object = block.cast::<AnyObject>().as_ref().ok_or_else(|| Self::refusal(format_args!("it is nil")))?;
             Ok(Self::trusting(copy(Self::check(object)?)))

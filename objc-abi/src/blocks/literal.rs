@@ -21,7 +21,7 @@ pub(super) const HAS_SIGNATURE: u32 = 1 << 30;
 pub(super) struct Literal {
     pub isa: *const c_void,
     pub flags: u32,
-    /// Unused by compiled code. On the heap, the alignment of the allocation.
+    /// Unused by Objective-C code. On the heap, the alignment of the allocation.
     pub align: u32,
     /// Takes the block, then its arguments.
     pub invoke: *const c_void,

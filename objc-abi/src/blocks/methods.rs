@@ -15,6 +15,8 @@ use crate::machine::{free_trampoline, trampoline};
 /// The block behind each IMP, by the IMP's address.
 static BLOCKS: Mutex<BTreeMap<usize, Strong>> = Mutex::new(BTreeMap::new());
 
+/// # Safety
+/// `block` is null or a live block.
 #[unsafe(no_mangle)]
 unsafe extern "C-unwind" fn imp_implementationWithBlock(block: *const c_void) -> Option<Imp> {
     // SAFETY: the caller passes a block or null, and the table keeps the copy.
@@ -32,6 +34,8 @@ extern "C" fn imp_getBlock(imp: Option<Imp>) -> Object {
     BLOCKS.lock().get(&(imp? as usize)).map(|block| block.0)
 }
 
+/// # Safety
+/// Nothing is calling `imp`, and nothing will.
 #[unsafe(no_mangle)]
 unsafe extern "C-unwind" fn imp_removeBlock(imp: Option<Imp>) -> bool {
     let Some(imp) = imp else { return false };

@@ -1,4 +1,4 @@
-//! Blocks: the functions that compiled blocks call, blocks as methods, and blocks in Rust.
+//! Blocks: the functions that clang's blocks call, blocks as methods, and blocks in Rust.
 //!
 //! A block on the heap is an ordinary counted object, so `objc_retain`, weak references and `Id` need no special case.
 

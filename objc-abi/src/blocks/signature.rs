@@ -12,18 +12,24 @@ use objc_core::encoding::{Encoding, MethodEncoding};
 use super::literal::RawBlock;
 use crate::c::copy_text;
 
+/// # Safety
+/// `block` is null or a live block.
 #[unsafe(no_mangle)]
 unsafe extern "C" fn _Block_signature(block: *const c_void) -> *const c_char {
     // SAFETY: the caller passes a block or null.
     unsafe { RawBlock::new(block) }.as_ref().and_then(RawBlock::signature).map_or(ptr::null(), CStr::as_ptr)
 }
 
+/// # Safety
+/// `block` is null or a live block.
 #[unsafe(no_mangle)]
 unsafe extern "C" fn block_getType_np(block: *const c_void) -> *const c_char {
     // SAFETY: the caller passes a block or null.
     unsafe { _Block_signature(block) }
 }
 
+/// # Safety
+/// `block` is null or a live block.
 #[unsafe(no_mangle)]
 unsafe extern "C" fn _Block_has_signature(block: *const c_void) -> bool {
     // SAFETY: the caller passes a block or null.
@@ -31,6 +37,9 @@ unsafe extern "C" fn _Block_has_signature(block: *const c_void) -> bool {
 }
 
 /// The encoding of the method that the block would make, for the caller to `free`; null if it takes no receiver.
+///
+/// # Safety
+/// `block` is null or a live block.
 #[unsafe(no_mangle)]
 unsafe extern "C" fn block_copyIMPTypeEncoding_np(block: *const c_void) -> *mut c_char {
     // SAFETY: the caller passes a block or null.

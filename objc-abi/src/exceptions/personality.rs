@@ -1,4 +1,4 @@
-//! Tells the unwinder what a compiled frame does with an exception.
+//! Tells the unwinder what an Objective-C frame does with an exception.
 
 use std::cell::Cell;
 use std::ffi::{CStr, c_int, c_void};

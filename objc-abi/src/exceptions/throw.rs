@@ -1,4 +1,4 @@
-//! What compiled code calls to throw, catch and rethrow, and what happens when nothing catches.
+//! What Objective-C code calls to throw, catch and rethrow, and what happens when nothing catches.
 
 use std::cell::{Cell, RefCell};
 use std::mem::{self, ManuallyDrop};
@@ -68,7 +68,7 @@ pub(super) unsafe fn raise_or_abort(header: *mut Header) -> ! {
 }
 
 /// Returns the thrown object. An exception of another language has none, and its header stands in for one: all that
-/// compiled code can do with that is pass it to `objc_exception_throw`, for a bare `@throw;`.
+/// Objective-C code can do with that is pass it to `objc_exception_throw`, for a bare `@throw;`.
 ///
 /// # Safety
 /// `header` is the exception that the calling landing pad got.

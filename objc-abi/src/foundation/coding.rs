@@ -49,7 +49,7 @@ extern "C-unwind" fn set_value_for_key(this: &AnyObject, _: CSel, value: Object,
 /// The last key is set by a message, which its object may override.
 extern "C-unwind" fn set_value_for_path(this: &AnyObject, _: CSel, value: Object, path: Object) {
     let path = path_text(path);
-    // SAFETY: the types of that method.
+    // SAFETY: `setValue:forKey:` takes an object and a string, and returns nothing.
     let set = |object: &AnyObject, key| unsafe { send!(object, "setValue:forKey:", value, &*NSString::from_str(key)) };
     match path.rsplit_once('.') {
         Some((links, key)) => follow(this, links).map_or((), |object| set(&object, key)),

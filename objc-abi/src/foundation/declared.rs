@@ -1,4 +1,5 @@
-//! The protocols and properties that the headers declare. No compiled code brings them, so they are made at start-up.
+//! The protocols and properties that the headers declare. No Objective-C code brings them, so they are made at
+//! start-up.
 
 use std::ffi::CStr;
 

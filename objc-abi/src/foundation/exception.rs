@@ -88,7 +88,8 @@ impl NSException {
         user_info: *mut AnyObject,
     ) -> Option<Id<Self>> {
         let allocated: Id<Self> = msg_send![class, alloc];
-        // SAFETY: the types of that method, which takes our reference and gives one back; and the caller's promise.
+        // SAFETY: `initWithName:reason:userInfo:` has these types, which takes our reference and gives one back. The
+        // user info is an object or null.
         let exception = unsafe {
             let result: Object =
                 send!(give(allocated), "initWithName:reason:userInfo:", name.as_deref(), reason.as_deref(), user_info);
@@ -106,7 +107,7 @@ impl NSException {
         reason: Option<Id<NSString>>,
         user_info: *mut AnyObject,
     ) -> Id<Self> {
-        // SAFETY: the sender's promise.
+        // SAFETY: `user_info` is null or an object.
         let user_info = unsafe { user_info.as_ref() }.map(Strong::retaining);
         self.details.get_or_init(|| Details { name, reason, user_info });
         self.retain()
@@ -121,7 +122,7 @@ impl NSException {
         reason: Option<Id<NSString>>,
         user_info: *mut AnyObject,
     ) -> Option<Id<NSException>> {
-        // SAFETY: the sender's promise.
+        // SAFETY: `user_info` is null or an object that is used only on its own threads.
         unsafe { Self::build(class, name, reason, user_info) }
     }
 

@@ -30,7 +30,7 @@ pub(super) unsafe fn format(format: Option<&AnyObject>, arguments: &mut VaList) 
         let is_modifier = |c: &u8| b"0123456789#-+ '.*hlqLjzt".contains(c);
         let length = 1 + rest.bytes().skip(1).take_while(is_modifier).count();
         let (modifiers, Some(conversion)) = (&rest[..length], rest[length..].chars().next()) else { break };
-        // SAFETY: the caller's promise.
+        // SAFETY: the next arguments are those that this conversion calls for.
         out.extend(unsafe { convert(modifiers, conversion, arguments) });
         rest = &rest[length + conversion.len_utf8()..];
     }
@@ -44,7 +44,7 @@ fn describe(object: &AnyObject) -> Option<String> {
     if !(is_objc || object.is_kind_of(NSObject::class())) {
         return Some(object.to_string());
     }
-    // SAFETY: the types of that method, which only another root class could change.
+    // SAFETY: `description` returns an object, which only another root class could change.
     let description: Object = unsafe { send!(object, "description") };
     description.map(|text| {
         text.downcast_ref::<NSString>().map_or_else(|| text.to_string(), |text| text.with_str(str::to_owned))
@@ -64,8 +64,8 @@ unsafe fn convert(modifiers: &str, conversion: char, arguments: &mut VaList) -> 
         _ => throw_invalid_argument(&format!("the format has the unsupported conversion `{modifiers}{conversion}`")),
     };
     let (unread, units) = (*arguments, |text: &str| Vec::from_iter(text.encode_utf16()));
-    // SAFETY: each `*` takes an `int`, and then comes a value of the conversion's type. A string ends in zero, unless it is
-    // as long as the precision.
+    // SAFETY: each `*` takes an `int`, and then comes a value of the conversion's type. A string ends in zero, unless
+    // it is as long as the precision.
     unsafe {
         let mut number = |digits: &str| match digits
             .trim_matches(|c: char| !(c.is_ascii_digit() || c == '*'))
@@ -124,6 +124,8 @@ unsafe fn print(format: &str, mut arguments: VaList) -> String {
     }
 }
 
+/// # Safety
+/// The arguments are those that the format calls for.
 #[unsafe(no_mangle)]
 unsafe extern "C-unwind" fn NSLogv(text: Object, arguments: &mut VaList) {
     // SAFETY: the caller answers for the arguments.

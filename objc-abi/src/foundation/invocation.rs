@@ -152,6 +152,9 @@ extern "C-unwind" fn set_target(this: &NSInvocation, _: CSel, target: Object) {
 }
 
 /// Objects among the arguments are retained anyway. This adds the target, and copies C strings from now on.
+///
+/// # Safety
+/// Each argument that is a C string is null or a live one.
 unsafe extern "C-unwind" fn retain_arguments(this: &NSInvocation) {
     let (target, types) = (Target::of(this), Types::of_signature(this.signature()));
     if !target.retains() {
@@ -190,6 +193,8 @@ unsafe fn kept(this: &NSInvocation, of: &TypeInfo, encoding: Option<&Encoding>, 
     address.to_ne_bytes().into()
 }
 
+/// # Safety
+/// `value` has room for that argument.
 unsafe extern "C-unwind" fn get_argument(this: &NSInvocation, _: CSel, value: *mut u8, index: isize) {
     let types = Types::of_signature(this.signature());
     // SAFETY: the sender gives room for the argument.
@@ -205,6 +210,8 @@ unsafe extern "C-unwind" fn get_argument(this: &NSInvocation, _: CSel, value: *m
     }
 }
 
+/// # Safety
+/// `value` points at a value of that argument's type.
 unsafe extern "C-unwind" fn set_argument(this: &NSInvocation, _: CSel, value: *const u8, index: isize) {
     let types = Types::of_signature(this.signature());
     // SAFETY: the sender gives a value of the argument's type.
@@ -221,6 +228,8 @@ unsafe extern "C-unwind" fn set_argument(this: &NSInvocation, _: CSel, value: *c
     }
 }
 
+/// # Safety
+/// `value` has room for the result.
 unsafe extern "C-unwind" fn get_result(this: &NSInvocation, _: CSel, value: *mut u8) {
     let mut result = vec![0; layout(Types::of_signature(this.signature())).result_size()];
     // SAFETY: the bytes are only copied, and the sender gives room for them.
@@ -230,6 +239,8 @@ unsafe extern "C-unwind" fn get_result(this: &NSInvocation, _: CSel, value: *mut
     }
 }
 
+/// # Safety
+/// `value` points at a value of the result's type.
 unsafe extern "C-unwind" fn set_result(this: &NSInvocation, _: CSel, value: *const u8) {
     let types = Types::of_signature(this.signature());
     let size = layout(types).result_size();
@@ -240,11 +251,15 @@ unsafe extern "C-unwind" fn set_result(this: &NSInvocation, _: CSel, value: *con
     }
 }
 
+/// # Safety
+/// If Objective-C made the invocation, the target's method has its types.
 unsafe extern "C-unwind" fn invoke_with_own_target(this: &NSInvocation) {
     // SAFETY: the sender answers for the target.
     unsafe { invoke(this, Target::of(this).get()) }
 }
 
+/// # Safety
+/// If Objective-C made the invocation, the target's method has its types.
 unsafe extern "C-unwind" fn invoke_with_target(this: &NSInvocation, _: CSel, target: Object) {
     Target::of(this).set(target, false);
     // SAFETY: the sender answers for the target.

@@ -1,4 +1,4 @@
-//! The compiled ivars that Objective-C's keys reach where there is no accessor.
+//! The Objective-C ivars that Objective-C's keys reach where there is no accessor.
 
 use objc_core::__abi::{self, KeyedIvar, type_info};
 use objc_core::encoding::Encoding;
@@ -43,7 +43,7 @@ pub(super) fn find<'a>(object: &'a AnyObject, key: &str) -> Result<Option<Box<dy
 }
 
 fn allows_ivars(class: &'static Class) -> bool {
-    // SAFETY: the types of that method.
+    // SAFETY: `accessInstanceVariablesDirectly` takes nothing and returns a `BOOL`.
     let ask = |_| -> u8 { unsafe { send!(class, "accessInstanceVariablesDirectly") } };
     send::find(class.isa(), sel!(accessInstanceVariablesDirectly)).map(ask) != Some(0)
 }

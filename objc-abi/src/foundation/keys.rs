@@ -47,7 +47,7 @@ impl ObjcKeys for Keys {
 
     unsafe fn send_key(&self, receiver: &AnyObject, selector: Sel, key: &NSString) -> Value {
         type Getter = unsafe extern "C-unwind" fn(&AnyObject, CSel, &NSString) -> Object;
-        // SAFETY: the caller's promise.
+        // SAFETY: the method takes a key and returns an object.
         autoreleasepool(|| unsafe {
             let getter = std::mem::transmute::<Imp, Getter>(imp_for(receiver, selector.into()));
             value_of(getter(receiver, selector.into(), key))
@@ -55,7 +55,7 @@ impl ObjcKeys for Keys {
     }
 
     fn notify(&self, observer: &AnyObject, (path, object, change, context): Notification<'_>) {
-        // SAFETY: the types of that method.
+        // SAFETY: that method takes a path, an object, a change and a context, and returns nothing.
         autoreleasepool(|| unsafe {
             send!(observer, "observeValueForKeyPath:ofObject:change:context:", path, object, change, context)
         })
@@ -104,9 +104,9 @@ impl Scalar {
                     return Some(Self {
                         info: type_info::<$type>(),
                         cast: |number| Value::from(number.$as() as $type),
-                        // SAFETY: the caller's promise.
+                        // SAFETY: `place` holds a number of this type.
                         load: |place| unsafe { place.cast::<$type>().read() }.into(),
-                        // SAFETY: the caller's promise.
+                        // SAFETY: `place` has room for a number of this type.
                         store: |place, value| value.into_rust().map(|value| unsafe { place.cast::<$type>().write(value) }),
                     });
                 }

@@ -85,6 +85,8 @@ fn member(object: &AnyObject) -> String {
 
 variadic!(set_with_objects, collect);
 
+/// # Safety
+/// The arguments are objects, ended by nil.
 unsafe extern "C-unwind" fn collect(_: &Class, arguments: &mut VaList) -> Object {
     // SAFETY: the sender ends its objects with nil.
     lend(NSSet::of(iter::from_fn(|| unsafe { arguments.next_object() }).map(member)))

@@ -146,7 +146,7 @@ static ORIGINALS: OnceLock<[&Implementation; 3]> = OnceLock::new();
 
 /// One of those as C expects it, with an exception in place of the panic.
 extern "C-unwind" fn character_at_index<const CLASS: usize>(this: &NSString, _: CSel, index: usize) -> u16 {
-    // A compiled subclass gets here only by asking its superclass, which has no characters.
+    // An Objective-C subclass gets here only by asking its superclass, which has no characters.
     let length = if __abi::is_objc_class(this.class()) { 0 } else { this.length() };
     if index >= length {
         throw_named(NSRangeException, &format!("index {index} is out of range for a string of length {length}"));

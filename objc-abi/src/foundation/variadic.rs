@@ -72,7 +72,7 @@ impl VaList {
     /// # Safety
     /// The next argument is an object.
     pub(super) unsafe fn next_object(&mut self) -> Object {
-        // SAFETY: the caller's promise.
+        // SAFETY: the next argument is an object.
         unsafe { *self.next(Kind::Word).cast() }
     }
 }
@@ -80,6 +80,8 @@ impl VaList {
 /// An IMP that calls `$body` with its receiver and a list of every argument after the selector.
 macro_rules! variadic {
     ($name:ident, $body:ident) => {
+        /// # Safety
+        /// It is called with the arguments that the function behind it reads.
         #[unsafe(naked)]
         unsafe extern "C-unwind" fn $name() {
             #[cfg(target_arch = "x86_64")]
@@ -148,11 +150,15 @@ pub(super) use variadic;
 variadic!(string_with_format, make_string);
 variadic!(raise_with_format, raise);
 
+/// # Safety
+/// The arguments are a format, and those that it calls for.
 unsafe extern "C-unwind" fn make_string(_: &Class, arguments: &mut VaList) -> Object {
     // SAFETY: the sender answers for the arguments.
     lend(Id::<NSString>::from(unsafe { format(arguments.next_object(), arguments) }))
 }
 
+/// # Safety
+/// The arguments are a name, a format, and those that it calls for.
 unsafe extern "C-unwind" fn raise(class: &'static Class, arguments: &mut VaList) {
     // SAFETY: the sender answers for the arguments.
     let (name, reason) = unsafe { (arguments.next_object(), format(arguments.next_object(), arguments)) };

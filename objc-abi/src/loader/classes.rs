@@ -1,4 +1,4 @@
-//! Adopting compiled classes in place, and attaching categories.
+//! Adopting Objective-C classes in place, and attaching categories.
 
 use objc_core::{__abi, Class, Imp, sel};
 
@@ -10,7 +10,7 @@ use crate::reflection::{define, set_ivars};
 /// # Safety
 /// `class` is a class's symbol.
 pub(super) unsafe fn unbuilt_ancestors(class: *mut EmittedClass) -> usize {
-    // SAFETY: the caller's promise, which holds for the superclass of one that is not built.
+    // SAFETY: `class` is a class's symbol, which holds for the superclass of one that is not built.
     unsafe {
         let is_unbuilt = |class: &*mut EmittedClass| !class.is_null() && EmittedClass::built(*class).is_none();
         std::iter::successors(Some(class).filter(is_unbuilt), |class| Some((**class).superclass).filter(is_unbuilt))
@@ -23,7 +23,8 @@ pub(super) unsafe fn unbuilt_ancestors(class: *mut EmittedClass) -> usize {
 /// # Safety
 /// `place` is a class in a loaded image whose selectors are registered.
 pub(super) unsafe fn load(place: *mut EmittedClass, loaded: &mut Vec<Loaded>) -> Option<()> {
-    // SAFETY: the caller's promise. Both structures are copied before they are overwritten.
+    // SAFETY: `place` is a class that clang emitted, in a loaded image. Both structures are copied before they are
+    // overwritten.
     unsafe {
         if EmittedClass::built(place).is_some() {
             return Some(());
@@ -31,7 +32,8 @@ pub(super) unsafe fn load(place: *mut EmittedClass, loaded: &mut Vec<Loaded>) ->
         let (emitted, emitted_metaclass) = (*place, *(*place).metaclass);
         let superclass =
             if emitted.superclass.is_null() { None } else { Some(EmittedClass::built(emitted.superclass)?) };
-        let name = crate::names::keep(emitted.name.to_str().unwrap_or_else(|| abort("a compiled class has no name")));
+        let name =
+            crate::names::keep(emitted.name.to_str().unwrap_or_else(|| abort("an Objective-C class has no name")));
         let class =
             __abi::build_objc_class([place.cast(), emitted.metaclass.cast()], name, superclass, __abi::Origin::Image);
 
@@ -58,7 +60,7 @@ pub(super) unsafe fn load(place: *mut EmittedClass, loaded: &mut Vec<Loaded>) ->
 /// The selectors of its image are registered.
 pub(super) unsafe fn load_category(category: &'static Category) -> Option<Loaded> {
     let class = Class::named(&category.class.to_str()?).ok()?;
-    // SAFETY: the caller's promise.
+    // SAFETY: the lists are clang's, and their selectors are registered.
     let load = unsafe { attach(class, category.methods, category.protocols, category.properties) };
     Some(Loaded { class, category: Some(category), load })
 }
@@ -76,7 +78,7 @@ unsafe fn attach(
     let mut load = None;
     for ((side, methods), properties) in [class, class.isa()].into_iter().zip(methods).zip(properties) {
         for method in MethodList::items(methods) {
-            // SAFETY: the caller's promise.
+            // SAFETY: clang emitted the method with these types, and its selector is in a loaded image.
             unsafe {
                 let typed = Selector::register(method.selector);
                 let (selector, types) =
@@ -89,7 +91,8 @@ unsafe fn attach(
         }
         protocols::define_properties(Some(side), properties);
     }
-    // SAFETY: the caller's promise. The compiler has checked the class against the protocols that it adopts.
+    // SAFETY: the list is clang's, and its protocols are in loaded images. The compiler has checked the class against
+    // the protocols that it adopts.
     unsafe {
         let named: Vec<_> = ProtocolList::items(adopted).iter().map(|protocol| protocols::load(protocol)).collect();
         for protocol in &named {

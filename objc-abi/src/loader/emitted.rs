@@ -53,8 +53,8 @@ impl Selector {
     /// # Safety
     /// `this` is a pair in a loaded image, and only the loader uses it.
     pub(super) unsafe fn register(this: *mut Self) -> CSel {
-        // SAFETY: the caller's promise. An identity is a record whose first word is its own address, which no name
-        // is; and an aligned word lies inside the page of its first byte.
+        // SAFETY: the pair is in a loaded image, and only the loader uses it. An identity is a record whose first word
+        // is its own address, which no name is; and an aligned word lies inside the page of its first byte.
         unsafe {
             let name = (*this).name.cast::<*const c_void>();
             if !name.is_aligned() || name.read_volatile() != name.cast() {
@@ -91,7 +91,7 @@ impl EmittedClass {
     /// # Safety
     /// `this` is a class's symbol.
     pub(super) unsafe fn built(this: *mut Self) -> Option<&'static Class> {
-        // SAFETY: the caller's promise.
+        // SAFETY: a class's symbol has a metaclass, whose isa is null until it is built.
         unsafe { (!(*(*this).metaclass.cast::<*const Self>()).is_null()).then(|| &*this.cast()) }
     }
 }
@@ -163,7 +163,7 @@ unsafe fn items<Head, T: 'static>(
     size: usize,
 ) -> impl Iterator<Item = &'static T> + use<Head, T> {
     let first = ptr::from_ref(head).expose_provenance() + size_of::<Head>();
-    // SAFETY: the caller's promise.
+    // SAFETY: clang emitted `count` items of this size from `first` on, and images are never unmapped.
     (0..count as usize).map(move |index| unsafe { &*ptr::with_exposed_provenance(first + index * size) })
 }
 

@@ -55,13 +55,15 @@ pub(crate) fn open() {
     images.into_iter().flatten().for_each(|image| unsafe { load(image) });
 }
 
+/// # Safety
+/// `image` is what clang's constructor passes.
 #[unsafe(no_mangle)]
 unsafe extern "C-unwind" fn __objc_load(image: *mut Image) {
     // Named here so that a static link which loads an image also gets the start-up.
     std::hint::black_box(&crate::upcalls::CONSTRUCTOR);
     let is_early = WAITING.lock().images.as_mut().map(|images| images.push(image)).is_some();
     if !is_early {
-        // SAFETY: the compiler's promise.
+        // SAFETY: clang's constructor passes its own image.
         unsafe { load(image) }
     }
 }
@@ -70,7 +72,7 @@ unsafe extern "C-unwind" fn __objc_load(image: *mut Image) {
 /// `image` is what clang gives `__objc_load`.
 unsafe fn load(image: *mut Image) {
     const LOADED: u64 = u64::MAX;
-    // SAFETY: the caller's promise. The dynamic linker runs one constructor at a time.
+    // SAFETY: the image is as clang emitted it. The dynamic linker runs one constructor at a time.
     let loaded = unsafe {
         match std::mem::replace(&mut (*image).version, LOADED) {
             0 => {}
@@ -109,10 +111,10 @@ impl Waiting {
     /// All that waits is in loaded images whose selectors are registered.
     unsafe fn load_what_is_ready(&mut self) -> Vec<Loaded> {
         let (mut loaded, mut before) = (Vec::new(), None);
-        // SAFETY: the caller's promise.
+        // SAFETY: all that waits is in loaded images whose selectors are registered.
         unsafe {
             self.classes.sort_by_cached_key(|class| classes::unbuilt_ancestors(*class));
-            // A Rust class between two compiled ones is built in between, so there may be several rounds.
+            // A Rust class between two Objective-C ones is built in between, so there may be several rounds.
             while before.replace(loaded.len()) != Some(loaded.len()) {
                 self.classes.retain(|class| classes::load(*class, &mut loaded).is_none());
                 self.categories

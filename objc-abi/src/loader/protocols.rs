@@ -1,4 +1,5 @@
-//! Compiled protocols. Every image has its own copy of each that it uses, and the first of a name becomes the real one.
+//! Objective-C protocols. Every image has its own copy of each that it uses, and the first of a name becomes the real
+//! one.
 
 use objc_core::{__abi, Class, Property, Protocol};
 
@@ -13,7 +14,7 @@ pub(super) unsafe fn load(emitted: &'static EmittedProtocol) -> &'static Protoco
         return known;
     }
     let mut contents = ProtocolContents::default();
-    // SAFETY: the caller's promise, which holds for the protocols that it adopts.
+    // SAFETY: the protocol is in a loaded image, which holds for the protocols that it adopts.
     unsafe {
         contents.adopted = ProtocolList::items(emitted.protocols).iter().map(|adopted| load(adopted)).collect();
         for (index, (methods, listed)) in emitted.methods.into_iter().zip(emitted.properties).enumerate() {

@@ -22,7 +22,8 @@ impl CallLayout {
         let mut buffer = vec![Chunk::zeroed(); self.copy_chunks + self.stack_chunks];
         let copies = buffer.as_mut_ptr();
         let frame = Frame { registers: &raw mut registers, stack: copies.wrapping_add(self.copy_chunks).cast() };
-        // SAFETY: the frame and the copies have the sizes that this layout asks for; the rest is the caller's promise.
+        // SAFETY: the frame and the copies have the sizes that this layout asks for, `imp` takes these arguments, and
+        // `result` has room.
         unsafe {
             // The callee may change a value that it gets by address, and expects it aligned, so it gets a copy.
             for value in self.arguments.iter().chain([&self.result]) {
@@ -53,6 +54,9 @@ pub(crate) fn capturing_imp(layout: &'static CallLayout, handler: &'static Handl
 }
 
 /// What `arch::capture` calls once it has saved the argument registers. It reloads the result from them.
+///
+/// # Safety
+/// `registers` and `stack` hold the arguments of a call with the layout that `capture` gives.
 pub(super) unsafe extern "C-unwind" fn receive(capture: &Capture, registers: *mut Registers, stack: *mut u8) {
     let Capture { layout, handler } = *capture;
     let frame = Frame { registers, stack };
@@ -65,7 +69,8 @@ pub(super) unsafe extern "C-unwind" fn receive(capture: &Capture, registers: *mu
     });
     let result = layout.result.copy_in(copies);
     handler(&arguments.collect::<Vec<_>>(), result);
-    // SAFETY: as above; the address for a result in memory is still where the caller put it.
+    // SAFETY: the frame is the caller's, and has this layout; the address for a result in memory is still where the
+    // caller put it.
     unsafe {
         layout.result.store(result, frame);
         (*registers).x87_results = layout.x87_results;

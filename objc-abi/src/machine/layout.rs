@@ -129,14 +129,15 @@ impl Value {
     /// Copies the value from `source` to its places.
     ///
     /// # Safety
-    /// `source` has `self.size` bytes. `frame` is one of this value's layout, with the address of an indirect value set.
+    /// `source` has `self.size` bytes. `frame` is one of this value's layout, with the address of an indirect value
+    /// set.
     pub unsafe fn store(&self, source: *const u8, frame: Frame) {
         // SAFETY: every range lies within the value, and fits its place, which is at least an aligned word.
         unsafe {
             match &self.passing {
                 Passing::Direct(parts) => {
                     for (bytes, place) in parts {
-                        // Compiled code expects a narrow integer to arrive extended.
+                        // Objective-C code expects a narrow integer to arrive extended.
                         let negative = self.signed && source.add(self.size - 1).cast::<i8>().read() < 0;
                         frame.address(*place).cast::<i64>().write(-i64::from(negative));
                         frame.address(*place).copy_from(source.add(bytes.start), bytes.len());

@@ -175,7 +175,7 @@ fn a_trampoline_shifts_the_receiver_and_drops_the_selector() {
         assert_eq!(imp(1, 9, 2, 3.0), context * 1000 + 123);
     }
     let imp = trampoline(ptr::without_provenance(5), large as *const c_void, true);
-    // SAFETY: as above.
+    // SAFETY: the target's type, with a selector in place of the context.
     let imp = unsafe { transmute::<Imp, extern "C-unwind" fn(usize, usize, usize) -> Row<usize, 3>>(imp) };
     assert_eq!(imp(6, 9, 7), Row([5, 6, 7]));
 }

@@ -113,6 +113,8 @@ pub(super) fn shifting_entry(returns_in_memory: bool) -> Imp {
     if returns_in_memory { shift_after_result } else { shift }
 }
 
+/// # Safety
+/// Only a stub jumps here, with its slot's address in the scratch register.
 #[unsafe(naked)]
 unsafe extern "C-unwind" fn shift() {
     naked_asm!(
@@ -124,6 +126,8 @@ unsafe extern "C-unwind" fn shift() {
     )
 }
 
+/// # Safety
+/// Only a stub jumps here, with its slot's address in the scratch register.
 #[unsafe(naked)]
 unsafe extern "C-unwind" fn shift_after_result() {
     naked_asm!(
@@ -136,6 +140,9 @@ unsafe extern "C-unwind" fn shift_after_result() {
 }
 
 /// Calls `imp` with `registers` and `stack_len` bytes of `stack` (a multiple of 16), and saves the result registers.
+///
+/// # Safety
+/// `imp` takes the arguments that `registers` and `stack` hold.
 #[unsafe(naked)]
 pub(super) unsafe extern "C-unwind" fn invoke(imp: Imp, registers: *mut Registers, stack: *const u8, stack_len: usize) {
     naked_asm!(
@@ -189,6 +196,9 @@ pub(super) unsafe extern "C-unwind" fn invoke(imp: Imp, registers: *mut Register
 }
 
 /// The entry of a capturing IMP: saves the argument registers around a call to [`receive`].
+///
+/// # Safety
+/// Only a stub jumps here, with the address of a slot whose context is a capture.
 #[unsafe(naked)]
 pub(super) unsafe extern "C-unwind" fn capture() {
     naked_asm!(

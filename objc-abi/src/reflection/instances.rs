@@ -90,7 +90,7 @@ unsafe extern "C-unwind" fn object_dispose(object: Object) -> Object {
     None
 }
 
-/// Copies the compiled ivars and the extra bytes. Rust's fields start from their defaults.
+/// Copies the Objective-C ivars and the extra bytes. Rust's fields start from their defaults.
 ///
 /// # Safety
 /// The object was made with at least `extra_bytes` extra bytes, and no other thread is writing its ivars.

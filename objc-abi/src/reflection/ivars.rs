@@ -20,7 +20,7 @@ use crate::names::{self, intern};
 pub(crate) struct IvarRecord {
     name: Text<'static>,
     types: Text<'static>,
-    /// The variable that compiled code reads at each access. It changes only while the class is being loaded.
+    /// The variable that Objective-C code reads at each access. It changes only while the class is being loaded.
     offset: &'static AtomicI32,
     size: u32,
     /// The ownership in bits 0 and 1, and the logarithm of the alignment from bit 3.
@@ -96,8 +96,8 @@ impl IvarRecord {
     /// The value as a word, which for a narrower ivar is its bytes.
     ///
     /// # Safety
-    /// The object has this ivar, and no other thread is writing it. Unless it holds an object, the result is only passed
-    /// on to C.
+    /// The object has this ivar, and no other thread is writing it. Unless it holds an object, the result is only
+    /// passed on to C.
     pub(crate) unsafe fn get(&self, object: &AnyObject) -> Object {
         let mut word: Object = None;
         // SAFETY: the address is that of the ivar, which is a weak slot if its record says so. No more is read than the

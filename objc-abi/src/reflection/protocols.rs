@@ -20,7 +20,7 @@ type MaybeProtocol = Option<&'static Protocol>;
 enum Stage {
     /// Between `objc_allocateProtocol` and `objc_registerProtocol`.
     Draft,
-    /// This library's own definition, which stands until compiled code brings one.
+    /// This library's own definition, which stands until Objective-C code brings one.
     Default,
     Final,
 }
@@ -79,7 +79,7 @@ pub(crate) fn defined_protocol(name: &str) -> MaybeProtocol {
     Protocol::named(name).ok().filter(|protocol| state(protocol).stage != Stage::Default)
 }
 
-/// Defines a compiled protocol for which [`defined_protocol`] found nothing.
+/// Defines an Objective-C protocol for which [`defined_protocol`] found nothing.
 ///
 /// If it differs from a default protocol of that name, the program has brought a Foundation of its own. It then takes
 /// the name, and the classes that adopted the default adopt it too.

@@ -14,6 +14,8 @@ use super::{resolve_method, resolve_miss, resolve_super};
 /// Saves the argument registers, asks `$resolver` for an IMP, and jumps to that.
 macro_rules! jump_through {
     ($(#[$attribute:meta])* $name:ident, $resolver:path) => {
+        /// # Safety
+        /// It is called as a method is: with nil or a live receiver, a `SEL`, and the method's own arguments.
         $(#[$attribute])*
         #[unsafe(naked)]
         pub(super) unsafe extern "C-unwind" fn $name() {
@@ -91,6 +93,8 @@ jump_through!(
 
 macro_rules! message_send {
     ($symbol:literal, $name:ident) => {
+        /// # Safety
+        /// It is called as a method is: with nil or a live receiver, a `SEL`, and the method's own arguments.
         #[unsafe(export_name = $symbol)]
         #[unsafe(naked)]
         unsafe extern "C-unwind" fn $name() {
@@ -143,6 +147,9 @@ message_send!("objc_msgSend_fpret", send_fpret);
 message_send!("objc_msgSend_stret", send_stret);
 
 /// Zeroes every register that a result can be in.
+///
+/// # Safety
+/// It is called in place of a method.
 #[unsafe(naked)]
 pub(super) unsafe extern "C-unwind" fn answer_nil() {
     naked_asm!(

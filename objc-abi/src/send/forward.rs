@@ -57,7 +57,7 @@ pub(super) extern "C-unwind" fn resolve(head: &mut Head) -> Imp {
 fn types_to_forward(receiver: &AnyObject, selector: CSel) -> Option<&'static Types> {
     let class = class_of(receiver);
     let handler = class.instance_method(sel!(forwardInvocation:))?;
-    // SAFETY: the types of that method.
+    // SAFETY: `methodSignatureForSelector:` takes a selector and returns an object.
     let ask = |_| -> Object { unsafe { send!(receiver, "methodSignatureForSelector:", selector) } };
     let answer = find(class, sel!(methodSignatureForSelector:)).and_then(ask);
     match answer.and_then(AnyObject::downcast_ref::<NSMethodSignature>) {
@@ -70,7 +70,7 @@ fn types_to_forward(receiver: &AnyObject, selector: CSel) -> Option<&'static Typ
 #[cold]
 pub(crate) fn does_not_recognize(receiver: &AnyObject, selector: Sel) -> ! {
     if find(class_of(receiver), sel!(doesNotRecognizeSelector:)).is_some() {
-        // SAFETY: the types of that method.
+        // SAFETY: `doesNotRecognizeSelector:` takes a selector and returns nothing.
         let () = unsafe { send!(receiver, "doesNotRecognizeSelector:", CSel::from(selector)) };
     }
     raise(__abi::unrecognized(receiver, selector.name()))

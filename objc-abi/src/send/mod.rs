@@ -1,4 +1,4 @@
-//! Messages from compiled code: `objc_msgSend` probes the class's cache in assembly, and the rest is here.
+//! Messages from Objective-C code: `objc_msgSend` probes the class's cache in assembly, and the rest is here.
 
 #[cfg_attr(target_arch = "aarch64", path = "aarch64.rs")]
 #[cfg_attr(target_arch = "x86_64", path = "x86_64.rs")]

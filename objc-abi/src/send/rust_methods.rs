@@ -66,6 +66,8 @@ extern "C-unwind" fn refuse() {
     abort("a Rust method was called from C, which lacks some of its types")
 }
 
+/// # Safety
+/// `this` is a live object, and the IMP takes it, the selector and `about`.
 unsafe extern "C-unwind" fn ask_unless_nil(question: &(Imp, CSel), this: *mut AnyObject, about: *const ()) -> bool {
     type Question = unsafe extern "C-unwind" fn(*mut AnyObject, CSel, *const ()) -> bool;
     // SAFETY: the method has these types.

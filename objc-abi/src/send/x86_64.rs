@@ -39,6 +39,8 @@ macro_rules! each_vector {
 /// receiver and selector along by `$skip` bytes.
 macro_rules! jump_through {
     ($(#[$attribute:meta])* $name:ident, $resolver:path, $skip:literal) => {
+        /// # Safety
+        /// It is called as a method is: with nil or a live receiver, a `SEL`, and the method's own arguments.
         $(#[$attribute])*
         #[unsafe(naked)]
         pub(super) unsafe extern "C-unwind" fn $name() {
@@ -68,8 +70,8 @@ macro_rules! jump_through {
                 "lea rdi, [rsp + 512 + {skip}]",
                 "call {resolver}",
                 "mov r11, rax",
-                // Loading a wide register slows down code that uses only narrow ones, so it is done only where the upper
-                // bits are not zero.
+                // Loading a wide register slows down code that uses only narrow ones, so it is done only where the
+                // upper bits are not zero.
                 "mov r10, [rip + {width}@GOTPCREL]",
                 "cmp byte ptr [r10], 32",
                 "jb 7f",
@@ -159,6 +161,8 @@ jump_through!(
 
 macro_rules! message_send {
     ($symbol:literal, $name:ident, $receiver:literal $low_byte:literal, $selector:literal, $miss:ident, $nil:ident) => {
+        /// # Safety
+        /// It is called as a method is: with nil or a live receiver, a `SEL`, and the method's own arguments.
         #[unsafe(export_name = $symbol)]
         #[unsafe(naked)]
         unsafe extern "C-unwind" fn $name() {
@@ -209,17 +213,25 @@ message_send!("objc_msgSend_fpret", send_fpret, "rdi" "dil", "rsi", miss, answer
 message_send!("objc_msgSend_stret", send_stret, "rsi" "sil", "rdx", miss_stret, answer_nil_in_memory);
 
 /// Zeroes every register that a result can be in.
+///
+/// # Safety
+/// It is called in place of a method whose result is in registers.
 #[unsafe(naked)]
 pub(super) unsafe extern "C-unwind" fn answer_nil() {
     naked_asm!("xor eax, eax", "xor edx, edx", "xorps xmm0, xmm0", "xorps xmm1, xmm1", "ret")
 }
 
+/// # Safety
+/// It is called in place of a method that returns a `long double`.
 #[unsafe(naked)]
 unsafe extern "C-unwind" fn answer_nil_long_double() {
     naked_asm!("fldz", "ret")
 }
 
 /// The compiler has zeroed the result itself.
+///
+/// # Safety
+/// It is called in place of a method whose result is in memory.
 #[unsafe(naked)]
 unsafe extern "C-unwind" fn answer_nil_in_memory() {
     naked_asm!("mov rax, rdi", "ret")

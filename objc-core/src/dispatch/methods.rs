@@ -37,8 +37,8 @@ impl Class {
     #[track_caller]
     pub fn instances_respond_to(&self, selector: Sel) -> bool {
         register_pending_classes().or_raise();
-        if let Some(answer) = self.cached(selector, Query::Answer) {
-            return answer.is_some();
+        if let Some(found) = self.cached(selector, Query::Method) {
+            return found.is_some();
         }
         // Only a miss initialises the class, by messaging its resolver.
         if registry::lock().find_and_cache_hit(self.immortal(), selector) {

@@ -21,7 +21,7 @@ pub trait DefaultObject: ClassType<Fields: Default> {
     fn new() -> Id<Self> {
         let class = Self::class();
         if !Self::HAS_FOREIGN && class.has_only(Flags::INITIALIZED | Flags::PLAIN_NEW, Flags::CLOSED) {
-            // SAFETY: just checked.
+            // SAFETY: the class is `Self`'s, initialised and open, with no foreign ancestor.
             unsafe { Id::new_unchecked(class, Default::default()) }
         } else {
             send_new(class)

@@ -20,6 +20,7 @@ impl<A, R> Declared for Typed<A, R> {}
 #[diagnostic::do_not_recommend]
 impl<A, R> Declared for Initializer<A, R> {}
 
+/// Compiles if there is an inherited method.
 pub fn require_override(_inherited: &impl Declared) {}
 
 #[diagnostic::on_unimplemented(
@@ -42,7 +43,8 @@ pub trait KeepsResult<Inherited> {}
 #[diagnostic::do_not_recommend]
 impl<R: Encode<Passing: Narrows<R, IR, IR::Passing>>, IR: Encode> KeepsResult<IR> for R {}
 
-/// `Self` is the selector of a function, or `()` if it is no method; `INHERITED` is that of a method with its Rust name.
+/// `Self` is the selector of a function, or `()` if it is no method; `INHERITED` is that of a method with its Rust
+/// name.
 #[diagnostic::on_unimplemented(
     message = "this function has the name of an inherited method, but does not override it",
     label = "hides the inherited method, which messages would still reach",
@@ -62,6 +64,7 @@ impl<A: KeepsArguments<IA>, R: RelatedResult<AnyObject>, IA, IR> OverriddenBy<A,
 impl<A: KeepsArguments<IA>, R: KeepsResult<IR>, IA, IR> OverriddenBy<A, R> for Typed<IA, IR> {}
 impl<A: KeepsArguments<IA>, R: KeepsResult<IR>, This, IA, IR> OverriddenBy<A, R> for Known<This, IA, IR> {}
 
+/// Compiles if a method with these types may override the inherited one.
 pub fn check_override<A, R>(_inherited: &impl OverriddenBy<A, R>) {}
 
 #[diagnostic::on_unimplemented(
@@ -78,6 +81,7 @@ pub trait MetBy<A, R> {}
 
 impl<A, R, RA, RR> MetBy<A, R> for Requirement<RA, RR> where (): Meets<A, R, RA, RR> {}
 
+/// Compiles if a method with these types is the one that the protocol asks for.
 pub const fn check_requirement<A, R>(_: &impl MetBy<A, R>) {}
 
 /// `Self` is what a selector's hidden method returns on a class and on its superclass.
@@ -93,4 +97,5 @@ impl<This, A, R, Inherited> Provides<A, R> for (Known<This, A, R>, Inherited) {}
 #[diagnostic::do_not_recommend]
 impl<This, A, R> Provides<A, R> for (Typed<A, R>, Known<This, A, R>) {}
 
+/// Compiles if the class has the method that a protocol's block leaves without a body.
 pub fn require_provided<A, R>(_: Requirement<A, R>, _probes: &impl Provides<A, R>) {}

@@ -32,9 +32,12 @@ enum Start {
     Claimed(&'static Class),
 }
 
+/// What a message can be sent to: an object, or an `Option` of one.
 pub trait Receiver {
+    /// The type in which to look for the method's declaration.
     type Class: ObjectType + ?Sized;
 
+    /// The receiver, with the lookup starting at its isa.
     fn as_object_or_nil(&self) -> Target<'_, Self::Class>;
 }
 
@@ -80,8 +83,10 @@ impl<T: ClassType> IsSuperclass for T {
     note = "for any other object, write `super(receiver, superclass)`"
 )]
 pub trait SuperOf<T: DeclaredClass> {
+    /// The type in which to look for the method's declaration.
     type View: ?Sized;
 
+    /// The receiver, with the lookup starting at the superclass of `T`.
     fn to_super(&self) -> Target<'_, Self::View, T>
     where
         T::Super: IsSuperclass;
@@ -134,6 +139,7 @@ impl<T: Deref + ?Sized, Me: ?Sized> Target<'_, T, Me> {
 
 /// A generic receiver has no `Deref` chain, so it is erased.
 pub trait ErasedView<'a> {
+    /// The receiver as an [`AnyObject`].
     fn view(self) -> Target<'a, AnyObject>;
 }
 
@@ -150,6 +156,7 @@ impl<'a, T: ?Sized, Me: ?Sized> Target<'a, T, Me> {
         Self { object, start, me: PhantomData }
     }
 
+    /// Pairs the receiver with what `probe` says about the method.
     #[inline(always)]
     pub fn route<E, K, const HASH: u128>(
         self,
@@ -216,7 +223,7 @@ impl<T: ObjectType + ?Sized, Me: ?Sized, E: Failure, K, const HASH: u128> Messag
         let Some((object, _)) = self.to else {
             return match R::__zero() {
                 Some(zero) => Ok(zero),
-                None => Err(E::of(nil_has_no_answer(self.site, type_name::<R>))),
+                None => Err(E::of(nil_has_no_result(self.site, type_name::<R>))),
             };
         };
         let class = match self.start {
@@ -231,7 +238,7 @@ impl<T: ObjectType + ?Sized, Me: ?Sized, E: Failure, K, const HASH: u128> Messag
 }
 
 #[cold]
-fn nil_has_no_answer(site: &Site, result: fn() -> String) -> Error {
+fn nil_has_no_result(site: &Site, result: fn() -> String) -> Error {
     let message = format!("`{}` was sent to nil, and `{}` has no zero value to answer with", site.selector(), result());
     Error::new(ErrorKind::NoValue, message)
 }
@@ -302,7 +309,7 @@ impl MethodDeclaration {
     /// The caller meets the method's own conditions.
     #[track_caller]
     pub unsafe fn send_unsafe<A: Arguments, R: Return>(&self, receiver: &AnyObject, arguments: A) -> R {
-        // SAFETY: the caller's promise.
+        // SAFETY: the caller meets the method's own conditions.
         let mut frame = unsafe { Call::new_unsafe(arguments) };
         deliver(&mut frame, receiver, receiver.isa(), self.selector()).or_raise();
         frame.into_result()

@@ -55,14 +55,15 @@ pub(super) unsafe fn send<const HASH: u128, A: Arguments, R: Return, E: Failure>
     class: &'static Class,
     arguments: A,
 ) -> Result<R, E> {
-    let sender = CallSiteKey::of::<HASH, A, R>(selector_hash);
-    // SAFETY: whatever the slot holds was checked against this sender and this class; and the caller's promise.
+    let key = CallSiteKey::of::<HASH, A, R>(selector_hash);
+    // SAFETY: whatever the slot holds was checked against this key and this class; and the receiver is an instance of
+    // that.
     unsafe {
-        match class.cached_unchecked(sender) {
+        match class.cached_unchecked(key) {
             Some(cached) => {
-                checked_result(Implementation::call_cached(cached, receiver, arguments), site, sender, receiver)
+                checked_result(Implementation::call_cached(cached, receiver, arguments), site, key, receiver)
             }
-            None => send_slowly(receiver, class, sender, arguments, site),
+            None => send_slowly(receiver, class, key, arguments, site),
         }
     }
 }
@@ -72,16 +73,16 @@ pub(super) unsafe fn send<const HASH: u128, A: Arguments, R: Return, E: Failure>
 fn checked_result<R, E: Failure>(
     result: Result<R, Unfit>,
     site: &Site,
-    sender: &CallSiteKey,
+    key: &CallSiteKey,
     receiver: &AnyObject,
 ) -> Result<R, E> {
     match result {
         Ok(result) => Ok(result),
-        Err(unfit) => Err(E::of(unfit.into_error(sender.signature, receiver, site.selector()))),
+        Err(unfit) => Err(E::of(unfit.into_error(key.signature, receiver, site.selector()))),
     }
 }
 
-/// `sender` is passed in because a constant's address, which is the cache key, may differ in this function. The
+/// `key` is passed in because a constant's address, which is the cache key, may differ in this function. The
 /// receiver and arguments stand where an entry has them, so that the warm path need not move them.
 ///
 /// # Safety
@@ -92,20 +93,20 @@ fn checked_result<R, E: Failure>(
 unsafe fn send_slowly<A: Arguments, R: Return, E: Failure>(
     receiver: &AnyObject,
     class: &'static Class,
-    sender: &'static CallSiteKey,
+    key: &'static CallSiteKey,
     arguments: A,
     site: &Site,
 ) -> Result<R, E> {
     let selector = site.selector();
-    if let Some(Some(method)) = class.cached(selector, Query::Checked(sender))
+    if let Some(Some(method)) = class.cached(selector, Query::Checked(key))
         && arguments.unfit_object(method.signature().parameters()).is_none()
     {
-        // SAFETY: the entry was checked against this sender and this class, and the objects just now.
+        // SAFETY: the entry was checked against this key and this class, and the objects just now.
         let result = unsafe { method.call_unchecked(receiver, selector, arguments) };
-        return checked_result(result, site, sender, receiver);
+        return checked_result(result, site, key, receiver);
     }
     let mut frame = Call::new(arguments);
-    match fill_and_deliver(&mut frame, sender, receiver, class, selector) {
+    match fill_and_deliver(&mut frame, key, receiver, class, selector) {
         Ok(()) => Ok(frame.into_result()),
         Err(error) => Err(E::of(error)),
     }
@@ -113,15 +114,15 @@ unsafe fn send_slowly<A: Arguments, R: Return, E: Failure>(
 
 fn fill_and_deliver(
     frame: &mut dyn Frame,
-    sender: &'static CallSiteKey,
+    key: &'static CallSiteKey,
     receiver: &AnyObject,
     class: &'static Class,
     selector: Sel,
 ) -> Result<(), Error> {
     register_pending_classes()?;
     ensure_initialized(class)?;
-    let is_known_miss = class.cached(selector, Query::Answer) == Some(None);
-    let method = if is_known_miss { None } else { registry::lock().find_for(class, selector, sender) };
+    let is_known_miss = class.cached(selector, Query::Method) == Some(None);
+    let method = if is_known_miss { None } else { registry::lock().find_for(class, selector, key) };
     match method {
         Some(method) => frame.call(method, receiver, selector),
         None => deliver(frame, receiver, class, selector),
@@ -145,7 +146,7 @@ impl Class {
     /// What a message to an instance runs, once the class is initialised and its resolver has had its chance.
     #[inline]
     pub(crate) fn lookup(&'static self, selector: Sel) -> Result<Option<&'static Implementation>, Error> {
-        match self.cached(selector, Query::Answer) {
+        match self.cached(selector, Query::Method) {
             Some(Some(method)) => Ok(Some(method)),
             _ => self.lookup_slowly(selector),
         }
@@ -153,8 +154,8 @@ impl Class {
 
     fn lookup_slowly(&'static self, selector: Sel) -> Result<Option<&'static Implementation>, Error> {
         register_pending_classes()?;
-        if let Some(answer) = self.cached(selector, Query::Answer) {
-            return Ok(answer);
+        if let Some(found) = self.cached(selector, Query::Method) {
+            return Ok(found);
         }
         ensure_initialized(self)?;
         let is_missing = registry::lock().needs_resolving(self, selector);

@@ -20,7 +20,7 @@ pub(crate) fn forward_invocation(frame: &mut dyn Frame, target: &AnyObject, sele
     })
 }
 
-/// A compiled `forwardInvocation:` reads and writes bytes, trusting them to have the types that it has announced.
+/// An Objective-C `forwardInvocation:` reads and writes bytes, trusting them to have the types that it has announced.
 fn hand_to_objc(handler: &Implementation, target: &AnyObject, invocation: &NSInvocation) -> Result<(), Error> {
     let (selector, sent) = (invocation.selector(), invocation.signature());
     let Some(announced) = announced_signature(target, selector)? else {
@@ -33,7 +33,7 @@ fn hand_to_objc(handler: &Implementation, target: &AnyObject, invocation: &NSInv
         return Err(Error::new(ErrorKind::TypeMismatch, message));
     }
     if sent.takes_raw_pointer() {
-        let message = format!("{name}: a compiled `forwardInvocation:` would trust the raw data in `{sent}`");
+        let message = format!("{name}: an Objective-C `forwardInvocation:` would trust the raw data in `{sent}`");
         return Err(Error::new(ErrorKind::UnsafeMethod, message));
     }
     // SAFETY: the invocation has the handler's own types, and is checked again if the handler sends it.

@@ -27,11 +27,11 @@ pub unsafe fn signature_of_data(
 /// # Safety
 /// `bytes` hold a value of the C type that `of` stands for.
 unsafe fn hold(of: &TypeInfo, bytes: &[u8]) -> Result<Box<dyn Boxed>, Error> {
-    // SAFETY: the caller's promise.
+    // SAFETY: the bytes of an object type are nil or a live object.
     let object = of.is_object().then(|| unsafe { bytes.as_ptr().cast::<Option<&AnyObject>>().read_unaligned() });
     // An object in its `dealloc` cannot be retained, so it is kept as an address that only C can read.
     let holder = if object.flatten().is_some_and(AnyObject::is_dying) { type_info::<CValue>() } else { of };
-    // SAFETY: the caller's promise.
+    // SAFETY: the bytes are a value of the C type, or are held only as bytes.
     unsafe { holder.hold_from_c(bytes) }
         .ok_or_else(|| Error::new(ErrorKind::TypeMismatch, format!("the value from C is not a valid `{of}`")))
 }
@@ -50,7 +50,7 @@ pub unsafe fn invocation_from_c(
     signature: &'static Signature,
     arguments: &[&[u8]],
 ) -> Result<Id<NSInvocation>, Error> {
-    // SAFETY: the caller's promise.
+    // SAFETY: each argument is a value of its parameter's C type.
     let boxed = signature.parameters().iter().zip(arguments).map(|(of, bytes)| unsafe { hold(of, bytes) });
     Ok(NSInvocation::holding(selector, signature, boxed.collect::<Result<_, _>>()?))
 }
@@ -90,7 +90,7 @@ pub unsafe fn read_argument(invocation: &NSInvocation, index: usize, out: &mut [
 /// `bytes` hold a value of the C type for that parameter, and what it points at lasts while the invocation does.
 pub unsafe fn write_argument(invocation: &NSInvocation, index: usize, bytes: &[u8]) -> Result<(), Error> {
     drop(invocation.boxed_argument(index)?);
-    // SAFETY: the caller's promise.
+    // SAFETY: the bytes are a value of that parameter's C type.
     invocation.replace_argument(index, unsafe { hold(invocation.signature().parameters()[index], bytes) }?)
 }
 
@@ -107,6 +107,6 @@ pub unsafe fn read_result(invocation: &NSInvocation, out: &mut [u8]) -> Result<b
 /// # Safety
 /// `bytes` hold a value of the C type for the result.
 pub unsafe fn write_result(invocation: &NSInvocation, bytes: &[u8]) -> Result<(), Error> {
-    // SAFETY: the caller's promise.
+    // SAFETY: the bytes are a value of the result's C type.
     unsafe { hold(invocation.signature().result(), bytes) }.map(|boxed| invocation.replace_result(boxed))
 }

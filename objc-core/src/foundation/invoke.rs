@@ -25,8 +25,9 @@ impl AnyObject {
     /// ```
     ///
     /// # Errors
-    /// As any send; also if an argument is missing, spare, or does not convert, or the method returns an `Err`. The error has no
-    /// [`location`](Error::location): it is for whoever wrote the data, to whom a line of Rust says nothing.
+    /// As any send; also if an argument is missing, spare, or does not convert, or the method returns an `Err`. The
+    /// error has no [`location`](Error::location): it is for whoever wrote the data, to whom a line of Rust says
+    /// nothing.
     pub fn invoke(&self, selector: &str, arguments: &[Value]) -> Result<Value, Error> {
         if let Some(selector) = selector_for(self.isa(), selector)? {
             return invoke(self, selector, arguments);

@@ -33,8 +33,8 @@ pub(super) fn overrides(class: &'static Class, selector: Sel) -> Result<bool, Er
     let roots = [NSObject::class(), NSProxy::class()];
     let defaults = DEFAULTS.get_or_init(|| {
         let (mut runtime, mut defaults) = (registry::lock(), HashSet::default());
-        for side in roots.into_iter().flat_map(|root| [root, root.isa()]) {
-            let sources = runtime.tables(side).methods.values().filter_map(|entry| entry.source);
+        for owner in roots.into_iter().flat_map(|root| [root, root.isa()]) {
+            let sources = runtime.tables(owner).methods.values().filter_map(|entry| entry.source);
             let own = sources.filter(|source| source.block.category.is_none());
             defaults.extend(own.map(|source| ptr::from_ref(&source.method.implementation).addr()));
         }

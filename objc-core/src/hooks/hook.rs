@@ -47,12 +47,12 @@ pub unsafe trait HookBody<Marker>: 'static {
 /// `T` is `At` but for its outer lifetime, which is not relied on.
 #[inline(always)]
 unsafe fn with_own_lifetime<T: Encode>(value: At<'_, T>) -> T {
-    // SAFETY: the caller's promise.
+    // SAFETY: the types differ only in a lifetime, and the original is not dropped.
     unsafe { mem::transmute_copy(&ManuallyDrop::new(value)) }
 }
 
-/// A hook that takes its receiver, original and arguments for any lifetime, and so can keep no borrow. As a trait of its
-/// own, the bound is checked after the types are known, which an `impl Fn` needs.
+/// A hook that takes its receiver, original and arguments for any lifetime, and so can keep no borrow. As a trait of
+/// its own, the bound is checked after the types are known, which an `impl Fn` needs.
 pub trait KeepsNoBorrow<This, A, R> {
     /// # Safety
     /// As for [`HookBody::__call`].
@@ -174,7 +174,7 @@ impl AnyObject {
     pub fn hook<M: 'static>(&self, selector: Sel, hook: impl HookBody<M>) -> Result<Guard, Error> {
         self.require_confined("hook")?;
         let hook = checked(self.isa().without_generated(), selector, hook)?;
-        // SAFETY: just checked.
+        // SAFETY: the object is confined to this thread.
         unsafe { self.add_hook(selector, hook) }.map(|id| Guard::new(remover(self, id)))
     }
 

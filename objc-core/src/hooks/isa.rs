@@ -90,7 +90,7 @@ impl AnyObject {
                 chains.iter().filter(|(s, _)| !prepared.contains_key(*s)).map(|(s, c)| (*s, c.method)).collect();
             if unprepared.is_empty() {
                 unused.set(self.isa().without_generated());
-                // SAFETY: `isa` has the shape and threading of `class`, which were checked.
+                // SAFETY: `isa` has the layout and threading of `class`, which were checked.
                 unsafe { self.store_isa(if chains.is_empty() { class } else { isa }) };
                 for (selector, chain) in chains.iter_mut() {
                     prepared.entry(*selector).and_modify(|detour| mem::swap(&mut chain.detour, detour));
@@ -134,8 +134,8 @@ impl AnyObject {
         Err(Error::new(ErrorKind::Unsupported, obstacle))
     }
 
-    /// Adds `hook` around this object's method, as the outermost hook. An unsafe method stays closed to safe code; it is
-    /// for the caller to refuse a hook on one.
+    /// Adds `hook` around this object's method, as the outermost hook. An unsafe method stays closed to safe code; it
+    /// is for the caller to refuse a hook on one.
     ///
     /// # Safety
     /// The object is confined, or the hook is `Send + Sync`.
@@ -144,12 +144,12 @@ impl AnyObject {
             let class = self.isa().without_generated();
             let prepared = self.require_own_isa().and_then(|()| prepare(class, selector, false));
             let (generated, method, detour) = prepared.map_err(cannot_hook(class, selector))?;
-            // SAFETY: the caller's promise.
+            // SAFETY: the object is confined, or the hook is `Send + Sync`.
             let mut chains = unsafe { self.hooks() }.0.lock();
             if self.isa().without_generated() == class {
                 let new = || Chain { method, hooks: CowList::new(self.crosses_threads()), detour: None };
                 let chain = chains.entry(selector).or_insert_with(new);
-                // SAFETY: a generated class has its superclass's shape and threading.
+                // SAFETY: a generated class has its superclass's layout and threading.
                 unsafe { self.store_isa(generated) };
                 let (id, earlier) = (chain.hooks.add(hook), chain.detour.replace(detour));
                 drop((chains, earlier));
@@ -166,7 +166,7 @@ impl AnyObject {
         let was_last = chains.get(&selector).is_some_and(|chain| chain.hooks.is_empty());
         let ended = was_last.then(|| chains.remove(&selector));
         if chains.is_empty() {
-            // SAFETY: a generated class has its superclass's shape and threading.
+            // SAFETY: a generated class has its superclass's layout and threading.
             unsafe { self.store_isa(self.isa().without_generated()) };
         }
         drop((chains, ended));

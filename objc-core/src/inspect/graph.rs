@@ -101,7 +101,9 @@ impl ClassGraph {
             _ = writeln!(out, "  {id} -> {isa} [style=dashed, color=gray45];");
             // The weight keeps a chain of superclasses straight. The root metaclass's arrow points back along its row.
             let placing = if *row == 0 { "constraint=false" } else { "weight=10" };
-            superclass.iter().for_each(|superclass| _ = writeln!(out, "  {id} -> {superclass} [{placing}];"));
+            if let Some(superclass) = superclass {
+                _ = writeln!(out, "  {id} -> {superclass} [{placing}];");
+            }
         }
         out + "}\n"
     }
@@ -118,7 +120,9 @@ impl ClassGraph {
         }
         for Node { id, isa, superclass, .. } in &nodes {
             _ = writeln!(out, "  {id} -. isa .-> {isa}");
-            superclass.iter().for_each(|superclass| _ = writeln!(out, "  {id} -- superclass --> {superclass}"));
+            if let Some(superclass) = superclass {
+                _ = writeln!(out, "  {id} -- superclass --> {superclass}");
+            }
         }
         out
     }
@@ -153,18 +157,18 @@ impl ClassGraph {
             isa: id(isa),
             superclass: None,
         });
-        let halves = pairs.iter().flat_map(|class| [(*class, Kind::Class), (class.isa(), Kind::Metaclass)]);
-        let classes = halves.map(|(side, kind)| {
-            let is_generated = side.instance_class().has(Flags::GENERATED);
+        let both = pairs.iter().flat_map(|class| [(*class, Kind::Class), (class.isa(), Kind::Metaclass)]);
+        let classes = both.map(|(owner, kind)| {
+            let is_generated = owner.instance_class().has(Flags::GENERATED);
             let note = match (kind, is_generated) {
                 (Kind::Metaclass, _) => Some("metaclass"),
                 (_, true) => Some("generated"),
                 _ => None,
             };
-            let mut lines = wrapped(side.name());
+            let mut lines = wrapped(owner.name());
             lines.extend(note.map(String::from));
-            let (row, superclass) = (side.instance_class().depth(), side.superclass().map(id));
-            Node { id: id(side), lines, kind, is_generated, row, isa: id(side.isa()), superclass }
+            let (row, superclass) = (owner.instance_class().depth(), owner.superclass().map(id));
+            Node { id: id(owner), lines, kind, is_generated, row, isa: id(owner.isa()), superclass }
         });
         let mut nodes: Vec<_> = objects.chain(classes).collect();
         nodes.sort_by_key(|node| node.row);
@@ -172,12 +176,12 @@ impl ClassGraph {
     }
 }
 
-const LONGEST_LINE: usize = 60;
+const MAX_LINE: usize = 60;
 
 /// At least one line, none of them empty: Mermaid refuses an empty label.
 fn wrapped(label: &str) -> Vec<String> {
     let characters: Vec<_> = visible(if label.is_empty() { " " } else { label }).chars().collect();
-    characters.chunks(LONGEST_LINE).map(String::from_iter).collect()
+    characters.chunks(MAX_LINE).map(String::from_iter).collect()
 }
 
 /// In a label, Graphviz reads backslash escapes and HTML entities.

@@ -1,4 +1,4 @@
-//! Tracing: a link on each method of a class or object, which reports the call and how it ended.
+//! Tracing: a hook on each method of a class or object, which reports the call and how it ended.
 
 use std::cell::Cell;
 use std::mem;
@@ -55,7 +55,7 @@ impl Class {
             // A root class answers its own instance methods, which are traced already.
             methods.extend(traceable(class.isa(), Some(class)).map(|selector| (class.isa(), selector)));
         }
-        let hooks = methods.into_iter().map(|(side, selector)| hook_class(side, selector, tracer.clone()));
+        let hooks = methods.into_iter().map(|(owner, selector)| hook_class(owner, selector, tracer.clone()));
         Ok(SharedGuard::new(ending_all(hooks.collect::<Result<_, _>>()?, SharedGuard::keep)))
     }
 }

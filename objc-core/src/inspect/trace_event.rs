@@ -46,13 +46,13 @@ pub enum TraceStep<'a> {
 }
 
 /// Without a limit, the log of a deep recursion would be mostly spaces.
-const DEEPEST_INDENT: usize = 40;
+const MAX_INDENT: usize = 40;
 
 impl fmt::Display for TraceEvent<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { receiver, selector, signature, .. } = *self;
-        let side = if receiver.isa().is_metaclass() { '+' } else { '-' };
-        let mut line = format!("{side}[{}", receiver.class());
+        let sign = if receiver.isa().is_metaclass() { '+' } else { '-' };
+        let mut line = format!("{sign}[{}", receiver.class());
         match self.step {
             TraceStep::Sent(arguments) if !arguments.is_empty() => {
                 let mut keywords = selector.name().split_inclusive(':');
@@ -69,7 +69,7 @@ impl fmt::Display for TraceEvent<'_> {
             TraceStep::Failed(error) => write!(line, " {selector}] failed: {error}")?,
             TraceStep::Unwound => write!(line, " {selector}] unwound")?,
         }
-        write!(f, "{:indent$}{}", "", visible(&line), indent = 2 * self.depth.min(DEEPEST_INDENT))
+        write!(f, "{:indent$}{}", "", visible(&line), indent = 2 * self.depth.min(MAX_INDENT))
     }
 }
 

@@ -208,7 +208,8 @@ pub unsafe fn set_superclass(class: &'static Class, superclass: &'static Class) 
         Error::new(ErrorKind::Unsupported, format!("cannot move {class} under {superclass}: {rule}"))
     })?;
     let mut runtime = registry::lock();
-    // SAFETY: the ivars do not overlap, the Rust types of the instances stay as they were, and no other thread uses them.
+    // SAFETY: the ivars do not overlap, the Rust types of the instances stay as they were, and no other thread uses
+    // them.
     unsafe { runtime.reparent(class, superclass) };
     runtime.review_shortcuts(class);
     drop(runtime);

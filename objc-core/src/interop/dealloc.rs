@@ -1,7 +1,7 @@
 //! The life of an object that has an Objective-C class among its ancestors, or a size of its own.
 //!
-//! Rust classes below the Objective-C ones go first, while those still work. Then `dealloc` is sent, and the root class's
-//! comes back to [`AnyObject::dispose`] for the rest.
+//! Rust classes below the Objective-C ones go first, while those still work. Then `dealloc` is sent, and the root
+//! class's comes back to [`AnyObject::dispose`] for the rest.
 
 use std::alloc::Layout;
 use std::cell::Cell;
@@ -29,10 +29,10 @@ pub(crate) unsafe fn send_dealloc(object: &AnyObject, class: &'static Class) {
 
 impl AnyObject {
     /// # Safety
-    /// The object is dying, and its isa is a compiled class.
+    /// The object is dying, and its isa is an Objective-C class.
     #[inline(always)]
     unsafe fn dealloc_or_dispose(&self) {
-        // SAFETY: the caller's promise.
+        // SAFETY: the object is dying, so it is no tagged pointer and is due its `dealloc`.
         unsafe {
             if !send_if_cached(self, self.untagged_isa(), &DEALLOC) {
                 self.send_dealloc_slowly();
@@ -45,7 +45,7 @@ impl AnyObject {
     #[cold]
     #[inline(never)]
     unsafe fn send_dealloc_slowly(&self) {
-        // SAFETY: the caller's promise.
+        // SAFETY: the object is dying, and is due its `dealloc`.
         unsafe {
             if !send_reserved(self, DEALLOC.selector()) {
                 self.dispose();
@@ -60,7 +60,8 @@ impl AnyObject {
         let Some(objc_class) = class.ancestors().find(|ancestor| ancestor.has(Flags::OBJC)) else { return };
         let rust_classes = || class.ancestors().take_while(|ancestor| *ancestor != objc_class);
         self.pin_allocation();
-        // SAFETY: the caller's promise. The guards run last to first, and leave a whole instance of `objc_class`.
+        // SAFETY: the object is dying and still whole. The guards run last to first, and leave a whole instance of
+        // `objc_class`.
         unsafe {
             let _dealloc = Defer(|| self.dealloc_or_dispose());
             let _isa = Defer(|| self.force_isa(objc_class));
@@ -71,17 +72,18 @@ impl AnyObject {
         }
     }
 
-    /// Drops the fields of the declared classes among `classes`. Each run of them between compiled ones is one value.
+    /// Drops the fields of the declared classes among `classes`. Each run of them between Objective-C ones is one
+    /// value.
     ///
     /// # Safety
-    /// The object is dying, and these levels have not been dropped.
+    /// The object is dying, and these classes have not been dropped.
     unsafe fn drop_declared(&self, classes: impl Iterator<Item = &'static Class>) {
         let mut is_new_run = true;
         let lowest_of_each_run = classes.filter_map(|ancestor| {
             is_new_run |= ancestor.has(Flags::OBJC);
             ancestor.declared().filter(|_| std::mem::take(&mut is_new_run))
         });
-        // SAFETY: the caller's promise.
+        // SAFETY: the object is dying, and each of these runs of classes is dropped once.
         for_each_despite_panics(lowest_of_each_run, &|own| unsafe { (own.declaration.drop_fields)(self) });
     }
 
@@ -89,7 +91,7 @@ impl AnyObject {
     /// The object has a header, and is not used again.
     #[inline]
     pub(crate) unsafe fn dispose(&self) {
-        // SAFETY: the caller's promise, which rules out a tag.
+        // SAFETY: an object with a header is no tagged pointer, and nothing uses this one again, which rules out a tag.
         unsafe {
             let (class, instance_layout) = (self.untagged_isa(), self.untagged_isa().instance_layout());
             if !(instance_layout.is_only_objc && class.has_only(Flags::HAS_OBJC, Flags::FINALIZES | Flags::DISPOSABLE))
@@ -104,10 +106,10 @@ impl AnyObject {
     }
 
     /// # Safety
-    /// As for `dispose`, and `class` is the isa, which has only compiled ivars.
+    /// As for `dispose`, and `class` is the isa, which has only Objective-C ivars.
     #[inline(never)]
     unsafe fn dispose_of_objc(&self, class: &'static Class) {
-        // SAFETY: the caller's promise.
+        // SAFETY: nothing uses the object again, and the layout is that of its isa.
         unsafe { self.destroy_as(class, class.instance_layout().allocation, false, || destruct_ivars(self, class)) }
     }
 
@@ -129,13 +131,13 @@ impl AnyObject {
     #[inline(never)]
     unsafe fn dispose_with_rust_classes(&self, class: &'static Class, constructed: Option<&'static Class>) {
         let instance_layout = class.instance_layout();
-        // SAFETY: the caller's promise.
+        // SAFETY: nothing uses the object again, and only constructed ivars are destructed.
         unsafe {
             if !class.has(Flags::HAS_OBJC) {
                 return (instance_layout.destroy)(self, class);
             }
             self.mark_dying();
-            let _rust_levels = Defer(|| {
+            let _rust_classes = Defer(|| {
                 self.destroy_as(class, instance_layout.allocation, true, || self.drop_declared(class.ancestors()))
             });
             if let Some(constructed) = constructed {
@@ -172,7 +174,7 @@ pub(crate) unsafe fn send_reserved(object: &AnyObject, selector: Sel) -> bool {
         lock().find_and_cache_imp(class, selector)
     }
     let imp = class.cached_imp(selector).or_else(|| find(class, selector));
-    // SAFETY: the caller's promise.
+    // SAFETY: the message takes no arguments, and is sound to send now.
     imp.map(|imp| unsafe { object.call_plain_imp(imp, selector) }).is_some()
 }
 
@@ -183,12 +185,12 @@ pub(crate) unsafe fn send_reserved(object: &AnyObject, selector: Sel) -> bool {
 #[inline(always)]
 unsafe fn send_if_cached(object: &AnyObject, class: &Class, site: &Site) -> bool {
     let found = site.peek().and_then(|selector| Some((class.cached_imp(selector)?, selector)));
-    // SAFETY: the caller's promise.
+    // SAFETY: the message takes no arguments, and is sound to send now.
     found.map(|(imp, selector)| unsafe { object.call_plain_imp(imp, selector) }).is_some()
 }
 
-/// Runs the `.cxx_construct` that each class has of its own, root first. If one throws, the ivars of the classes above it
-/// are destroyed and the object is freed, without `dealloc`.
+/// Runs the `.cxx_construct` that each class has of its own, root first. If one throws, the ivars of the classes above
+/// it are destroyed and the object is freed, without `dealloc`.
 ///
 /// # Safety
 /// The object has just been allocated, and this is the only reference to it.
@@ -224,7 +226,7 @@ unsafe fn destruct_ivars(object: &AnyObject, class: &'static Class) {
 #[inline]
 unsafe fn call_own(object: &AnyObject, ancestor: &'static Class, selector: Sel) {
     if let Some(imp) = ancestor.own_body(selector).and_then(Implementation::imp) {
-        // SAFETY: the caller's promise.
+        // SAFETY: the method takes no arguments, and is sound to call now.
         unsafe { object.call_plain_imp(imp, selector) };
     }
 }

@@ -1,5 +1,6 @@
-//! Rust declarations of compiled classes: binding each to its class, and giving compiled methods their types.
+//! Rust declarations of Objective-C classes: binding each to its class, and giving Objective-C methods their types.
 
+use super::objc_methods::Trust;
 use std::ffi::CStr;
 
 use crate::error::{Error, ErrorKind};
@@ -45,7 +46,7 @@ pub(crate) fn foreign_class(
 }
 
 impl Runtime {
-    /// Builds the classes that compiled code links to, whose symbols it may use at any time.
+    /// Builds the classes that Objective-C code links to, whose symbols it may use at any time.
     pub(super) fn realize_exports(&mut self) -> Result<(), Error> {
         let exports: Vec<_> = self.declarations.exports.values().map(|export| export.class()).collect();
         // One below a foreign class waits for that to be loaded.
@@ -56,7 +57,7 @@ impl Runtime {
         exports.into_iter().filter(is_ready).try_for_each(|class| self.realize(class).map(drop))
     }
 
-    /// The compiled methods for `selector`, of `class` and below it, that have no Rust types yet.
+    /// The Objective-C methods for `selector`, of `class` and below it, that have no Rust types yet.
     fn undeclared_from(&mut self, class: &'static Class, selector: Sel) -> Vec<Undeclared> {
         let classes = self.descendants(class);
         let undeclared = |ancestor| {
@@ -67,7 +68,7 @@ impl Runtime {
         classes.into_iter().filter_map(undeclared).collect()
     }
 
-    /// Gives a compiled class's method the types of a Rust protocol that it adopts, if its own are the same in C.
+    /// Gives an Objective-C class's method the types of a Rust protocol that it adopts, if its own are the same in C.
     ///
     /// # Safety
     /// The method is as safe to send as the protocol says.
@@ -80,23 +81,23 @@ impl Runtime {
         let Some(owner) = self.find_method(class, selector).map(|method| method.class()) else { return };
         for (ancestor, _, imp, types) in self.undeclared_from(owner, selector) {
             if !selector.is_reserved() && signature.agrees_in_c_with(&types.to_string_lossy()) {
-                // SAFETY: the caller's promise.
-                unsafe { self.install_imp(ancestor, selector, imp, types, Ok(signature)) };
+                // SAFETY: the C types agree, and the method is as safe as the protocol says.
+                unsafe { self.install_imp(ancestor, selector, imp, types, Trust::Safe(signature)) };
             }
         }
     }
 }
 
-/// Gives the compiled method, and each compiled override of it, the types of a declaration without a body.
+/// Gives the Objective-C method, and each Objective-C override of it, the types of a declaration without a body.
 pub(crate) fn declare_objc_method(runtime: &mut Runtime, class: &'static Class, source: &'static Source) {
     let (selector, declared) = (source.method.selector(), &source.method.implementation);
     let Some(owner) = runtime.find_method(class, selector).map(|method| method.class()) else { return };
     for (ancestor, body, imp, types) in runtime.undeclared_from(owner, selector) {
         match declared.require_c_types_of(body, source) {
             Ok(()) => {
-                let signature = if declared.is_unsafe() { Err } else { Ok }(declared.signature());
+                let trust = if declared.is_unsafe() { Trust::Unsafe } else { Trust::Safe }(declared.signature());
                 // SAFETY: the author of the foreign block vouches for the method, and the C types agree.
-                unsafe { runtime.install_imp(ancestor, selector, imp, types, signature) };
+                unsafe { runtime.install_imp(ancestor, selector, imp, types, trust) };
             }
             Err(error) => _ = runtime.install(ancestor, selector, body.conflicted(error).handle()),
         }

@@ -1,4 +1,4 @@
-//! Compiled methods, and Rust methods as C sees them.
+//! Objective-C methods, and Rust methods as C sees them.
 
 use std::ffi::{CStr, c_void};
 use std::ptr;
@@ -17,7 +17,7 @@ use crate::selector::{Family, Sel};
 /// `selector` is null or a registered `SEL`.
 #[inline(always)]
 pub unsafe fn selector_from_c(selector: *const c_void) -> Option<Sel> {
-    // SAFETY: the caller's promise.
+    // SAFETY: a registered `SEL` points at a word that holds its identity.
     unsafe { Sel::from_c(selector) }
 }
 
@@ -65,7 +65,7 @@ pub fn find_imp(class: &'static Class, selector: Sel) -> Result<Option<Imp>, Err
     ensure_initialized(class)?;
     let find = || registry::lock().find_and_cache_imp(class, selector);
     // A hit keeps only the IMP, so that the cache stays small.
-    match (class.cached(selector, Query::Answer) != Some(None)).then(find).flatten() {
+    match (class.cached(selector, Query::Method) != Some(None)).then(find).flatten() {
         Some(imp) => Ok(Some(imp)),
         None => Ok(class.lookup(selector)?.and_then(|_| find())),
     }
@@ -76,7 +76,7 @@ pub fn own_method(class: &'static Class, selector: Sel) -> Option<Method> {
     registry::lock().own_body(class, selector).map(|body| Method::new(class, selector, body))
 }
 
-/// The encoding that a compiled method was given.
+/// The encoding that an Objective-C method was given.
 pub fn objc_types(method: &Implementation) -> Option<&'static CStr> {
     method.objc_types()
 }
@@ -96,8 +96,8 @@ pub fn own_imp(class: &Class, selector: Sel) -> Option<Imp> {
     registry::lock().own_imp(class, selector)
 }
 
-/// A function that takes a [`BoundMethod`](crate::method::BoundMethod), the receiver and then the arguments, if C has the
-/// method's types.
+/// A function that takes a [`BoundMethod`](crate::method::BoundMethod), the receiver and then the arguments, if C has
+/// the method's types.
 pub fn bound_entry(method: &Implementation) -> Option<*const c_void> {
     method.signature().bound_entry()
 }
@@ -143,7 +143,7 @@ impl Runtime {
     /// # Safety
     /// As for the function [`define_objc`].
     unsafe fn define_objc(&mut self, class: &'static Class, method: &ObjcMethod, is_replacement: bool) {
-        // SAFETY: this function requires what that one does.
+        // SAFETY: the function has the encoded types, and is as safe as the one that it replaces.
         unsafe { self.install_objc(class, method) };
         self.review_shortcuts_for(class, method.selector, is_replacement);
         let flag = match method.selector.name() {

@@ -1,8 +1,8 @@
 //! All that knows about Objective-C code.
 //!
 //! An Objective-C class is an ordinary [`Class`](crate::Class), built in the place where clang emitted it. Its methods
-//! are ordinary [`Implementation`](crate::Implementation)s around a C function, which safe code may call only once a Rust
-//! declaration has given their types.
+//! are ordinary [`Implementation`](crate::Implementation)s around a C function, which safe code may call only once a
+//! Rust declaration has given their types.
 
 pub(crate) mod blocks;
 pub(crate) mod classes;

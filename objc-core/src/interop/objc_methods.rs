@@ -23,10 +23,16 @@ pub struct ObjcMethod {
     pub is_swizzle: bool,
 }
 
-/// What only a class with compiled code needs.
+/// Whether safe code may send an Objective-C method, and its Rust types.
+pub(super) enum Trust {
+    Safe(&'static Signature),
+    Unsafe(&'static Signature),
+}
+
+/// What only a class with Objective-C code needs.
 #[derive(Default)]
 pub(super) struct ObjcTables {
-    /// The protocols that compiled code has named for the class.
+    /// The protocols that Objective-C code has named for the class.
     pub(crate) protocols: Vec<&'static Protocol>,
     receiver: Option<&'static Constraint>,
     /// Replaced methods by IMP, kept so that swizzling back and forth takes no more memory.
@@ -43,7 +49,7 @@ fn signature_for_runtime(class: &Class, selector: Sel) -> Option<&'static Signat
     }
 }
 
-/// Whether a compiled method of this name would follow its argument to whichever method or ivar that names.
+/// Whether an Objective-C method of this name would follow its argument to whichever method or ivar that names.
 fn acts_on_argument(selector: Sel) -> bool {
     let keyword = selector.name().split(':').next();
     keyword == Some("performSelector")
@@ -60,8 +66,8 @@ fn takes_pointer(selector: Sel, signature: &Signature) -> bool {
 }
 
 impl Runtime {
-    /// Whether compiled code that defines `method` can be taken to keep the promises of the safe one in its place. Safe
-    /// code can add a method of any name, so having the name is not enough: a header must have shown it.
+    /// Whether Objective-C code that defines `method` can be taken to keep the promises of the safe one in its place.
+    /// Safe code can add a method of any name, so having the name is not enough: a header must have shown it.
     fn is_meant_as_override(&mut self, class: &Class, method: &ObjcMethod, of: &Signature) -> bool {
         let selector = method.selector;
         let is_harmless = || !acts_on_argument(selector) && !takes_pointer(selector, of);
@@ -78,7 +84,7 @@ impl Runtime {
     /// one's Rust types; otherwise it has its own signature, and safe code is refused.
     ///
     /// # Safety
-    /// As for `define_objc`.
+    /// The function has the encoded types, and is as safe as any method whose place it takes.
     pub(crate) unsafe fn install_objc(&mut self, class: &'static Class, method: &ObjcMethod) {
         let ObjcMethod { selector, imp, types, signature, .. } = *method;
         let replaced = self.find_method(class, selector).map(|method| method.handle().clone());
@@ -88,22 +94,26 @@ impl Runtime {
         let inherited = replaced.as_deref().filter(|method| method.refusal().is_none() && agrees(method));
         let inherited = inherited.filter(|safe| self.is_meant_as_override(class, method, safe.signature()));
         let declared = signature_for_runtime(class, selector).or(inherited.map(Implementation::signature));
-        // SAFETY: the caller's promise.
-        unsafe { self.install_imp(class, selector, imp, types, declared.ok_or(signature)) };
+        // SAFETY: the function has the encoded types, and counts as safe only in the place of a safe method.
+        unsafe {
+            self.install_imp(class, selector, imp, types, declared.map_or(Trust::Unsafe(signature), Trust::Safe))
+        };
     }
 
     /// # Safety
-    /// `imp` has these types, and is safe to call if `signature` is `Ok`.
+    /// `imp` has these types, and is safe to call if `trust` says so.
     pub(super) unsafe fn install_imp(
         &mut self,
         class: &'static Class,
         selector: Sel,
         imp: Imp,
         types: &'static CStr,
-        signature: Result<&'static Signature, &'static Signature>,
+        trust: Trust,
     ) {
-        let refusal = signature.is_err().then_some(&Refusal::Undeclared);
-        let (Ok(signature) | Err(signature)) = signature;
+        let (signature, refusal) = match trust {
+            Trust::Safe(signature) => (signature, None),
+            Trust::Unsafe(signature) => (signature, Some(&Refusal::Undeclared)),
+        };
         let old = self.own_body(class, selector).filter(|old| old.objc_types().is_some());
         let tables = self.tables(class).attachment::<ObjcTables>();
         if let Some((old, old_imp)) = old.zip(old.and_then(Implementation::imp)) {
@@ -119,7 +129,7 @@ impl Runtime {
         };
         let known = tables.replaced.get(&(imp as usize)).and_then(|known| known.iter().copied().find(is_same));
         let receiver = *tables.receiver.get_or_insert_with(|| Box::leak(Box::new(Constraint::below(class))));
-        // SAFETY: the caller's promise.
+        // SAFETY: `imp` has these types, and carries a refusal unless it is safe to call.
         let new = || unsafe { Implementation::of_imp(imp, selector, types, signature, receiver, refusal) };
         let body = known.unwrap_or_else(|| Box::leak(Box::new(new())));
         self.set_body(class, selector, body, |entry| {
@@ -133,13 +143,13 @@ impl Runtime {
     /// # Safety
     /// Its instances fit `superclass`, and no other thread uses it or a class below it.
     pub(crate) unsafe fn reparent(&mut self, class: &'static Class, superclass: &'static Class) {
-        for (side, parent) in [(class, superclass), (class.isa(), superclass.isa())] {
-            let (mut selectors, old_parent) = (self.selectors(side), side.superclass());
-            self.unlink(side);
-            let moved = self.descendants(side);
-            // SAFETY: the caller's promise.
-            unsafe { side.move_under(parent, &moved) };
-            self.link(side);
+        for (owner, parent) in [(class, superclass), (class.isa(), superclass.isa())] {
+            let (mut selectors, old_parent) = (self.selectors(owner), owner.superclass());
+            self.unlink(owner);
+            let moved = self.descendants(owner);
+            // SAFETY: the instances fit the new parent, and no other thread uses the classes that move.
+            unsafe { owner.move_under(parent, &moved) };
+            self.link(owner);
             selectors.extend(self.selectors(parent));
             for (below, selector) in moved.iter().flat_map(|below| selectors.iter().map(move |s| (*below, *s))) {
                 self.republish(below, selector);

@@ -18,7 +18,7 @@ pub fn class_of(object: &AnyObject) -> Option<&'static Class> {
 /// The object is a `T`, and the caller hands over a reference to it.
 #[inline(always)]
 pub unsafe fn id_from_raw<T: ObjectType + ?Sized>(object: &AnyObject) -> Id<T> {
-    // SAFETY: the caller's promise.
+    // SAFETY: the object is a `T`, and its reference is handed over.
     unsafe { Id::adopt(object) }
 }
 
@@ -134,7 +134,7 @@ unsafe fn release_by_message(object: &AnyObject) {
 /// # Safety
 /// The object is about to be disposed of.
 pub unsafe fn mark_dying(object: &AnyObject) {
-    // SAFETY: the caller's promise.
+    // SAFETY: the object is about to be disposed of.
     unsafe { object.mark_dying() }
 }
 
@@ -144,7 +144,7 @@ pub unsafe fn mark_dying(object: &AnyObject) {
 /// The object has a header, and is not used again.
 #[inline]
 pub unsafe fn dispose(object: &AnyObject) {
-    // SAFETY: the caller's promise.
+    // SAFETY: the object has a header, and is not used again.
     unsafe { object.dispose() }
 }
 
@@ -165,7 +165,7 @@ pub fn instantiate_zeroed(class: &Class) -> Option<Id<AnyObject>> {
 /// # Safety
 /// The class was built with `Instances::Sized`, whose function will return `layout` for this object.
 pub unsafe fn allocate_sized(class: &'static Class, layout: Layout) -> NonNull<AnyObject> {
-    // SAFETY: the caller's promise.
+    // SAFETY: the class's instances say their own layout, and this one will say `layout`.
     unsafe { class.allocate_sized(layout) }.into()
 }
 
@@ -178,7 +178,7 @@ pub unsafe fn force_class(object: &AnyObject, class: &'static Class) -> &'static
     // A caller that names the object's own class wants the generated one gone.
     if old.without_generated() == class || object.set_class(class).is_err() {
         object.pin_allocation();
-        // SAFETY: the caller's promise.
+        // SAFETY: the object is no tagged pointer, and has what `class` expects.
         unsafe { object.force_isa(class) };
     }
     old

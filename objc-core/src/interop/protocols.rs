@@ -1,4 +1,4 @@
-//! Compiled protocols, which have an address before they have contents.
+//! Objective-C protocols, which have an address before they have contents.
 
 use std::panic::Location;
 
@@ -14,7 +14,7 @@ pub fn allocate_protocol(name: &'static str) -> *mut Protocol {
     Box::into_raw(Box::new(unsafe { Protocol::new(name, &[], &[], Location::caller()) }))
 }
 
-/// Lets Rust send a compiled class the methods of the Rust protocols that its code adopts: those `named`, and its
+/// Lets Rust send an Objective-C class the methods of the Rust protocols that its code adopts: those `named`, and its
 /// superclasses'. One that safe code has added behind a header's back does not count.
 ///
 /// # Safety
@@ -30,14 +30,14 @@ pub unsafe fn declare_protocol_methods(class: &'static Class, named: &[&'static 
     };
     let adopted: Vec<_> = class.ancestors().flat_map(known_to_c).collect();
     for method in with_adopted(adopted).flat_map(Protocol::methods).filter(|m| !m.signature().is_only_encoding()) {
-        let side = if method.is_class_method() { class.isa() } else { class };
-        // SAFETY: the caller's promise.
-        unsafe { runtime.declare_requirement(side, method.selector(), method.signature()) };
+        let owner = if method.is_class_method() { class.isa() } else { class };
+        // SAFETY: the class's code adopts the protocol, so the method is as safe as that says.
+        unsafe { runtime.declare_requirement(owner, method.selector(), method.signature()) };
     }
 }
 
-/// Fills a protocol and makes it findable, in place of `displaced` or unless another has its name. Each method comes with
-/// whether it is a class method, and whether it is required.
+/// Fills a protocol and makes it findable, in place of `displaced` or unless another has its name. Each method comes
+/// with whether it is a class method, and whether it is required.
 ///
 /// # Safety
 /// `protocol` came from [`allocate_protocol`], is registered once, and is not borrowed.

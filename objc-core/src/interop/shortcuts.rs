@@ -66,8 +66,8 @@ impl Runtime {
             let is_revoked =
                 self.tables(class).existing_attachment::<Revoked>().is_some_and(|own| own.0.contains(&shortcut.flag));
             let mut has = |name: &Name| {
-                let side = if name.starts_with('+') { class.isa() } else { class };
-                self.own_body(side, Sel::register(&name[1..])).is_some()
+                let owner = if name.starts_with('+') { class.isa() } else { class };
+                self.own_body(owner, Sel::register(&name[1..])).is_some()
             };
             let is_on = match (has(&shortcut.marker) && !is_revoked, shortcut.skipped.iter().any(has)) {
                 (true, _) => shortcut.flag_if_allowed,

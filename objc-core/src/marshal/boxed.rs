@@ -58,7 +58,8 @@ impl<T: Encode> Boxed for Holder<T> {
     }
 
     unsafe fn lend(&mut self, out: *mut ()) -> bool {
-        // SAFETY: the caller's promise. A borrow has no drop glue, so reading it twice is a reborrow.
+        // SAFETY: `out` has room for a `T`, and the holder is left alone meanwhile. A borrow has no drop glue, so
+        // reading it twice is a reborrow.
         unsafe {
             let value = match self {
                 Self::Borrowed(value) => Some(std::ptr::read(value)),
@@ -90,7 +91,7 @@ pub(crate) fn copy_value<T: Encode>(value: &T) -> Option<Value> {
 /// If `T` borrows, `end_borrow` is called, or the result dropped, before that borrow ends.
 pub(crate) unsafe fn hold<'a, T: Encode + 'a>(value: T) -> Box<dyn Boxed> {
     let holder = T::Passing::keep(value).map_or_else(Holder::Borrowed, |owned| Holder::Owned(Some(owned)));
-    // SAFETY: the caller's promise stands in for the lifetime.
+    // SAFETY: the borrow is ended before it expires, which stands in for the lifetime.
     unsafe { mem::transmute::<Box<dyn Boxed + 'a>, Box<dyn Boxed>>(Box::new(holder)) }
 }
 
@@ -104,7 +105,7 @@ pub(crate) fn hold_value<'a, T: Encode + 'a>(value: Value) -> Option<Box<dyn Box
 /// `boxed` is left alone while the result is used.
 pub(crate) unsafe fn lend_as<T: Encode>(boxed: &mut dyn Boxed) -> Option<T> {
     let mut value = MaybeUninit::<T>::uninit();
-    // SAFETY: the types are the same but for the borrow, which the caller's promise covers.
+    // SAFETY: the types are the same but for the borrow, and `boxed` outlasts that.
     unsafe {
         let is_lent =
             boxed.id() == TypeId::of::<<T::Passing as Passing<T>>::Static>() && boxed.lend(value.as_mut_ptr().cast());
@@ -112,14 +113,14 @@ pub(crate) unsafe fn lend_as<T: Encode>(boxed: &mut dyn Boxed) -> Option<T> {
     }
 }
 
-/// A held result as its Rust type. `&'static` data comes back only if it was never replaced by an owned value.
+/// A boxed result as its Rust type. `&'static` data comes back only if it was never replaced by an owned value.
 pub(crate) fn take_result<R: Return>(boxed: &mut dyn Boxed) -> Option<R> {
     // SAFETY: `R` is such a type.
     unsafe { take_result_as(boxed) }
 }
 
 /// # Safety
-/// `R`, or the type that is held, is a [`Return`] type. So neither is the borrow of a counted object.
+/// `R`, or the type that is boxed, is a [`Return`] type. So neither is the borrow of a counted object.
 pub(crate) unsafe fn take_result_as<R: Encode + 'static>(boxed: &mut dyn Boxed) -> Option<R> {
     // SAFETY: unless `R` would borrow from `boxed`, which is ruled out, nothing ties the two together.
     (!boxed.lends_from_itself()).then(|| unsafe { lend_as(boxed) }).flatten()

@@ -39,7 +39,7 @@ impl Conversions {
 /// # Safety
 /// `bytes` hold a value of the C type for `T`, and what it points at outlasts the result.
 unsafe fn hold<T: Encode>(bytes: *const u8) -> Option<Box<dyn Boxed>> {
-    // SAFETY: the caller's promise; an object is retained while `abi_value` is still in place.
+    // SAFETY: the bytes are a value of the C type for `T`; an object is retained while `abi_value` is still in place.
     unsafe {
         let mut abi_value = bytes.cast::<MaybeUninit<AbiValue<T>>>().read_unaligned();
         is_valid_from_c::<T>(&mut abi_value).then(|| boxed::hold(T::Passing::receive(abi_value.as_mut_ptr())))
@@ -49,7 +49,7 @@ unsafe fn hold<T: Encode>(bytes: *const u8) -> Option<Box<dyn Boxed>> {
 /// # Safety
 /// `out` has room for the C type for `T`.
 unsafe fn write<T: Encode>(boxed: &mut dyn Boxed, out: *mut u8) -> bool {
-    // SAFETY: the caller's promise. Only C sees a borrow, and what the value owns goes to the pool.
+    // SAFETY: `out` has room for the C type for `T`. Only C sees a borrow, and what the value owns goes to the pool.
     unsafe {
         let Some(value) = boxed::lend_as::<T>(boxed) else { return false };
         let (abi_value, _keep) = T::Passing::lend(value);
@@ -70,7 +70,7 @@ impl TypeInfo {
     /// # Safety
     /// `bytes` hold a value of the C type, and what it points at outlasts the result.
     pub(crate) unsafe fn hold_from_c(&self, bytes: &[u8]) -> Option<Box<dyn Boxed>> {
-        // SAFETY: the caller's promise; a `CValue` borrows nothing.
+        // SAFETY: the bytes are a value of the C type; a `CValue` borrows nothing.
         unsafe {
             if self.is::<CValue>() {
                 return Some(boxed::hold(CValue(bytes.into())));
@@ -104,12 +104,12 @@ impl TypeInfo {
     }
 }
 
-/// Makes what C passed a valid wire, or returns `false`.
+/// Makes what C passed a valid ABI value, or returns `false`.
 ///
 /// # Safety
 /// `abi_value` holds a value of the C type for `T`.
 pub(crate) unsafe fn is_valid_from_c<T: Encode>(abi_value: &mut MaybeUninit<AbiValue<T>>) -> bool {
-    // SAFETY: the caller's promise; the wire is an object pointer or a `T`.
+    // SAFETY: it holds a value of the C type; the ABI value is an object pointer or a `T`.
     unsafe {
         match T::Passing::OBJECT {
             Some(slot) => {

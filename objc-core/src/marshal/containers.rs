@@ -78,7 +78,7 @@ unsafe impl<T: Encode> Encode for Option<T> {
     where
         Self: 'static,
     {
-        // SAFETY: the caller's promise.
+        // SAFETY: `result` holds a `Return` type.
         unsafe { take_result_as(result).or_else(|| T::__from_result(result).map(Some)) }
     }
 
@@ -98,8 +98,12 @@ unsafe impl<T: Encode> Encode for Option<T> {
     }
 
     unsafe fn __export(place: *mut Self) {
-        // SAFETY: the caller's promise.
-        unsafe { (*place).iter_mut().for_each(|inner| T::__export(inner)) }
+        // SAFETY: `place` holds a value that is not dropped afterwards.
+        unsafe {
+            if let Some(inner) = &mut *place {
+                T::__export(inner);
+            }
+        }
     }
 }
 
@@ -153,13 +157,15 @@ unsafe impl<T: Encode + 'static, const N: usize> Encode for [T; N] {
     }
 
     unsafe fn __import(place: *mut Self) -> bool {
-        // SAFETY: the caller's promise, for each element.
+        // SAFETY: `place` holds C's array, so there is a value of the C type for each element.
         (0..N).all(|index| unsafe { T::__import(place.cast::<T>().add(index)) })
     }
 
     unsafe fn __export(place: *mut Self) {
-        // SAFETY: the caller's promise, for each element.
-        (0..N).for_each(|index| unsafe { T::__export(place.cast::<T>().add(index)) });
+        for index in 0..N {
+            // SAFETY: the element is inside the array, which is not dropped afterwards.
+            unsafe { T::__export(place.cast::<T>().add(index)) };
+        }
     }
 }
 

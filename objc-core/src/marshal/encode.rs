@@ -100,7 +100,7 @@ pub unsafe trait Encode: Sized {
     where
         Self: 'static,
     {
-        // SAFETY: the caller's promise.
+        // SAFETY: `result` holds a `Return` type.
         unsafe { take_result_as(result) }
     }
 
@@ -154,7 +154,7 @@ pub(crate) fn give<R: Return>(result: R) -> AbiValue<R> {
 /// `abi_value` came from `give`, for `R` or, if that is an object, for any object type.
 #[inline(always)]
 pub(crate) unsafe fn claim<R: Return>(abi_value: AbiValue<R>) -> Result<R, Unfit> {
-    // SAFETY: the caller's promise.
+    // SAFETY: the value came from `give`, for `R` or another object type.
     unsafe { R::Returning::claim(abi_value) }
 }
 
@@ -172,8 +172,11 @@ pub struct InC {
 }
 
 impl InC {
+    /// C has no such type.
     pub const ABSENT: Self = Self { layout: false, plain: false, by_value: false, non_null: false };
+    /// C's values are valid as they are.
     pub const PLAIN: Self = Self { layout: true, plain: true, by_value: true, non_null: false };
+    /// C's values must be checked.
     pub const CHECKED: Self = Self { plain: false, ..Self::PLAIN };
     pub(crate) const HANDLE: Self = Self { layout: true, plain: false, by_value: true, non_null: true };
 
@@ -188,7 +191,9 @@ impl InC {
 /// Where in an encoding a type stands. clang spells out a struct's fields everywhere but at a distance.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Place {
+    /// The type of a whole argument or result.
     Outermost,
+    /// Inside a struct or array.
     Member,
     /// Behind the outermost pointer.
     Pointee,
@@ -202,12 +207,15 @@ pub(crate) fn encoding_of<T: Encode>() -> String {
     out
 }
 
+/// Writes a struct's encoding, with those of its fields unless it is distant.
 pub fn write_struct_encoding(out: &mut String, place: Place, name: &str, fields: &[fn(&mut String, Place)]) {
     out.push('{');
     out.push_str(name);
     if place != Place::Distant {
         out.push('=');
-        fields.iter().for_each(|write| write(out, Place::Member));
+        for write in fields {
+            write(out, Place::Member);
+        }
     }
     out.push('}');
 }
@@ -218,7 +226,7 @@ pub fn write_struct_encoding(out: &mut String, place: Place, name: &str, fields:
 /// `T` is an enum without fields, and `place` holds an `Integer`.
 pub unsafe fn import_enum<Integer, T>(place: *mut T, variants: &[std::mem::ManuallyDrop<T>]) -> bool {
     const { assert!(size_of::<T>() == size_of::<Integer>(), "this enum is not the size of its `repr`'s integer") };
-    // SAFETY: the caller's promise; an enum that is the size of its integer has no padding.
+    // SAFETY: both pointers lead to an `Integer`; an enum that is the size of its integer has no padding.
     let bytes = |value: *const T| unsafe { std::slice::from_raw_parts(value.cast::<u8>(), size_of::<T>()) };
     variants.iter().any(|variant| bytes(&raw const **variant) == bytes(place))
 }
@@ -229,6 +237,6 @@ pub unsafe fn import_enum<Integer, T>(place: *mut T, variants: &[std::mem::Manua
 /// `T` is an enum without fields, whose `import` calls [`import_enum`].
 pub unsafe fn zero_variant<T: Encode>() -> Option<T> {
     let mut zero = std::mem::MaybeUninit::zeroed();
-    // SAFETY: the caller's promise.
+    // SAFETY: zero is an integer of the enum's size, and `__import` accepts only a variant.
     unsafe { T::__import(zero.as_mut_ptr()).then(|| zero.assume_init()) }
 }

@@ -42,7 +42,7 @@ unsafe impl<T: ObjectType + ?Sized> ObjectRef for Id<T> {
 
     #[inline(always)]
     unsafe fn borrow_from(place: *const NonNull<AnyObject>) -> Self {
-        // SAFETY: the caller's promise.
+        // SAFETY: `place` holds a live `T`.
         unsafe { <&T>::borrow_from(place) }.retain()
     }
 }
@@ -60,7 +60,7 @@ unsafe impl<T: ObjectType + ?Sized> ObjectRef for &T {
 
     #[inline(always)]
     unsafe fn borrow_from(place: *const NonNull<AnyObject>) -> Self {
-        // SAFETY: the caller's promise.
+        // SAFETY: `place` holds a live `T`, which stays while the result is used.
         unsafe { T::__from_object((*place).as_ref()) }
     }
 }
@@ -115,6 +115,7 @@ impl<T: Immortal> OwningRef for &'static T {
     }
 }
 
+/// How an object passes: as a borrowed pointer.
 pub struct AsObject;
 pub struct AsNullable;
 
@@ -123,7 +124,7 @@ fn erased<O: ObjectRef>(value: &O) -> &AnyObject {
     crate::object::Object::as_object(value.get())
 }
 
-// SAFETY: the wire is an object pointer, and `ObjectRef` answers for the lifetimes.
+// SAFETY: the ABI value is an object pointer, and `ObjectRef` answers for the lifetimes.
 unsafe impl<O: ObjectRef> Passing<O> for AsObject {
     type AbiValue = ObjectAbiValue;
     type Keep = O;
@@ -147,7 +148,7 @@ unsafe impl<O: ObjectRef> Passing<O> for AsObject {
 
     #[inline(always)]
     unsafe fn receive(abi_value: *mut ObjectAbiValue) -> O {
-        // SAFETY: the caller's promise, which includes that it is not nil.
+        // SAFETY: the place holds an object that fits `OBJECT`, which includes that it is not nil.
         unsafe { O::borrow_from(abi_value.cast()) }
     }
 
@@ -160,12 +161,12 @@ unsafe impl<O: ObjectRef> Passing<O> for AsObject {
     }
 
     unsafe fn from_kept(kept: &mut Option<Self::Owned>) -> Option<O> {
-        // SAFETY: the caller's promise; an `Id` is this pointer.
+        // SAFETY: `kept` is left alone while the result is used; an `Id` is this pointer.
         Some(unsafe { O::borrow_from(ptr::from_ref(kept.as_ref()?).cast()) })
     }
 }
 
-// SAFETY: as for `AsObject`.
+// SAFETY: the ABI value is an object pointer or nil, and `ObjectRef` changes only lifetimes.
 unsafe impl<O: ObjectRef> Passing<Option<O>> for AsNullable {
     type AbiValue = ObjectAbiValue;
     type Keep = Option<O>;
@@ -189,7 +190,7 @@ unsafe impl<O: ObjectRef> Passing<Option<O>> for AsNullable {
 
     #[inline(always)]
     unsafe fn receive(abi_value: *mut ObjectAbiValue) -> Option<O> {
-        // SAFETY: the caller's promise.
+        // SAFETY: the place holds nil or an object that fits `OBJECT`, and stays while the result is used.
         unsafe { (*abi_value).map(|_| O::borrow_from(abi_value.cast())) }
     }
 
@@ -202,7 +203,7 @@ unsafe impl<O: ObjectRef> Passing<Option<O>> for AsNullable {
     }
 
     unsafe fn from_kept(kept: &mut Option<Self::Owned>) -> Option<Option<O>> {
-        // SAFETY: the caller's promise.
+        // SAFETY: `kept` is left alone while the result is used.
         unsafe { <Optional<AsObject> as Passing<Option<O>>>::from_kept(kept) }
     }
 }
@@ -215,7 +216,7 @@ impl<O: OwningRef> Returning<O> for AsObject {
 
     #[inline(always)]
     unsafe fn claim(abi_value: ObjectAbiValue) -> Result<O, Unfit> {
-        // SAFETY: the caller's promise.
+        // SAFETY: the value came from `give`, for some object type.
         unsafe { AsNullable::claim(abi_value) }?.ok_or(Unfit::Nil)
     }
 }

@@ -1,7 +1,7 @@
 //! How each kind of argument crosses from caller to method.
 //!
-//! The caller turns a value into its *wire* form and the method turns it back. Objects of every class share one wire
-//! form, a borrowed pointer; all other types travel as themselves. Two sides may talk when, place by place, both
+//! The caller turns a value into its *ABI value* and the method turns it back. Objects of every class share one ABI
+//! value, a borrowed pointer; all other types travel as themselves. Two sides may talk when, place by place, both
 //! are objects or both are one type.
 
 use std::marker::PhantomData;
@@ -19,7 +19,7 @@ pub type At<'a, T> = <<T as Encode>::Passing as Passing<T>>::At<'a>;
 /// changed, and `T` has no other.
 pub unsafe trait Passing<T> {
     type AbiValue;
-    /// What the caller holds on to while the method borrows the wire form.
+    /// What the caller holds on to while the method borrows the ABI value.
     type Keep;
     type At<'a>;
     type Static: 'static;
@@ -94,6 +94,7 @@ pub enum Unfit {
     Failed(Error),
 }
 
+/// How an owned value passes: as itself.
 pub struct ByValue;
 pub struct ByReference;
 pub struct Optional<P>(PhantomData<P>);
@@ -111,7 +112,7 @@ macro_rules! travels_as_itself {
 
         #[inline(always)]
         unsafe fn receive(abi_value: *mut $type) -> $type {
-            // SAFETY: the caller's promise.
+            // SAFETY: the value came from `lend`, and is not used again.
             unsafe { abi_value.read() }
         }
     };
@@ -179,7 +180,7 @@ macro_rules! by_reference {
             }
 
             unsafe fn from_kept(kept: &mut Option<T::Owned>) -> Option<&'r $($mutability)? T> {
-                // SAFETY: the caller's promise stands in for the lifetime.
+                // SAFETY: `kept` is left alone while the result is used, which stands in for the lifetime.
                 Some(unsafe { &mut *std::ptr::from_mut(T::borrow(kept.as_mut()?)) })
             }
         }
@@ -216,7 +217,7 @@ unsafe impl<T, P: Passing<T>> Passing<Option<T>> for Optional<P> {
     unsafe fn from_kept(kept: &mut Option<Self::Owned>) -> Option<Option<T>> {
         match kept.as_mut()? {
             None => Some(None),
-            // SAFETY: the caller's promise.
+            // SAFETY: `kept` is left alone while the result is used.
             inner => unsafe { P::from_kept(inner) }.map(Some),
         }
     }

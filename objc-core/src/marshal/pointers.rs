@@ -19,12 +19,15 @@ pub unsafe trait Referent: 'static {
     type Passing;
     /// What C makes of `&Self`.
     const REFERENCE_IN_C: InC = InC::HANDLE;
+    /// As [`Encode::LEADS_TO_CONST`], for `Self`.
     const LEADS_TO_CONST: Option<bool> = Some(false);
 
+    /// Writes the encoding of a pointer to `Self`.
     fn write_pointer_encoding(out: &mut String, _: Place) {
         out.push('@');
     }
 
+    /// The object in the value, if it is a `Self` and never dies.
     fn reference_from_value(_: Value) -> Option<&'static Self> {
         None
     }
@@ -143,7 +146,7 @@ const fn leads_to_const<T: Referent + ?Sized>(is_const: bool) -> Option<bool> {
 /// # Safety
 /// `place` holds a thin pointer.
 unsafe fn is_non_null<P>(place: *mut P) -> bool {
-    // SAFETY: the caller's promise.
+    // SAFETY: `place` holds a thin pointer.
     !unsafe { place.cast::<*const ()>().read() }.is_null()
 }
 

@@ -72,7 +72,7 @@ macro_rules! integers {
             }
 
             unsafe fn __import(place: *mut Self) -> bool {
-                // SAFETY: the caller's promise.
+                // SAFETY: `place` holds C's integer of this size.
                 unsafe { place.cast::<$integer>().read() != 0 }
             }
         }
@@ -128,7 +128,7 @@ unsafe impl Encode for bool {
     }
 
     unsafe fn __import(place: *mut Self) -> bool {
-        // SAFETY: the caller's promise.
+        // SAFETY: `place` holds C's one-byte `BOOL`.
         unsafe { place.write(place.cast::<u8>().read() != 0) };
         true
     }
@@ -151,7 +151,7 @@ unsafe impl Encode for char {
     }
 
     unsafe fn __import(place: *mut Self) -> bool {
-        // SAFETY: the caller's promise.
+        // SAFETY: `place` holds C's `uint32_t`.
         Self::from_u32(unsafe { place.cast::<u32>().read() }).is_some()
     }
 }
@@ -203,7 +203,7 @@ unsafe impl Encode for Sel {
     }
 
     unsafe fn __import(place: *mut Self) -> bool {
-        // SAFETY: the caller's promise.
+        // SAFETY: `place` holds null or a registered `SEL`.
         unsafe { Sel::from_c(place.cast::<*const c_void>().read()).map(|selector| place.write(selector)).is_some() }
     }
 }

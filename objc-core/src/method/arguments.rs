@@ -88,7 +88,7 @@ macro_rules! arguments {
             #[inline(always)]
             unsafe fn receive(abi_values: *mut Self::AbiValues) -> Self {
                 // Objects come last: retaining a dying one panics, and by then every other value must have an owner.
-                // SAFETY: the caller's promise; each wire is received once.
+                // SAFETY: the values came from `lend` and fit their types; each ABI value is received once.
                 unsafe {
                     $(let $value = match const { $A::Passing::OBJECT.is_none() } {
                         true => Some($A::Passing::receive(&raw mut (*abi_values).$index)),
@@ -117,12 +117,12 @@ macro_rules! arguments {
             }
 
             unsafe fn hold(self) -> Vec<Box<dyn Boxed>> {
-                // SAFETY: the caller's promise.
+                // SAFETY: the borrows are ended before they expire.
                 unsafe { vec![$(boxed::hold(self.$index)),*] }
             }
 
             unsafe fn from_boxed(boxed: &mut [Box<dyn Boxed>]) -> Result<Self, usize> {
-                // SAFETY: the caller's promise.
+                // SAFETY: `boxed` is left alone while the result is used.
                 Ok(unsafe { ($(boxed::lend_as(&mut *boxed[$index]).ok_or::<usize>($index)?,)*) })
             }
 
@@ -132,7 +132,7 @@ macro_rules! arguments {
                 selector: *const c_void,
                 abi_values: Self::AbiValues,
             ) -> MaybeUninit<AbiValue<R>> {
-                // SAFETY: the caller's promise.
+                // SAFETY: `imp` takes the receiver, the selector and these types, all of which C has.
                 unsafe {
                     let imp = mem::transmute::<
                         Imp,
@@ -143,6 +143,8 @@ macro_rules! arguments {
             }
 
             fn bound_entry<R: Return>() -> *const c_void {
+                /// # Safety
+                /// The receiver is live, and the arguments have the types of the bound method's encoding.
                 unsafe extern "C-unwind" fn entry<$($A: Encode,)* R: Return>(
                     bound: &BoundMethod,
                     receiver: NonNull<AnyObject>,

@@ -1,4 +1,4 @@
-//! Calling a compiled method from Rust, with the types of a Rust declaration.
+//! Calling an Objective-C method from Rust, with the types of a Rust declaration.
 
 use std::cell::Cell;
 use std::ffi::c_void;
@@ -17,7 +17,10 @@ use crate::selector::{Family, Sel};
 use crate::sync::{Defer, local};
 use crate::upcalls;
 
-/// The entry of a compiled method, whose body is its IMP.
+/// The entry of an Objective-C method, whose body is its IMP.
+///
+/// # Safety
+/// `method` is an implementation made by `of_imp`, the call has been checked against it, and `selector` is initialised.
 #[inline(never)]
 pub(super) unsafe fn enter_objc<A: Arguments, R: Return>(
     receiver: NonNull<AnyObject>,
@@ -31,7 +34,7 @@ pub(super) unsafe fn enter_objc<A: Arguments, R: Return>(
     let family = if returns_object { implementation.family } else { Family::None };
     // Keys reach an undeclared method for Objective-C, by its rules.
     let is_for_c = || implementation.is_unsafe();
-    // SAFETY: whoever installed the IMP vouched for its types and family. The result's wire is an object pointer,
+    // SAFETY: whoever installed the IMP vouched for its types and family. The result's ABI value is an object pointer,
     // whose class the sender checks, or an `R` once `import` accepts it.
     let call = || unsafe {
         let (imp, receiver) = (mem::transmute::<*const (), Imp>(body_of(method)), receiver.as_ref());
@@ -80,7 +83,7 @@ fn invalid_result(name: MessageName, expected: fn() -> String) -> ! {
 pub(super) unsafe fn export<T: Encode>(abi_value: AbiValue<T>) -> MaybeUninit<AbiValue<T>> {
     let mut abi_value = MaybeUninit::new(abi_value);
     if T::Passing::OBJECT.is_none() {
-        // SAFETY: the wire is a `T`, and is not dropped.
+        // SAFETY: the ABI value is a `T`, and is not dropped.
         unsafe { T::__export(abi_value.as_mut_ptr().cast()) };
     }
     abi_value
@@ -94,7 +97,7 @@ impl AnyObject {
     #[inline]
     pub(crate) unsafe fn call_plain_imp(&self, imp: Imp, selector: Sel) {
         type Plain = unsafe extern "C-unwind" fn(*mut AnyObject, *const c_void);
-        // SAFETY: the caller's promise.
+        // SAFETY: the function takes only a receiver and a selector, and is sound to call now.
         unsafe { mem::transmute::<Imp, Plain>(imp)(self.as_ptr(), selector.as_ptr()) }
     }
 }

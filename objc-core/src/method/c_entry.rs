@@ -34,6 +34,9 @@ macro_rules! method_body {
             F: Fn(This, $($A),*) -> R + KeepsNoBorrow<This, ($($A,)*), R> + Send + Sync + 'static,
         {
             const IMP: Option<Imp> = {
+                /// # Safety
+                /// The receiver is live, the selector is a `SEL` or null, and the arguments have the types of the
+                /// encoding.
                 unsafe extern "C-unwind" fn thunk<F: MethodBody<This, ($($A,)*), R>, This: ObjectRef, $($A: Encode,)* R: Return>(
                     receiver: NonNull<AnyObject>,
                     selector: *const c_void,
@@ -79,7 +82,9 @@ extern "C-unwind" fn refuse<F, A: Arguments, R: Return>() {
 
 /// What a trampoline passes in place of `self` and `_cmd`, to run a method that has no IMP of its own.
 pub struct BoundMethod {
+    /// The method to run.
     pub method: &'static Implementation,
+    /// The selector that it was sent with.
     pub selector: Sel,
 }
 
@@ -93,7 +98,7 @@ impl CallFromC<'_> {
     /// The receiver is live, and `selector` is a `SEL` or null.
     #[inline]
     pub(super) unsafe fn new<This: ObjectRef>(receiver: NonNull<AnyObject>, selector: *const c_void) -> Self {
-        // SAFETY: the caller's promise.
+        // SAFETY: the receiver is live, and the selector is a `SEL` or null.
         let (receiver, selector) = unsafe { (receiver.as_ref(), Sel::from_c(selector)) };
         let call = Self { receiver, selector: selector.unwrap_or_else(null_selector) };
         if !This::Class::CONSTRAINT.admits(receiver) {
@@ -106,7 +111,7 @@ impl CallFromC<'_> {
     /// `argument` holds a value of the C type for `T`.
     #[inline]
     pub(super) unsafe fn import<T: Encode>(&self, mut argument: MaybeUninit<AbiValue<T>>, index: usize) -> AbiValue<T> {
-        // SAFETY: the caller's promise; the wire is valid once it has been checked.
+        // SAFETY: the argument is a value of the C type for `T`; the ABI value is valid once it has been checked.
         unsafe {
             if !is_valid_from_c::<T>(&mut argument) {
                 self.refuse_argument(index, type_name::<T>);
@@ -122,7 +127,7 @@ impl CallFromC<'_> {
         method: &Implementation,
         abi_values: A::AbiValues,
     ) -> MaybeUninit<AbiValue<R>> {
-        // SAFETY: the caller's promise; the frame ends here.
+        // SAFETY: the values came from `import`, and C answers for an unsafe method; the frame ends here.
         unsafe {
             self.run(abi_values, |this: &AnyObject, arguments: A| {
                 let mut frame = Call::<A, R>::new_unsafe(arguments);
@@ -133,8 +138,8 @@ impl CallFromC<'_> {
     }
 
     /// # Safety
-    /// `abi_values` came from `import`, and `body` keeps no borrow. For an `init` that returns an object, the caller gives
-    /// up its reference to the receiver.
+    /// `abi_values` came from `import`, and `body` keeps no borrow. For an `init` that returns an object, the caller
+    /// gives up its reference to the receiver.
     #[inline]
     unsafe fn run<This: ObjectRef, A: Arguments, R: Return>(
         &self,
@@ -143,7 +148,8 @@ impl CallFromC<'_> {
     ) -> MaybeUninit<AbiValue<R>> {
         let returns_object = <R as Encode>::Passing::OBJECT.is_some();
         let family = if returns_object { self.selector.family() } else { Family::None };
-        // SAFETY: the caller's promises; the result's wire is an object pointer or an `R`, and C takes it undropped.
+        // SAFETY: the values came from `import`, and an `init` owns its receiver; the result's ABI value is an object
+        // pointer or an `R`, and C takes it undropped.
         unsafe {
             let _consumed = (family == Family::Init).then(|| Id::<AnyObject>::adopt(self.receiver));
             let mut result = MaybeUninit::new(enter(self.receiver.into(), abi_values, body));
@@ -156,7 +162,7 @@ impl CallFromC<'_> {
         }
     }
 
-    /// A compiled `init` goes on to write its ivars into whatever its superclass's returns.
+    /// An Objective-C `init` goes on to write its ivars into whatever its superclass's returns.
     #[inline]
     fn keep_objc_ivars<R: Return>(&self, result: R) -> R {
         if let Some(object) = <R as Encode>::Passing::object(&result)
@@ -170,10 +176,11 @@ impl CallFromC<'_> {
     #[inline(never)]
     fn require_objc_ivars(&self, object: &AnyObject) {
         if object.address() != self.receiver.address()
-            && let Some(compiled) = self.receiver.isa().ancestors().find(|ancestor| ancestor.has(Flags::OBJC))
-            && !object.is_kind_of(compiled)
+            && let Some(objc_class) = self.receiver.isa().ancestors().find(|ancestor| ancestor.has(Flags::OBJC))
+            && !object.is_kind_of(objc_class)
         {
-            let message = format!("it returned an instance of {}, which lacks the ivars of {compiled}", object.class());
+            let message =
+                format!("it returned an instance of {}, which lacks the ivars of {objc_class}", object.class());
             throw(Error::new(ErrorKind::TypeMismatch, message).during(MessageName::of(self.receiver, self.selector)));
         }
     }
@@ -200,7 +207,7 @@ fn null_selector() -> Sel {
 #[inline(never)]
 unsafe fn export_object(result: ObjectAbiValue, family: Family) {
     match result {
-        // SAFETY: the caller's promise.
+        // SAFETY: the result is a reference that we own.
         Some(object) if family == Family::None => upcalls::autorelease(unsafe { Id::adopt(object.as_ref()) }),
         Some(_) => {}
         None => take_failure().map_or((), |error| throw(error)),

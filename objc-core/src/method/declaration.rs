@@ -19,6 +19,7 @@ pub struct MethodDeclaration {
 const EVERY_CLASS: usize = 1;
 
 impl MethodDeclaration {
+    /// A declaration that no call has used.
     pub const fn new(selector: &'static str) -> Self {
         Self { site: Site::new(selector), direct: AtomicUsize::new(0) }
     }
@@ -43,12 +44,14 @@ impl MethodDeclaration {
 
 /// A protocol's method, with its types.
 pub struct Requirement<A, R> {
+    /// The method without its Rust types.
     pub info: RequirementInfo,
     types: PhantomData<Invariant<(A, R)>>,
 }
 
 type Invariant<T> = fn(T) -> T;
 
+/// What the runtime knows of a protocol's method.
 #[derive(Clone, Copy)]
 pub struct RequirementInfo {
     pub(crate) selector: &'static str,
@@ -58,6 +61,7 @@ pub struct RequirementInfo {
 }
 
 impl<A: Arguments, R: Return> Requirement<A, R> {
+    /// A method of a protocol.
     pub const fn new(selector: &'static str, is_class_method: bool, is_required: bool) -> Self {
         let signature = Signature::of::<A, R>();
         Self { info: RequirementInfo { selector, signature, is_class_method, is_required }, types: PhantomData }

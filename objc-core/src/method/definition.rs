@@ -14,16 +14,21 @@ pub struct MethodDefinition {
     declaration: &'static MethodDeclaration,
     pub(crate) implementation: Implementation,
     pub(crate) role: Role,
-    /// It only gives the types of a compiled method, and its own body never runs.
+    /// It only gives the types of an Objective-C method, and its own body never runs.
     pub(crate) is_objc: bool,
     pub(crate) location: &'static Location<'static>,
 }
 
+/// When a declared method runs.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Role {
+    /// For a message to an instance.
     Instance,
+    /// For a message to the class.
     Class,
+    /// Once, as the class is loaded.
     Load,
+    /// As an instance is deallocated.
     Finalizer,
 }
 
@@ -58,10 +63,10 @@ impl Definitions {
         self.change_newest(|method| MethodDefinition { implementation: method.implementation.into_unsafe(), ..method });
     }
 
-    /// Makes the newest method declare a compiled one.
+    /// Makes the newest method declare an Objective-C one.
     ///
     /// # Safety
-    /// The compiled method, and every override of it, is as safe to send with these types as the definition says.
+    /// The Objective-C method, and every override of it, is as safe to send with these types as the definition says.
     pub unsafe fn mark_objc(&mut self) {
         self.change_newest(|method| MethodDefinition { is_objc: true, ..method });
     }

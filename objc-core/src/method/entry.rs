@@ -21,7 +21,7 @@ pub(super) type Entry<A, R> =
     unsafe fn(NonNull<AnyObject>, *const (), MaybeUninit<Sel>, <A as Arguments>::AbiValues) -> AbiValue<R>;
 
 /// # Safety
-/// `entry` is an [`Entry`] with the same wire types, which takes this context and these objects.
+/// `entry` is an [`Entry`] with the same ABI values, which takes this context and these objects.
 #[inline(always)]
 pub(super) unsafe fn call_entry<A: Arguments, R: Return>(
     entry: *const (),
@@ -30,7 +30,7 @@ pub(super) unsafe fn call_entry<A: Arguments, R: Return>(
     selector: MaybeUninit<Sel>,
     arguments: A,
 ) -> Result<R, Unfit> {
-    // SAFETY: the caller's promise; only lifetimes differ.
+    // SAFETY: `entry` takes this context and these ABI values; only lifetimes differ.
     unsafe {
         let entry = mem::transmute::<*const (), Entry<A, R>>(entry);
         let (abi_values, _keeps) = arguments.lend();
@@ -39,6 +39,9 @@ pub(super) unsafe fn call_entry<A: Arguments, R: Return>(
 }
 
 /// The entry of a function or closure `F`, whose context is its implementation.
+///
+/// # Safety
+/// `method` is an implementation of an `F`, and the call has been checked against it.
 #[inline(always)]
 pub(super) unsafe fn enter_body<F: MethodBody<This, A, R>, This: ObjectRef, A: Arguments, R: Return>(
     receiver: NonNull<AnyObject>,
@@ -58,7 +61,7 @@ pub(super) unsafe fn enter_body<F: MethodBody<This, A, R>, This: ObjectRef, A: A
 /// `method` is an implementation.
 #[inline(always)]
 pub(super) unsafe fn body_of<F>(method: *const ()) -> *const F {
-    // SAFETY: the caller's promise.
+    // SAFETY: `method` points at an implementation.
     unsafe { (*method.cast::<Implementation>()).body.cast() }
 }
 
@@ -74,7 +77,8 @@ pub(super) unsafe fn enter_through_cache<A: Arguments, R: Return>(
     cached: *const (),
     abi_values: A::AbiValues,
 ) -> AbiValue<R> {
-    // SAFETY: the caller's promise; each entry gets its own implementation.
+    // SAFETY: the slot holds only implementations that this call was checked against; each entry gets its own
+    // implementation.
     unsafe {
         let cached = &*cached.cast::<Cached>();
         let (method, selector) = (cached.data(), || MaybeUninit::new(Sel::from_identity(cached.subject())));
@@ -87,7 +91,7 @@ pub(super) unsafe fn enter_through_cache<A: Arguments, R: Return>(
     }
 }
 
-/// Turns the wire forms back into Rust values for `body`.
+/// Turns the ABI values back into Rust values for `body`.
 ///
 /// # Safety
 /// The receiver and each object argument fit their types, and `body` keeps no borrow.
@@ -98,7 +102,8 @@ pub(super) unsafe fn enter<This: ObjectRef, A: Arguments, R: Return>(
     body: impl FnOnce(This, A) -> R,
 ) -> AbiValue<R> {
     let mut abi_values = ManuallyDrop::new(abi_values);
-    // SAFETY: the caller's promise; `receiver` and `abi_values` stay in this frame until `body` returns.
+    // SAFETY: the receiver and objects fit their types; `receiver` and `abi_values` stay in this frame until `body`
+    // returns.
     let (arguments, this) = unsafe { (A::receive(&raw mut *abi_values), This::borrow_from(&raw const receiver)) };
     give(body(this, arguments))
 }
@@ -170,7 +175,7 @@ unsafe fn intercept<A: Arguments, R: Return>(
 ) -> AbiValue<R> {
     let mut abi_values = ManuallyDrop::new(abi_values);
     // SAFETY: the body is an interceptor, the caller has checked the arguments, and the frame ends here. Only an unsafe
-    // sender gets into an unsafe interceptor. Nil is a valid wire for any object.
+    // sender gets into an unsafe interceptor. Nil is a valid ABI value for any object.
     unsafe {
         let method = &*method.cast::<Implementation>();
         let new = if method.is_unsafe() { Call::<A, R>::new_unsafe } else { Call::new };

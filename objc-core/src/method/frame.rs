@@ -75,7 +75,7 @@ impl<A: Arguments, R: Return> Frame for Call<A, R> {
         if let Some((index, object)) = arguments.unfit_object(method.signature().parameters()) {
             return Err(unfit_argument(method.signature(), signature, index, object).during(message));
         }
-        // SAFETY: all just checked.
+        // SAFETY: the signature, safety, receiver and object arguments have passed the checks above.
         let result = unsafe { method.call_unchecked(receiver, selector, arguments) };
         self.result = Some(result.map_err(|unfit| unfit.into_error(signature, receiver, selector))?);
         Ok(())
@@ -94,7 +94,7 @@ impl<A: Arguments, R: Return> Frame for Call<A, R> {
     }
 
     unsafe fn hold_arguments(&mut self) -> Vec<Box<dyn Boxed>> {
-        // SAFETY: the caller's promise.
+        // SAFETY: the borrows are ended before the frame goes back to its sender.
         unsafe { self.arguments.take().expect("a frame is called once").hold() }
     }
 

@@ -61,8 +61,8 @@ impl ImplementationHandle {
         if let Code::Static(implementation) = self.0 { Some(implementation) } else { None }
     }
 
-    /// Code of any signature, which hands each call to `interceptor`. That may be kept for ever, so its owner empties it
-    /// of the user's values.
+    /// Code of any signature, which hands each call to `interceptor`. That may be kept for ever, so its owner empties
+    /// it of the user's values.
     pub(crate) fn intercepting(types: MethodTypes, interceptor: Arc<dyn Interceptor>) -> Self {
         let captures = Arc::new(interceptor);
         // SAFETY: the body is an `Arc<dyn Interceptor>`, which the closure keeps beside the implementation.
@@ -88,7 +88,7 @@ impl ImplementationHandle {
 /// Only this crate implements the trait.
 #[diagnostic::on_unimplemented(
     message = "this cannot be a method",
-    note = "a method is a `Fn` that takes the receiver, as in `|this: &NSObject, n: i32|`, with every type written out",
+    note = "a method is a `Fn` that takes the receiver, as in `|this: &Dog, n: i32|`, with every type written out",
     note = "it cannot keep a borrowed argument, or the receiver, for `'static`"
 )]
 pub trait IntoImplementation<Marker> {

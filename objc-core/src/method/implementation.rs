@@ -32,15 +32,15 @@ pub struct Implementation {
     receiver: &'static Constraint,
     imp: Option<Imp>,
     refusal: Option<&'static Refusal>,
-    /// The encoding of a compiled method.
+    /// The encoding of an Objective-C method.
     objc_types: Option<&'static CStr>,
-    /// The family that a compiled method was written for, and keeps under any selector.
+    /// The family that an Objective-C method was written for, and keeps under any selector.
     pub(super) family: Family,
 }
 
 // SAFETY: the body of every implementation that outlives one call is `Send + Sync`.
 unsafe impl Send for Implementation {}
-// SAFETY: as for `Send`.
+// SAFETY: an implementation never changes, and its body is `Sync`.
 unsafe impl Sync for Implementation {}
 
 /// What the body of an implementation is.
@@ -72,7 +72,7 @@ impl MethodTypes {
 /// Why safe code may not call an implementation.
 pub(crate) enum Refusal {
     Unsafe,
-    /// It is compiled, and no Rust declaration vouches for its types.
+    /// It is Objective-C's, and no Rust declaration vouches for its types.
     Undeclared,
     /// The declarations of this method disagree.
     Conflict(Error),
@@ -85,7 +85,7 @@ pub(crate) enum Refusal {
 /// `call` is sound whatever the lifetimes in `This` and `A` really are.
 #[diagnostic::on_unimplemented(
     message = "this cannot be a method",
-    note = "a method is a `Fn` that takes the receiver, as in `|this: &NSObject, n: i32|`, with every type written out",
+    note = "a method is a `Fn` that takes the receiver, as in `|this: &Dog, n: i32|`, with every type written out",
     note = "it cannot keep a borrowed argument, or the receiver, for `'static`"
 )]
 pub unsafe trait MethodBody<This, A, R>: Send + Sync + 'static {
@@ -214,7 +214,7 @@ impl Implementation {
         Self { entry, cached_entry, body, kind, signature, receiver, imp, refusal, objc_types, family }
     }
 
-    /// A compiled method's function, unless a C sender of `selector` would be wrong about who owns the result.
+    /// An Objective-C method's function, unless a C sender of `selector` would be wrong about who owns the result.
     pub(crate) fn objc_imp(&self, selector: Sel) -> Option<Imp> {
         let owns_alike = self.family == selector.family() || !self.signature.result().is_object();
         self.imp.filter(|_| self.objc_types.is_some() && owns_alike)
@@ -281,7 +281,7 @@ impl Implementation {
             }
             Some(Refusal::Undeclared) => Err(Error::new(
                 ErrorKind::UnsafeMethod,
-                "the method is compiled and has no Rust declaration; give it one in an `unsafe(foreign)` block",
+                "the method is written in Objective-C and has no Rust declaration; give it one in an `unsafe(foreign)` block",
             )),
             Some(Refusal::Conflict(error)) => Err(error.clone()),
         }
@@ -320,7 +320,7 @@ impl Implementation {
         selector: Sel,
         arguments: A,
     ) -> Result<R, Unfit> {
-        // SAFETY: the caller's promise.
+        // SAFETY: the entry has these ABI values, takes its implementation as context, and admits the objects.
         unsafe { call_entry(self.entry, receiver, ptr::from_ref(self).cast(), MaybeUninit::new(selector), arguments) }
     }
 
@@ -333,7 +333,7 @@ impl Implementation {
         receiver: &AnyObject,
         arguments: A,
     ) -> Result<R, Unfit> {
-        // SAFETY: the caller's promise.
+        // SAFETY: a cached entry takes its slot as context, and this call was checked against what that holds.
         unsafe { call_entry(cached.code(), receiver, ptr::from_ref(cached).cast(), MaybeUninit::uninit(), arguments) }
     }
 }

@@ -32,7 +32,7 @@ pub struct Signature {
     result: &'static TypeInfo,
     /// The entries of an [`Interceptor`](super::Interceptor) with this signature.
     pub(super) intercept: Entries,
-    /// The entries of a compiled method with this signature; null if it can have none.
+    /// The entries of an Objective-C method with this signature; null if it can have none.
     pub(super) objc: Entries,
     bound_entry: Option<fn() -> *const c_void>,
     replay: Replay,
@@ -42,7 +42,7 @@ pub struct Signature {
 
 // SAFETY: the raw pointers are to functions.
 unsafe impl Send for Signature {}
-// SAFETY: as for `Send`.
+// SAFETY: a signature never changes.
 unsafe impl Sync for Signature {}
 
 impl Signature {

@@ -61,8 +61,8 @@ impl Slot {
     /// with nothing to drop, so that replacing a method again and again takes no more memory.
     pub(super) fn shortcut(&'static self) -> Option<&'static Implementation> {
         let closure = self.closure().filter(|closure| closure.may_stay)?;
-        let kept = self.shortcut.get_or_init(|| Arc::clone(&closure));
-        Arc::ptr_eq(kept, &closure).then_some(&kept.implementation)
+        let cached = self.shortcut.get_or_init(|| Arc::clone(&closure));
+        Arc::ptr_eq(cached, &closure).then_some(&cached.implementation)
     }
 
     fn closure(&self) -> Option<Arc<Closure>> {

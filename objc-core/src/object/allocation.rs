@@ -48,7 +48,7 @@ impl<T: ClassType> Id<T> {
     }
 
     /// # Safety
-    /// `class` is `T::class()`, initialised and not closed, and has no foreign level.
+    /// `class` is `T::class()`, initialised and not closed, and has no foreign ancestor.
     #[inline(always)]
     pub(crate) unsafe fn new_unchecked(class: &'static Class, fields: T::Fields) -> Self {
         let memory = allocate(const { declared_allocation::<T>() });
@@ -89,7 +89,7 @@ impl Class {
         let is_plain = self.has_only(Flags::INITIALIZED, obstacles) && instance_layout.is_only_objc;
         let builder = instance_layout.default_builder.filter(|_| is_plain)?;
         // SAFETY: the declared part has no size and nothing to drop, so it can be built anywhere and needs no undoing.
-        // All else is compiled ivars.
+        // All else is Objective-C's ivars.
         unsafe {
             (builder.0)(ptr::without_provenance_mut(instance_layout.allocation.0.align()));
             let memory = allocate(instance_layout.allocation);
@@ -108,7 +108,7 @@ impl Class {
             || Error::new(ErrorKind::Unsupported, format!("cannot allocate {self} with {extra} more bytes"));
         let layout =
             Layout::from_size_align(layout.size().saturating_add(extra), layout.align()).map_err(|_| too_large())?;
-        // SAFETY: the builder belongs to this shape, whose allocation has only grown.
+        // SAFETY: the builder belongs to this layout, whose allocation has only grown.
         unsafe { self.build_instance((layout, offset), |memory| (builder.0)(memory)) }
     }
 
@@ -123,9 +123,9 @@ impl Class {
     }
 
     /// # Safety
-    /// The shape is one whose instances say their own layout, and this one will say `layout`.
+    /// The layout is one whose instances say their own layout, and this one will say `layout`.
     pub(crate) unsafe fn allocate_sized<'a>(&'static self, layout: Layout) -> &'a AnyObject {
-        // SAFETY: such a shape has no fields.
+        // SAFETY: such a layout has no fields.
         unsafe { finish(allocate(with_header(layout).expect("the object is too large")), self) }
     }
 
@@ -141,7 +141,7 @@ impl Class {
                 format!("cannot make an instance of {self} from `{}`, the fields of another class", type_name::<I>());
             return Err(Error::new(ErrorKind::TypeMismatch, message));
         }
-        // SAFETY: the shape starts with exactly an `I::Class`.
+        // SAFETY: the layout starts with exactly an `I::Class`.
         unsafe {
             let write = |memory: *mut u8| memory.cast::<I::Class>().write(I::Class::assemble(ivars));
             Ok(self.build_instance(self.instance_layout().allocation, write)?.cast())
@@ -170,8 +170,8 @@ impl Class {
     }
 
     /// # Safety
-    /// `write_declared` fills the shape's declared part, or panics having left nothing there. `allocation` is the
-    /// shape's, or has a greater size.
+    /// `write_declared` fills the layout's declared part, or panics having left nothing there. `allocation` is the
+    /// layout's, or has a greater size.
     #[inline]
     unsafe fn build_instance(
         &self,
@@ -187,7 +187,7 @@ impl Class {
         let free = Defer(|| unsafe { alloc::dealloc(memory.sub(offset), layout) });
         let mut built = BuiltIvars { memory, ivars: instance_layout.ivars(), count: 0 };
         for ivar in instance_layout.ivars() {
-            // SAFETY: the shape placed it inside the allocation.
+            // SAFETY: the layout placed it inside the allocation.
             unsafe { ivar.storage.build(memory.add(ivar.offset)) };
             built.count += 1;
         }
@@ -228,7 +228,7 @@ fn allocate((layout, offset): (Layout, usize)) -> *mut u8 {
 /// `memory` came from `allocate` and holds every field of `class`.
 #[inline(always)]
 unsafe fn finish<'a>(memory: *mut u8, class: &'static Class) -> &'a AnyObject {
-    // SAFETY: the caller's promise; no field overlaps the first word.
+    // SAFETY: the memory is an object's, with every field built; no field overlaps the first word.
     unsafe {
         memory.cast::<&Class>().write(class);
         AnyObject::at(memory.expose_provenance())

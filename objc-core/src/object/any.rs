@@ -44,14 +44,14 @@ impl AnyObject {
             rarely();
             return tagged::class_of(self);
         }
-        // SAFETY: just tested.
+        // SAFETY: it is no tagged pointer.
         unsafe { self.untagged_isa() }
     }
 
     /// The object's first word. A tagged pointer has none.
     #[inline(always)]
     pub fn stored_isa(&self) -> Option<&'static Class> {
-        // SAFETY: just tested.
+        // SAFETY: it is no tagged pointer.
         (!self.is_tagged_pointer()).then(|| unsafe { self.untagged_isa() })
     }
 
@@ -80,7 +80,7 @@ impl AnyObject {
     /// The object as a `T`, if it is one. This takes constant time.
     #[inline]
     pub fn downcast_ref<T: ObjectType + ?Sized>(&self) -> Option<&T> {
-        // SAFETY: just checked.
+        // SAFETY: `T`'s constraint admits the object.
         T::CONSTRAINT.admits(self).then(|| unsafe { T::__from_object(self) })
     }
 
@@ -133,7 +133,7 @@ impl AnyObject {
     /// The object is not a tagged pointer, and has every field and the threading that `class` expects.
     #[inline]
     pub(crate) unsafe fn store_isa(&self, class: &'static Class) {
-        // SAFETY: the caller's promise.
+        // SAFETY: an object that is no tagged pointer starts with its isa.
         unsafe { &*self.memory().cast::<AtomicPtr<Class>>() }.store(ptr::from_ref(class).cast_mut(), Ordering::Release);
     }
 }
@@ -192,7 +192,7 @@ pub struct SharedObject(AnyObject);
 
 // SAFETY: its constraint admits only thread-safe classes, and no object changes its threading.
 unsafe impl Sync for SharedObject {}
-// SAFETY: as for `Sync`.
+// SAFETY: a thread-safe object may be used and released on any thread.
 unsafe impl Send for SharedObject {}
 
 impl Deref for SharedObject {

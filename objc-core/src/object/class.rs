@@ -58,7 +58,7 @@ const _: () = {
 
 // SAFETY: the raw pointer leads to an immortal class and never changes; all else is atomic or immutable.
 unsafe impl Sync for Class {}
-// SAFETY: as for `Sync`.
+// SAFETY: a class is `Sync`, and is never dropped.
 unsafe impl Send for Class {}
 impl RefUnwindSafe for Class {}
 impl UnwindSafe for Class {}
@@ -122,7 +122,7 @@ impl Blueprint {
             class_part.depth() + 1,
             indices[1],
         );
-        // SAFETY: the caller's promise.
+        // SAFETY: the places have room for a class, and nothing else uses them.
         unsafe {
             class.write(class_part);
             metaclass.write(metaclass_part);
@@ -180,7 +180,7 @@ impl Class {
     #[inline(always)]
     pub(crate) fn instance_layout(&self) -> &'static InstanceLayout {
         // Relaxed: it changes only before registration, whose lock publishes the class.
-        // SAFETY: shapes are never freed.
+        // SAFETY: instance layouts are never freed.
         unsafe { &*self.instance_layout.load(Ordering::Relaxed) }
     }
 
@@ -214,7 +214,7 @@ impl Class {
         for class in moved {
             class.depth.store(class.superclass().map_or(0, |above| above.depth() + 1), Ordering::Relaxed);
             if class.is_metaclass() {
-                // SAFETY: every root metaclass has the shape of a class.
+                // SAFETY: every root metaclass has the layout of a class.
                 unsafe { class.store_isa(superclass.isa()) };
             }
         }
@@ -290,7 +290,7 @@ impl Deref for Class {
 unsafe impl Object for Class {
     #[inline(always)]
     fn as_object(&self) -> &AnyObject {
-        // SAFETY: as above; `Blueprint::build` exposed it.
+        // SAFETY: a class is an object that never dies; `Blueprint::build` exposed it.
         unsafe { AnyObject::at(ptr::from_ref(self).addr()) }
     }
 }
@@ -303,7 +303,7 @@ unsafe impl ObjectType for Class {
 
     #[inline(always)]
     unsafe fn __from_object(object: &AnyObject) -> &Self {
-        // SAFETY: the caller's promise.
+        // SAFETY: the constraint admits only classes.
         unsafe { &*object.memory().cast() }
     }
 }

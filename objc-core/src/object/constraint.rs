@@ -23,7 +23,7 @@ enum Test {
         class: &'static StaticClass,
         position: usize,
     },
-    /// The class descends from the compiled one that this declares.
+    /// The class descends from the Objective-C one that this declares.
     Foreign(&'static StaticClass),
     /// The class descends from this one, for which a method was compiled.
     Below(&'static Class),

@@ -16,7 +16,7 @@ pub enum Counting {
 
 #[repr(C)]
 pub(crate) struct Header {
-    pub(super) side: AtomicPtr<SideTable>,
+    pub(super) side_table: AtomicPtr<SideTable>,
     /// Positive while the object lives.
     count: AtomicIsize,
 }
@@ -29,14 +29,14 @@ const ATOMICALLY_COUNTED: Flags = Flags::THREAD_SAFE.union(Flags::HAS_OBJC).unio
 impl Header {
     #[inline(always)]
     pub(super) fn new() -> Self {
-        Self { side: AtomicPtr::default(), count: AtomicIsize::new(1) }
+        Self { side_table: AtomicPtr::default(), count: AtomicIsize::new(1) }
     }
 
     /// # Safety
     /// The object is counted, and its memory lasts for `'a`.
     #[inline(always)]
     pub(crate) unsafe fn of<'a>(object: &AnyObject) -> &'a Self {
-        // SAFETY: the caller's promise; the header ends where the object starts.
+        // SAFETY: a counted object has a header; the header ends where the object starts.
         unsafe { &*object.memory().cast::<Self>().sub(1) }
     }
 
@@ -78,7 +78,7 @@ impl AnyObject {
         self.stored_isa().is_some_and(|class| class.has(flags))
     }
 
-    /// Sends `retain` or `release` to a compiled object that counts for itself.
+    /// Sends `retain` or `release` to an Objective-C object that counts for itself.
     ///
     /// # Safety
     /// To release, the caller owns a reference.
@@ -90,7 +90,7 @@ impl AnyObject {
         } else if is_retain && self.is_dying() {
             self.refuse_retain();
         } else if !self.is_stored_with(Flags::UNCOUNTED) {
-            // SAFETY: the caller's promise.
+            // SAFETY: a retain is always sound on a live object, and a release gives up the caller's reference.
             unsafe {
                 upcalls::send_reserved(self, if is_retain { crate::sel!("retain") } else { crate::sel!("release") })
             };
@@ -129,7 +129,7 @@ impl AnyObject {
     #[inline(always)]
     #[track_caller]
     pub(super) unsafe fn increment(&self, known: Counting) {
-        // SAFETY: the caller's promise.
+        // SAFETY: `known` is true of the object, so `counting` is how its header is counted.
         unsafe {
             match self.counting(known) {
                 Some(counting) if self.add_to_count(counting) < 0 => self.undo_retain(),
@@ -181,7 +181,7 @@ impl AnyObject {
     pub(crate) unsafe fn decrement(&self, known: Counting) -> bool {
         let Some(counting) = self.counting(known) else {
             if self.is_stored_with(Flags::COUNTS_BY_MESSAGE) {
-                // SAFETY: the caller's promise.
+                // SAFETY: the caller owns the reference that this gives up.
                 unsafe { self.count_by_message(false) };
             }
             return false;
@@ -209,7 +209,7 @@ impl AnyObject {
     /// The object is counted, and the caller owns a reference.
     #[inline(always)]
     pub(crate) unsafe fn is_only_reference(&self) -> bool {
-        // SAFETY: the caller's promise.
+        // SAFETY: the object is counted, and the caller's reference keeps its header.
         let header = unsafe { Header::of(self) };
         // Acquire, the count first: pairs with the release in `decrement`, so a past owner's weak reference is seen.
         header.count.load(Ordering::Acquire) == 1 && header.existing_side_table().is_none()
@@ -222,7 +222,7 @@ impl AnyObject {
     /// confined to this thread.
     #[inline]
     pub(crate) unsafe fn increment_if_alive(&self, known: Counting) -> bool {
-        // SAFETY: the caller's promise.
+        // SAFETY: the object is counted, and its memory has not been freed.
         let count = unsafe { &Header::of(self).count };
         let next = |count: isize| (count > 0).then(|| count.checked_add(1).unwrap_or_else(|| std::process::abort()));
         if let Counting::Plain = known {

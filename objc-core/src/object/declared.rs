@@ -31,13 +31,13 @@ union Overlay<T: DeclaredClass> {
     _objc_ivars: ManuallyDrop<T::Room>,
 }
 
-/// The room that a subclass leaves for an instance of a compiled class.
+/// The room that a subclass leaves for an instance of an Objective-C class.
 #[repr(C, align(16))]
 pub struct Reserved<const BYTES: usize>([u8; BYTES]);
 
-// SAFETY: every field of every level of a thread-safe class is checked to be `Send + Sync`.
+// SAFETY: every field of a thread-safe class and its superclasses is checked to be `Send + Sync`.
 unsafe impl<T: DeclaredClass<Threading: ThreadSafe>> Sync for Inherited<T> {}
-// SAFETY: as for `Sync`.
+// SAFETY: the fields of a thread-safe class and of its superclasses are all `Send`.
 unsafe impl<T: DeclaredClass<Threading: ThreadSafe>> Send for Inherited<T> {}
 impl<T: DeclaredClass<Super: RefUnwindSafe>> RefUnwindSafe for Inherited<T> {}
 
@@ -46,7 +46,7 @@ impl<T: DeclaredClass> Inherited<T> {
     /// As for [`DeclaredClass::assemble`].
     #[inline(always)]
     pub unsafe fn new(fields: <T::Super as DeclaredClass>::Fields) -> Self {
-        // SAFETY: the caller's promise.
+        // SAFETY: the result goes into an object's memory, without being used or dropped.
         let superclass = ManuallyDrop::new(unsafe { T::Super::assemble(fields) });
         Self { storage: UnsafeCell::new(MaybeUninit::new(Overlay { superclass })), marker: PhantomData }
     }
@@ -55,7 +55,8 @@ impl<T: DeclaredClass> Inherited<T> {
     /// change to a field through the `&mut T` that `Drop` gets.
     #[inline(always)]
     pub fn superclass_of(object: &T) -> &T::Super {
-        // SAFETY: a level starts with its superclass, which `new` wrote and which is dropped only after that level.
+        // SAFETY: a class's struct starts with its superclass, which `new` wrote and which is dropped only after that
+        // struct.
         unsafe { &*ptr::from_ref(object).cast() }
     }
 }
@@ -109,6 +110,7 @@ impl StaticClass {
     }
 }
 
+/// What the runtime needs to build a declared class.
 pub struct ClassDeclaration {
     pub(crate) name: &'static str,
     pub(crate) location: &'static Location<'static>,
@@ -120,7 +122,7 @@ pub struct ClassDeclaration {
     pub(crate) fields: fn() -> Vec<DeclaredField>,
     pub(super) id: TypeId,
     pub(super) layout: Layout,
-    /// No level has a field, or anything to do when it is dropped.
+    /// Neither the class nor a superclass has a field, or anything to do when it is dropped.
     pub(super) is_empty: bool,
     pub(super) default_builder: fn() -> Option<DefaultBuilder>,
     pub(crate) drop_fields: unsafe fn(&AnyObject),
@@ -167,6 +169,7 @@ pub struct DeclaredField {
 }
 
 impl DeclaredField {
+    /// A field of type `F`.
     pub fn new<F>(name: &'static str, offset: usize, encoding: String) -> Self {
         Self { name, offset, size: size_of::<F>(), rust_type: type_name::<F>(), encoding }
     }

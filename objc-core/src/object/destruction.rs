@@ -51,7 +51,8 @@ impl AnyObject {
     /// The count has just reached zero.
     #[inline(never)]
     pub(crate) unsafe fn destroy(&self) {
-        // SAFETY: the caller's promise, which rules out a tag.
+        // SAFETY: an object whose count has reached zero is no tagged pointer, and its isa names its destructor, which
+        // rules out a tag.
         unsafe {
             let class = self.untagged_isa();
             (class.instance_layout().destroy)(self, class);
@@ -82,7 +83,7 @@ impl AnyObject {
             });
             let _memory = Defer(move || match header.existing_side_table() {
                 None => alloc::dealloc(self.memory().sub(offset), layout),
-                Some(side) => SideTable::close(side, self.memory().sub(offset), layout),
+                Some(side_table) => SideTable::close(side_table, self.memory().sub(offset), layout),
             });
             let _declared_fields = Defer(drop_declared_fields);
             if is_extended {
@@ -96,12 +97,12 @@ impl AnyObject {
     #[cold]
     unsafe fn finalize(&self, class: &'static Class) {
         let _ivars = BuiltIvars { memory: self.memory(), ivars: class.instance_layout().ivars(), count: usize::MAX };
-        // SAFETY: the caller's promise.
+        // SAFETY: the object is dying but whole, and no finalizer has run.
         unsafe { self.run_finalizers(class.ancestors()) }
     }
 
     /// # Safety
-    /// The object is dying but whole, and these levels' finalizers have not run.
+    /// The object is dying but whole, and these classes' finalizers have not run.
     pub(crate) unsafe fn run_finalizers(&self, classes: impl Iterator<Item = &'static Class>) {
         let finalizers = classes.take_while(|ancestor| ancestor.has(Flags::FINALIZES));
         for_each_despite_panics(finalizers.filter_map(|ancestor| ancestor.finalizer.get()), &|finalizer| {
@@ -146,15 +147,16 @@ pub(super) unsafe fn destroy_any(object: &AnyObject, class: &'static Class) {
     }
 }
 
-/// Drops `T`'s own fields, then those of each level above, up to a compiled one. Meanwhile the object answers as that level.
+/// Drops `T`'s own fields, then those of each superclass, up to an Objective-C one. Meanwhile the object's class is
+/// that one.
 ///
 /// # Safety
 /// The object is dying, starts with a whole `T`, and is not used as one again.
 #[inline]
 pub(crate) unsafe fn drop_fields<T: DeclaredClass>(object: &AnyObject) {
     let Some(storage) = T::STORAGE.filter(|_| !T::IS_FOREIGN) else { return };
-    // SAFETY: the caller's promise, which holds for the superclass once this level is gone. The class is built,
-    // because it has an instance, and has no field that the object lacks.
+    // SAFETY: the object starts with a whole `T`, which holds for the superclass once `T`'s own fields are gone. The
+    // class is built, because it has an instance, and has no field that the object lacks.
     unsafe {
         let _above = Defer(|| drop_fields::<T::Super>(object));
         if needs_drop::<T>() {

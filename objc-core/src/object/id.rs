@@ -30,7 +30,7 @@ pub struct Id<T: ObjectType + ?Sized> {
 
 // SAFETY: an object type is `Sync` only if all its instances are thread-safe, with `Send + Sync` fields.
 unsafe impl<T: ObjectType + Sync + ?Sized> Send for Id<T> {}
-// SAFETY: as for `Send`.
+// SAFETY: a shared `Id` gives only `&T` and clones, and a thread-safe object is counted atomically.
 unsafe impl<T: ObjectType + Sync + ?Sized> Sync for Id<T> {}
 impl<T: ObjectType + ?Sized> Unpin for Id<T> {}
 
@@ -52,7 +52,7 @@ impl<T: ObjectType + ?Sized> Id<T> {
     /// Gives the handle back if the object is not one.
     #[inline]
     pub fn downcast<U: ObjectType + ?Sized>(self) -> Result<Id<U>, Self> {
-        // SAFETY: just checked.
+        // SAFETY: `U`'s constraint admits the object.
         if U::CONSTRAINT.admits(self.object()) { Ok(unsafe { self.cast() }) } else { Err(self) }
     }
 

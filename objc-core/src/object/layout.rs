@@ -1,4 +1,4 @@
-//! What an instance holds: its declared fields, then the ivars of compiled classes and of those made at run time.
+//! What an instance holds: its declared fields, then the ivars of Objective-C classes and of those made at run time.
 
 use std::alloc::Layout;
 use std::any::TypeId;
@@ -9,7 +9,7 @@ use super::count::Header;
 use super::destruction::{Destructor, destroy_any};
 use super::{AnyObject, ClassDeclaration, DefaultBuilder, StaticClass};
 
-/// Classes share a shape exactly when their instances have the same fields and the same Rust type.
+/// Classes share a layout exactly when their instances have the same fields and the same Rust type.
 pub(crate) struct InstanceLayout {
     /// The size, unpadded, and the alignment of the object from its `isa` on.
     object: Layout,
@@ -20,9 +20,9 @@ pub(crate) struct InstanceLayout {
     pub(super) default_builder: Option<DefaultBuilder>,
     pub(crate) destroy: Destructor,
     pub(crate) own_ivars: Vec<IvarRecord>,
-    /// The shape that `own_ivars` extend.
+    /// The layout that `own_ivars` extend.
     pub(crate) base: Option<&'static InstanceLayout>,
-    /// The bytes of compiled ivars, which start as zero.
+    /// The bytes of Objective-C ivars, which start as zero.
     pub(super) objc_ivars: &'static [Range<usize>],
     /// There is no Rust field or ivar to build or drop.
     pub(crate) is_only_objc: bool,
@@ -72,7 +72,7 @@ pub(crate) const fn with_header(object: Layout) -> Option<(Layout, usize)> {
 }
 
 impl InstanceLayout {
-    /// The shape of a root class made at run time, or of a declared class.
+    /// The layout of a root class made at run time, or of a declared class.
     pub(crate) fn new(declared: Option<&'static StaticClass>) -> Self {
         let declaration = declared.map(|class| &class.declaration);
         let object = with_isa(declaration.map_or(Layout::new::<()>(), |declaration| declaration.layout));
@@ -90,17 +90,17 @@ impl InstanceLayout {
         }
     }
 
-    /// The shape of instances that each have a size of their own.
+    /// The layout of instances that each have a size of their own.
     pub(crate) fn sized_by(destroy: Destructor, end: Option<unsafe fn(&AnyObject) -> Layout>) -> Self {
         Self { default_builder: None, destroy, end_sized: end, ..Self::new(None) }
     }
 
-    /// This declared shape, as that of a class below compiled ones whose shape is `inherited`.
+    /// This declared layout, as that of a class below Objective-C ones whose layout is `inherited`.
     pub(crate) fn under_objc(self, inherited: &Self) -> Self {
         Self { destroy: destroy_any, objc_ivars: inherited.objc_ivars, is_only_objc: false, ..self }
     }
 
-    /// An extension whose new bytes, up to the size of `object`, are compiled ivars.
+    /// An extension whose new bytes, up to the size of `object`, are Objective-C ivars.
     pub(crate) fn with_objc_ivars(&'static self, object: Layout) -> Option<Self> {
         let object =
             Layout::from_size_align(object.size().max(self.size()), object.align().max(self.object.align())).ok()?;
@@ -110,7 +110,7 @@ impl InstanceLayout {
         Some(Self { object, allocation: with_header(object)?, objc_ivars: objc_ivars.leak(), ..self.extension() })
     }
 
-    /// An extension of this shape, so far with no ivars of its own.
+    /// An extension of this layout, so far with no ivars of its own.
     pub(crate) fn extension(&'static self) -> Self {
         Self { destroy: destroy_any, own_ivars: Vec::new(), base: Some(self), ..*self }
     }

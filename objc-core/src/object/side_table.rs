@@ -71,12 +71,12 @@ impl SideTable {
     #[inline]
     pub(crate) unsafe fn release(this: NonNull<Self>) {
         // Release, then acquire for the last: every use of the header happens before it is freed.
-        // SAFETY: the caller's count keeps the side until here, and the last one owns both allocations.
+        // SAFETY: the caller's count keeps the side table until here, and the last one owns both allocations.
         unsafe {
             if this.as_ref().weak_count.fetch_sub(1, Ordering::Release) == 1 {
                 acquire(|ordering| this.as_ref().weak_count.load(ordering));
-                let side = Box::from_raw(this.as_ptr());
-                if let Some(&(memory, layout)) = side.allocation.get() {
+                let side_table = Box::from_raw(this.as_ptr());
+                if let Some(&(memory, layout)) = side_table.allocation.get() {
                     alloc::dealloc(memory, layout);
                 }
             }
@@ -98,7 +98,7 @@ impl SideTable {
 }
 
 impl AnyObject {
-    /// The side of a counted object, made if need be.
+    /// The side table of a counted object, made if need be.
     #[inline]
     pub(crate) fn side_table(&self) -> Option<NonNull<SideTable>> {
         let header = self.header()?;
@@ -109,7 +109,7 @@ impl AnyObject {
                 attachments: UnsafeCell::default(),
             }));
             // Release and acquire: pair with the load in `existing_side_table` and with a winner's exchange.
-            if header.side.compare_exchange(ptr::null_mut(), new, Ordering::Release, Ordering::Acquire).is_err() {
+            if header.side_table.compare_exchange(ptr::null_mut(), new, Ordering::Release, Ordering::Acquire).is_err() {
                 // SAFETY: it was never shared.
                 drop(unsafe { Box::from_raw(new) });
             }
@@ -117,15 +117,15 @@ impl AnyObject {
         })
     }
 
-    /// Remembers the allocation of a counted object, before it gets an isa of another shape.
+    /// Remembers the allocation of a counted object, before it gets an isa of another layout.
     pub(crate) fn pin_allocation(&self) {
         self.pin_allocation_as(self.isa().instance_layout().allocation);
     }
 
     pub(super) fn pin_allocation_as(&self, (layout, offset): (Layout, usize)) {
-        // SAFETY: the side outlives any borrow of the object.
-        let side = self.side_table().map(|side| unsafe { side.as_ref() });
-        side.map(|side| side.allocation.get_or_init(|| (self.memory().wrapping_sub(offset), layout)));
+        // SAFETY: the side table outlives any borrow of the object.
+        let side_table = self.side_table().map(|side_table| unsafe { side_table.as_ref() });
+        side_table.map(|side_table| side_table.allocation.get_or_init(|| (self.memory().wrapping_sub(offset), layout)));
     }
 
     /// The object's `T`, made on first use and dropped after its fields.
@@ -133,7 +133,7 @@ impl AnyObject {
     /// # Safety
     /// If the object is thread-safe, whatever is put in the `T` is `Send + Sync`, and so is the way it is reached.
     pub(crate) unsafe fn attachment<T: Default + 'static>(&self) -> &T {
-        // SAFETY: this function requires what that one does.
+        // SAFETY: what goes into the `T` suits the object's threading.
         unsafe { self.attachment_with(T::default) }
     }
 
@@ -141,8 +141,8 @@ impl AnyObject {
     /// As for [`attachment`](Self::attachment).
     pub(crate) unsafe fn attachment_with<T: 'static>(&self, make: impl Fn() -> T) -> &T {
         let attachments = match self.side_table() {
-            // SAFETY: the side outlives any borrow of the object.
-            Some(side) => unsafe { &*side.as_ref().attachments.get() },
+            // SAFETY: the side table outlives any borrow of the object.
+            Some(side_table) => unsafe { &*side_table.as_ref().attachments.get() },
             None => {
                 IMMORTAL
                     .lock()
@@ -161,7 +161,7 @@ impl AnyObject {
     #[inline]
     pub(crate) unsafe fn existing_attachment<T: 'static>(&self) -> Option<&T> {
         match self.header() {
-            // SAFETY: the side outlives any borrow of the object.
+            // SAFETY: the side table outlives any borrow of the object.
             Some(header) => unsafe { &*header.existing_side_table()?.as_ref().attachments.get() }.get(),
             None => IMMORTAL.lock().get(&self.address())?.0.get(),
         }
@@ -171,7 +171,7 @@ impl AnyObject {
 impl Header {
     #[inline(always)]
     pub(crate) fn existing_side_table(&self) -> Option<NonNull<SideTable>> {
-        // Acquire: pairs with the release in `AnyObject::side`.
-        NonNull::new(self.side.load(Ordering::Acquire))
+        // Acquire: pairs with the release in `AnyObject::side_table`.
+        NonNull::new(self.side_table.load(Ordering::Acquire))
     }
 }

@@ -48,29 +48,33 @@ pub unsafe trait ObjectType: Object {
     }
 }
 
-/// One level of a declared hierarchy: a class, or [`AnyObject`] standing above the roots.
+/// A declared class, or [`AnyObject`] standing above the roots.
 ///
 /// # Safety
 /// The items describe `Self` truthfully, as `#[objc_class]` writes them.
 #[diagnostic::on_unimplemented(message = "`{Self}` is not a class", note = "put `#[objc_class]` on its struct")]
 pub unsafe trait DeclaredClass: Sized + 'static {
+    /// The superclass.
     type Super: DeclaredClass;
+    /// Which threads may see the instances.
     type Threading: Threading;
-    /// `usize` where this level declares fields, to keep them clear of the `isa`; otherwise `()`.
+    /// `usize` where this class declares fields, to keep them clear of the `isa`; otherwise `()`.
     type IsaWord;
     /// For a foreign class, the room that its subclasses leave for it; otherwise `()`.
     type Reserved;
     /// The superclass's `Reserved`. A foreign class leaves none, since its real instances may be smaller.
     type Room;
+    /// The plain struct of the fields.
     type Fields;
-    /// Whether this only declares a compiled class.
+    /// Whether this only declares an Objective-C class.
     const IS_FOREIGN: bool = false;
-    /// Whether this level or one above does.
+    /// Whether this class or one above does.
     const HAS_FOREIGN: bool = Self::IS_FOREIGN || Self::Super::HAS_FOREIGN;
+    /// The static that stands for the class.
     const STORAGE: Option<&'static StaticClass>;
     /// How many classes lead from the root to this one, both included and foreign ones left out.
     const HEIGHT: usize = Self::Super::HEIGHT + !Self::IS_FOREIGN as usize;
-    /// Whether this level or one above has drop glue.
+    /// Whether this class or one above has drop glue.
     const NEEDS_DROP: bool = std::mem::needs_drop::<Self>() || Self::Super::NEEDS_DROP;
 
     /// # Safety
@@ -100,7 +104,7 @@ pub(crate) const fn storage<T: ClassType>() -> &'static StaticClass {
 unsafe impl<T: ClassType> Object for T {
     #[inline(always)]
     fn as_object(&self) -> &AnyObject {
-        // SAFETY: as above.
+        // SAFETY: the struct is at the object's address, and lives while it is borrowed.
         unsafe { AnyObject::at(std::ptr::from_ref(self).expose_provenance()) }
     }
 }
@@ -119,7 +123,7 @@ unsafe impl<T: ClassType> ObjectType for T {
 
     #[inline(always)]
     unsafe fn __from_object(object: &AnyObject) -> &T {
-        // SAFETY: the caller's promise.
+        // SAFETY: the constraint admits only objects that start with a `T`.
         unsafe { &*object.memory().cast() }
     }
 }
@@ -148,19 +152,22 @@ pub unsafe trait Extends<U: ?Sized> {}
 /// An object type whose instances never die, so that `&'static Self` can be a result.
 ///
 /// # Safety
-/// As stated.
+/// No instance is ever freed.
 pub unsafe trait Immortal: ObjectType {}
 
 /// Which threads may see a class's instances.
 pub trait Threading: 'static {
     /// The threading of a subclass that does not state one.
     type Inherited: Threading;
+    /// How the instances are counted.
     const COUNTING: Counting;
 }
 
 /// A root class, under which both threadings are allowed.
 pub enum Open {}
+/// A class whose instances stay on their thread.
 pub enum Confined {}
+/// A thread-safe class.
 pub enum Shared {}
 
 impl Threading for Open {

@@ -49,7 +49,8 @@ impl<T> fmt::Debug for AssociationKey<T> {
     }
 }
 
-/// Those of both languages, by the address of the key. Values are counted so that each is cloned and dropped outside the lock.
+/// Those of both languages, by the address of the key. Values are counted so that each is cloned and dropped outside
+/// the lock.
 #[derive(Default)]
 struct Associations(Mutex<HashMap<usize, Arc<dyn Any>>>);
 
@@ -80,7 +81,7 @@ impl AnyObject {
     /// [`set_associated_shared`](Self::set_associated_shared).
     pub fn set_associated<T: 'static>(&self, key: &'static AssociationKey<T>, value: T) -> Result<(), Error> {
         self.require_confined("set_associated")?;
-        // SAFETY: just checked.
+        // SAFETY: the object is confined to this thread.
         unsafe { self.associate(key.identity(), value) };
         Ok(())
     }
@@ -106,7 +107,7 @@ impl AnyObject {
     /// # Safety
     /// The object is confined, or `T` is `Send + Sync`.
     pub(crate) unsafe fn associate<T: 'static>(&self, key: usize, value: T) {
-        // SAFETY: the caller's promise.
+        // SAFETY: the object is confined, or the value is `Send + Sync`.
         let old = unsafe { self.attachment::<Associations>() }.0.lock().insert(key, Arc::new(value));
         drop(old);
     }

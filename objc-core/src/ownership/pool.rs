@@ -57,6 +57,7 @@ pub fn autoreleasepool<R>(body: impl FnOnce() -> R) -> R {
     body()
 }
 
+/// How many objects this thread's pools hold, which is where a new pool starts.
 #[inline(never)]
 pub fn pool_height() -> usize {
     PENDING.with(|pending| pending.objects.borrow().len())
@@ -87,7 +88,7 @@ fn current() -> &'static Pending {
 }
 
 /// # Safety
-/// The pools above `height` are the caller's to end: compiled code may be using what they keep alive.
+/// The pools above `height` are the caller's to end: Objective-C code may be using what they keep alive.
 #[inline(never)]
 pub unsafe fn drain_to(height: usize) {
     if pool_height() > height {
@@ -106,6 +107,7 @@ fn release_down_to(height: usize) {
     release_all();
 }
 
+/// Gives the reference to the innermost pool.
 #[inline]
 pub fn autorelease(object: Id<AnyObject>) {
     if object.header_counting().is_some() {

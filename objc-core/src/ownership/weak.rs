@@ -24,13 +24,13 @@ use crate::object::{AnyObject, Flags, Id, ObjectType, SideTable};
 pub struct Weak<T: ObjectType + ?Sized> {
     object: Option<NonNull<AnyObject>>,
     /// `None` for an object that never dies.
-    side: Option<NonNull<SideTable>>,
+    side_table: Option<NonNull<SideTable>>,
     class: PhantomData<T>,
 }
 
-// SAFETY: as for `Id`.
+// SAFETY: an object type is `Sync` only if all its instances are thread-safe, and the weak count is atomic.
 unsafe impl<T: ObjectType + Sync + ?Sized> Send for Weak<T> {}
-// SAFETY: as for `Id`.
+// SAFETY: a shared `Weak` only upgrades and clones, which for a thread-safe object are atomic.
 unsafe impl<T: ObjectType + Sync + ?Sized> Sync for Weak<T> {}
 impl<T: ObjectType + ?Sized> Unpin for Weak<T> {}
 impl<T: ObjectType + RefUnwindSafe + ?Sized> UnwindSafe for Weak<T> {}
@@ -40,18 +40,18 @@ impl<T: ObjectType + ?Sized> Weak<T> {
     /// A weak reference to nothing.
     #[must_use]
     pub const fn new() -> Self {
-        Self { object: None, side: None, class: PhantomData }
+        Self { object: None, side_table: None, class: PhantomData }
     }
 
     /// An owning handle, if the object still lives.
     #[inline]
     #[must_use]
     pub fn upgrade(&self) -> Option<Id<T>> {
-        // SAFETY: our share of the side keeps the memory. The object is a `T`, and is either uncounted or has just
-        // had a reference counted for us.
+        // SAFETY: our share of the side table keeps the memory. The object is a `T`, and is either uncounted or has
+        // just had a reference counted for us.
         unsafe {
             let object = self.object?.as_ref();
-            (self.side.is_none() || object.increment_if_alive(T::COUNTING)).then(|| Id::adopt(object))
+            (self.side_table.is_none() || object.increment_if_alive(T::COUNTING)).then(|| Id::adopt(object))
         }
     }
 
@@ -66,13 +66,13 @@ impl<T: ObjectType + ?Sized> Weak<T> {
         self.object == other.object
     }
 
-    /// Takes a share of `side`, which the caller's reference keeps.
-    fn sharing(object: Option<NonNull<AnyObject>>, side: Option<NonNull<SideTable>>) -> Self {
-        if let Some(side) = side {
+    /// Takes a share of `side_table`, which the caller's reference keeps.
+    fn sharing(object: Option<NonNull<AnyObject>>, side_table: Option<NonNull<SideTable>>) -> Self {
+        if let Some(side_table) = side_table {
             // SAFETY: the caller's reference to the object, strong or weak, keeps the side table.
-            unsafe { side.as_ref() }.retain();
+            unsafe { side_table.as_ref() }.retain();
         }
-        Self { object, side, class: PhantomData }
+        Self { object, side_table, class: PhantomData }
     }
 }
 
@@ -103,21 +103,21 @@ pub fn weak_into_raw(weak: Weak<AnyObject>) -> Option<NonNull<AnyObject>> {
 #[inline]
 pub unsafe fn weak_from_raw(object: Option<NonNull<AnyObject>>) -> Weak<AnyObject> {
     // SAFETY: the reference keeps the memory, and with it the isa and the header.
-    Weak { object, side: object.and_then(|object| unsafe { object.as_ref() }.side_table()), class: PhantomData }
+    Weak { object, side_table: object.and_then(|object| unsafe { object.as_ref() }.side_table()), class: PhantomData }
 }
 
 impl<T: ObjectType + ?Sized> Clone for Weak<T> {
     fn clone(&self) -> Self {
-        Self::sharing(self.object, self.side)
+        Self::sharing(self.object, self.side_table)
     }
 }
 
 impl<T: ObjectType + ?Sized> Drop for Weak<T> {
     #[inline]
     fn drop(&mut self) {
-        if let Some(side) = self.side {
+        if let Some(side_table) = self.side_table {
             // SAFETY: we own one share, and are not used again.
-            unsafe { SideTable::release(side) };
+            unsafe { SideTable::release(side_table) };
         }
     }
 }

@@ -56,7 +56,7 @@ unsafe impl<P: Sync + ?Sized> Sync for Conforming<P> {}
 unsafe impl<P: ?Sized + 'static> Object for Conforming<P> {
     #[inline(always)]
     fn as_object(&self) -> &AnyObject {
-        // SAFETY: as above.
+        // SAFETY: this is at the address of the object that it was made from.
         unsafe { AnyObject::at(ptr::from_ref(self).expose_provenance()) }
     }
 }
@@ -71,6 +71,7 @@ impl<P: ?Sized> Conforming<P> {
     }
 }
 
+/// The constraint of `dyn P`.
 pub const fn conforming<P: ProtocolType + ?Sized, const IS_SYNC: bool>() -> Constraint {
     Constraint::conforming::<P>(
         |class| class.conforms_to(P::PROTOCOL) && (!IS_SYNC || class.is_thread_safe()),

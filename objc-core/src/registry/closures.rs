@@ -21,7 +21,8 @@ pub(super) type SlotKey = (Sel, SlotUse, [usize; 3]);
 struct Slots(HashMap<SlotKey, &'static Implementation>);
 
 impl Runtime {
-    /// What the class's tables hold to run `code`: the code itself if it is never freed, and otherwise a slot that has it.
+    /// What the class's tables hold to run `code`: the code itself if it is never freed, and otherwise a slot that has
+    /// it.
     pub(crate) fn place(
         &mut self,
         class: &'static Class,

@@ -39,8 +39,8 @@ pub(super) fn settle() -> bool {
 
 inventory::collect!(Declaration);
 
-/// Announces what `inventory` has gained since the last call. It says nothing when it does, and lists in no fixed order,
-/// so this takes a pass over every declaration.
+/// Announces what `inventory` has gained since the last call. It says nothing when it does, and lists in no fixed
+/// order, so this takes a pass over every declaration.
 pub(super) fn poll_inventory() {
     static SEEN: Mutex<Vec<&'static Declaration>> = Mutex::new(Vec::new());
     let address = |declaration: &&Declaration| std::ptr::from_ref(*declaration).addr();

@@ -25,12 +25,14 @@ pub enum Declaration {
     Export(&'static dyn Export),
 }
 
-/// A symbol through which compiled code links to a declared class.
+/// A symbol through which Objective-C code links to a declared class.
 ///
 /// # Safety
 /// `claim` gives room for a class that is never freed or otherwise used, at most once.
 pub unsafe trait Export: Sync {
+    /// The class that the symbol names.
     fn class(&self) -> &'static StaticClass;
+    /// The symbol's memory, unless a class is there already.
     fn claim(&self) -> Option<*mut Class>;
 }
 
@@ -45,6 +47,7 @@ pub struct MethodBlock {
 }
 
 impl MethodBlock {
+    /// A block of `T`'s methods, which `define` lists.
     pub const fn of<T: ClassType>(
         category: Option<&'static str>,
         protocol: Option<&'static Protocol>,

@@ -34,7 +34,9 @@ fn initialize(class: &'static Class) -> Result<(), Error> {
 /// Opens the class to other threads, unless this one is still initialising its superclass, and then any subclasses
 /// that were waiting for it in the same way.
 fn finish(class: &'static Class, running: &mut Vec<Running>) {
-    running.iter_mut().filter(|r| r.task == Task::Initialize(class)).for_each(|r| r.has_returned = true);
+    if let Some(own) = running.iter_mut().find(|running| running.task == Task::Initialize(class)) {
+        own.has_returned = true;
+    }
     let openable = |running: &Running| match running.task {
         Task::Initialize(class) if running.has_returned => {
             class.superclass().is_none_or(|superclass| superclass.has(Flags::INITIALIZED)).then_some(class)
@@ -44,9 +46,11 @@ fn finish(class: &'static Class, running: &mut Vec<Running>) {
     while let Some((index, class)) = running.iter().enumerate().find_map(|(index, r)| Some((index, openable(r)?))) {
         running.swap_remove(index);
         let mut runtime = lock();
-        for side in [class, class.isa()] {
-            side.set(Flags::INITIALIZED);
-            runtime.tables(side).methods.values().for_each(|entry| entry.update_guard(side));
+        for owner in [class, class.isa()] {
+            owner.set(Flags::INITIALIZED);
+            for entry in runtime.tables(owner).methods.values() {
+                entry.update_guard(owner);
+            }
         }
     }
 }

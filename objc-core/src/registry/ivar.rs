@@ -33,7 +33,7 @@ impl<T: 'static> Ivar<T> {
         if isa.is_metaclass() || !isa.is_subclass_of(self.owner) {
             return Err(self.wrong_object(isa));
         }
-        // SAFETY: an instance keeps its shape until its ivars are dropped, and by then nothing can borrow it as this.
+        // SAFETY: an instance keeps its layout until its ivars are dropped, and by then nothing can borrow it as this.
         Ok(unsafe { &*object.memory().add(self.offset).cast() })
     }
 
@@ -90,12 +90,12 @@ unsafe impl<T: Default + 'static> IvarStorage for DefaultIvar<T> {
     }
 
     unsafe fn build(&self, place: *mut u8) {
-        // SAFETY: the caller's promise.
+        // SAFETY: `place` is writable, and fits a `T`.
         unsafe { place.cast::<T>().write(T::default()) }
     }
 
     unsafe fn drop_in_place(&self, place: *mut u8) {
-        // SAFETY: the caller's promise.
+        // SAFETY: `place` holds a `T` that is not used again.
         unsafe { place.cast::<T>().drop_in_place() }
     }
 }

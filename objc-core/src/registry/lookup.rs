@@ -9,29 +9,29 @@ use crate::object::{CacheKey, Cached, Class, Contents, Flags};
 use crate::selector::Sel;
 use crate::upcalls::imp_of;
 
-/// One question about a selector, whose answer a class's cache can keep.
+/// One question about a selector, whose result a class can cache.
 #[derive(Clone, Copy)]
 pub(crate) enum Query {
-    /// What a message runs. A kept `None` means that the resolver has been asked.
-    Answer,
+    /// What a message runs. A cached `None` means that the resolver has been asked.
+    Method,
     /// The class's own body, under its hooks.
     OwnBody,
-    /// A safe method that this sender can call with no further check.
+    /// A safe method that this call site can call with no further check.
     Unchecked(&'static CallSiteKey),
-    /// A safe method that this sender can call once its object arguments have been checked.
+    /// A safe method that this call site can call once its object arguments have been checked.
     Checked(&'static CallSiteKey),
 }
 
-// A key is an address inside a selector's record, a sender or a protocol, so no two questions share one.
+// A key is an address inside a selector's record, a call site or a protocol, so no two questions share one.
 impl Query {
     #[inline(always)]
     fn key(self, selector: Sel) -> CacheKey {
         match self {
             // Far enough from the IMP's key to have another home.
-            Self::Answer => selector.identity() + 32,
+            Self::Method => selector.identity() + 32,
             Self::OwnBody => selector.identity() + 1,
-            Self::Unchecked(sender) => sender.address(),
-            Self::Checked(sender) => sender.address() + 1,
+            Self::Unchecked(call_site) => call_site.address(),
+            Self::Checked(call_site) => call_site.address() + 1,
         }
     }
 }
@@ -42,7 +42,7 @@ fn imp_key(selector: Sel) -> CacheKey {
     selector.identity()
 }
 
-/// How many lookups a class made at run time answers before it has a cache. A cache can never be freed, so one that is
+/// How many lookups a class made at run time takes before it has a cache. A cache can never be freed, so one that is
 /// only used a little, as a mock is, would otherwise leave its cache behind when it is disposed of.
 const LOOKUPS_BEFORE_CACHING: u32 = 256;
 
@@ -58,12 +58,12 @@ fn to_value(method: Option<&'static Implementation>) -> Contents {
 /// `data` came from `to_value`.
 #[inline(always)]
 unsafe fn from_data(data: *const ()) -> Option<&'static Implementation> {
-    // SAFETY: the caller's promise.
+    // SAFETY: `to_value` gives null or an implementation that is never freed.
     unsafe { data.cast::<Implementation>().as_ref() }
 }
 
 impl Class {
-    /// The kept answer, if there is one.
+    /// The cached result, if there is one.
     #[inline]
     pub(crate) fn cached(&self, selector: Sel, query: Query) -> Option<Option<&'static Implementation>> {
         // SAFETY: this module writes all the values of a selector's entries.
@@ -72,8 +72,8 @@ impl Class {
 
     /// The probe of a warm send.
     #[inline(always)]
-    pub(crate) fn cached_unchecked(&self, sender: &'static CallSiteKey) -> Option<&'static Cached> {
-        self.cache.find(sender.address())
+    pub(crate) fn cached_unchecked(&self, call_site: &'static CallSiteKey) -> Option<&'static Cached> {
+        self.cache.find(call_site.address())
     }
 
     /// The class's own body, under its hooks.
@@ -96,7 +96,7 @@ impl Class {
 }
 
 impl Runtime {
-    /// Like `find`, but takes the word of an ancestor that has kept `query`, so that filling the caches down a deep
+    /// Like `find`, but takes the word of an ancestor that has cached `query`, so that filling the caches down a deep
     /// hierarchy does not walk to the top each time. Not for use during an edit, when caches lag behind.
     pub(crate) fn find_or_recall(
         &mut self,
@@ -105,29 +105,29 @@ impl Runtime {
         query: Query,
     ) -> Option<&'static Implementation> {
         class.ancestors().take_while(|_| selector.is_defined()).find_map(|above| {
-            self.tables(above).methods.get(&selector).map(Entry::answer).or_else(|| above.cached(selector, query))
+            self.tables(above).methods.get(&selector).map(Entry::method).or_else(|| above.cached(selector, query))
         })?
     }
 
-    /// The same as `find`, for a class that cannot keep the answer yet. Its superclass keeps its own instead.
+    /// The same as `find`, for a class that cannot cache the method yet. Its superclass caches its own instead.
     pub(super) fn find_early(&mut self, class: &Class, selector: Sel) -> Option<&'static Implementation> {
         if let Some(superclass) = class.superclass() {
             self.find_and_cache_hit(superclass, selector);
         }
-        self.find_or_recall(class, selector, Query::Answer)
+        self.find_or_recall(class, selector, Query::Method)
     }
 
-    /// Looks `selector` up for a sender, and keeps the answer if the sender can call it.
+    /// Looks `selector` up for a call site, and caches the method if the call site can call it.
     pub(crate) fn find_for(
         &mut self,
         class: &'static Class,
         selector: Sel,
-        sender: &'static CallSiteKey,
+        call_site: &'static CallSiteKey,
     ) -> Option<&'static Implementation> {
-        let method = self.find_or_recall(class, selector, Query::Unchecked(sender))?;
-        if method.refusal().is_none() && sender.signature.can_call(method.signature()) {
-            let is_proven = sender.signature.needs_no_checks_for(method.signature());
-            let query = if is_proven { Query::Unchecked(sender) } else { Query::Checked(sender) };
+        let method = self.find_or_recall(class, selector, Query::Unchecked(call_site))?;
+        if method.refusal().is_none() && call_site.signature.can_call(method.signature()) {
+            let is_proven = call_site.signature.needs_no_checks_for(method.signature());
+            let query = if is_proven { Query::Unchecked(call_site) } else { Query::Checked(call_site) };
             let keys = self.call_site_keys.entry(selector).or_default();
             keys.extend(Some(query.key(selector)).filter(|key| !keys.contains(key)));
             self.cache(class, selector, query, Some(method));
@@ -136,23 +136,23 @@ impl Runtime {
     }
 
     pub(crate) fn find_and_cache(&mut self, class: &'static Class, selector: Sel) -> Option<&'static Implementation> {
-        let answer = self.find_or_recall(class, selector, Query::Answer);
-        if !self.cache(class, selector, Query::Answer, answer) && answer.is_none() && class.has(Flags::INITIALIZED) {
+        let found = self.find_or_recall(class, selector, Query::Method);
+        if !self.cache(class, selector, Query::Method, found) && found.is_none() && class.has(Flags::INITIALIZED) {
             self.tables(class).attachment::<Unresolved>().0.insert(selector);
         }
-        answer
+        found
     }
 
     /// Whether there is no method, and the resolver has yet to be asked for one.
     pub(crate) fn needs_resolving(&mut self, class: &'static Class, selector: Sel) -> bool {
-        self.find_or_recall(class, selector, Query::Answer).is_none()
+        self.find_or_recall(class, selector, Query::Method).is_none()
             && !self.tables(class).existing_attachment::<Unresolved>().is_some_and(|asked| asked.0.contains(&selector))
     }
 
-    /// Whether there is a method. A miss is not kept, since the resolver has not been asked.
+    /// Whether there is a method. A miss is not cached, since the resolver has not been asked.
     pub(crate) fn find_and_cache_hit(&mut self, class: &'static Class, selector: Sel) -> bool {
-        let method = self.find_or_recall(class, selector, Query::Answer);
-        method.inspect(|method| _ = self.cache(class, selector, Query::Answer, Some(method))).is_some()
+        let method = self.find_or_recall(class, selector, Query::Method);
+        method.inspect(|method| _ = self.cache(class, selector, Query::Method, Some(method))).is_some()
     }
 
     pub(crate) fn own_body_and_cache(
@@ -208,27 +208,27 @@ impl Runtime {
         }
     }
 
-    /// Rewrites what the class has kept about `selector`, in place wherever the old checks still hold.
+    /// Rewrites what the class has cached about `selector`, in place wherever the old checks still hold.
     pub(super) fn revise_cache(
         &mut self,
         class: &'static Class,
         selector: Sel,
-        answer: Option<&'static Implementation>,
+        found: Option<&'static Implementation>,
         own_body: Option<&'static Implementation>,
     ) {
         if self.tables(class).cache.is_empty() {
             return;
         }
         let cache = &class.cache;
-        cache.update(Query::Answer.key(selector), |_| Some(to_value(answer)));
+        cache.update(Query::Method.key(selector), |_| Some(to_value(found)));
         cache.update(Query::OwnBody.key(selector), |_| Some(to_value(own_body)));
-        cache.update(imp_key(selector), |_| Some((ptr::null(), imp_of(answer?, selector)? as *const ())));
+        cache.update(imp_key(selector), |_| Some((ptr::null(), imp_of(found?, selector)? as *const ())));
         for key in self.call_site_keys.get(&selector).into_iter().flatten() {
             cache.update(*key, |old| {
                 // SAFETY: this module wrote it.
-                let (old, new) = (unsafe { from_data(old) }?, answer?);
+                let (old, new) = (unsafe { from_data(old) }?, found?);
                 (new.refusal().is_none() && old.signature().needs_no_checks_for(new.signature()))
-                    .then(|| to_value(answer))
+                    .then(|| to_value(found))
             });
         }
     }

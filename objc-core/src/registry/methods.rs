@@ -22,14 +22,14 @@ pub(crate) struct Entry {
     pub(crate) source: Option<&'static Source>,
     /// The class itself has declared the method, whatever has replaced that since.
     pub(crate) is_own: bool,
-    /// A compiled method here has had Rust types, which hold for its overrides too.
+    /// An Objective-C method here has had Rust types, which hold for its overrides too.
     pub(crate) is_vouched: bool,
     /// How many subclasses have an entry for the selector, with none between.
     overriders: u32,
 }
 
 impl Entry {
-    pub(super) fn answer(&self) -> Option<&'static Implementation> {
+    pub(super) fn method(&self) -> Option<&'static Implementation> {
         self.hooks.or(self.body)
     }
 
@@ -38,7 +38,7 @@ impl Entry {
     }
 
     fn is_as_declared(&self) -> bool {
-        self.source.is_some_and(|source| self.answer() == Some(&source.method.implementation))
+        self.source.is_some_and(|source| self.method() == Some(&source.method.implementation))
     }
 
     /// Lets typed calls inline the declared body while it is what they would reach.
@@ -70,7 +70,7 @@ impl Class {
         Ok(())
     }
 
-    /// An error that suggests the nearest selector that instances do answer.
+    /// An error that suggests the nearest selector that instances do respond to.
     pub(crate) fn no_such_method(&self, selector: &str, kind: ErrorKind, message: impl Into<String>) -> Error {
         let class = self.immortal();
         Error::new(kind, message)
@@ -96,7 +96,7 @@ impl Runtime {
 
     /// What a message to an instance of `class` runs.
     pub(crate) fn find(&mut self, class: &Class, selector: Sel) -> Option<&'static Implementation> {
-        self.find_entry(class, selector)?.1.answer()
+        self.find_entry(class, selector)?.1.method()
     }
 
     /// Changes the class's entry, making one with `signature` if need be, and publishes the change.
@@ -121,13 +121,13 @@ impl Runtime {
         change(&mut entry);
         selector.mark_defined();
 
-        let answer = entry.answer().or_else(|| self.find(class, selector));
-        entry.overriders = self.refresh(class, selector, answer, entry.body);
+        let found = entry.method().or_else(|| self.find(class, selector));
+        entry.overriders = self.refresh(class, selector, found, entry.body);
         // The overriders below count for this entry while there is one, and otherwise for the inherited one.
         if existing.is_none() && entry.overriders > 0 {
             self.recount_inherited(class, selector, |overriders| overriders - entry.overriders);
         }
-        if entry.answer().is_some() {
+        if entry.method().is_some() {
             self.store(class, selector, entry);
         } else {
             self.recount_inherited(class, selector, |overriders| overriders + entry.overriders - 1);
@@ -144,7 +144,7 @@ impl Runtime {
         }
     }
 
-    /// Counts afresh who overrides the method that `class` answers with, after it has gained or lost a subclass.
+    /// Counts afresh who overrides the method that `class` has or inherits, after it has gained or lost a subclass.
     pub(crate) fn recount(&mut self, class: &Class, selector: Sel) {
         if let Some((owner, entry)) = self.find_entry(class, selector) {
             self.edit(owner, selector, entry.signature, |_| {});
@@ -165,8 +165,8 @@ impl Runtime {
             let is_plain = |entry: &Entry| {
                 is_default_root && entry.is_as_declared() && entry.source.is_some_and(|s| s.block.category.is_none())
             };
-            let mut has_only_plain = |side| {
-                let methods = &self.tables(side).methods;
+            let mut has_only_plain = |class| {
+                let methods = &self.tables(class).methods;
                 selectors.iter().filter_map(|selector| methods.get(selector)).all(is_plain)
             };
             let inherits_plain = class.superclass().map_or(is_default_root, |above| above.has(Flags::PLAIN_NEW));
@@ -179,8 +179,8 @@ impl Runtime {
 
     /// Brings the class's cache up to date after its ancestors have changed.
     pub(crate) fn republish(&mut self, class: &'static Class, selector: Sel) {
-        let (answer, body) = (self.find(class, selector), self.own_body(class, selector));
-        self.revise_cache(class, selector, answer, body);
+        let (found, body) = (self.find(class, selector), self.own_body(class, selector));
+        self.revise_cache(class, selector, found, body);
         if selector.is_part_of_new() {
             class.instance_class().clear(Flags::PLAIN_NEW);
         }
@@ -196,7 +196,7 @@ impl Runtime {
         &mut self,
         class: &'static Class,
         selector: Sel,
-        answer: Option<&'static Implementation>,
+        found: Option<&'static Implementation>,
         body: Option<&'static Implementation>,
     ) -> u32 {
         let (mut next, mut remaining, mut overriders) = (Some(class), Vec::new(), 0);
@@ -205,7 +205,7 @@ impl Runtime {
             if self.tables(current).methods.contains_key(&selector) {
                 overriders += 1;
             } else {
-                self.revise_cache(current, selector, answer, body.filter(|_| current == class));
+                self.revise_cache(current, selector, found, body.filter(|_| current == class));
                 if changes_new {
                     current.instance_class().clear(Flags::PLAIN_NEW);
                 }
@@ -216,7 +216,7 @@ impl Runtime {
         overriders
     }
 
-    /// Checks that safe code may make `method` the class's answer to `selector`. The receiver's type is the caller's
+    /// Checks that safe code may make `method` the class's method for `selector`. The receiver's type is the caller's
     /// to check, before locking: testing for a protocol may take the lock.
     pub(crate) fn check_install(
         &mut self,

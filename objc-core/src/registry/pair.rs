@@ -69,7 +69,7 @@ impl ClassPair {
         let instance_layout =
             superclass.map_or_else(|| runtime.keep_layout(InstanceLayout::new(None)), Class::instance_layout);
         let (name, flags) = (String::from(name).leak(), Flags::UNREGISTERED | Flags::DISPOSABLE);
-        // SAFETY: it has its superclass's shape.
+        // SAFETY: it has its superclass's layout.
         let class = unsafe { runtime.build(Blueprint { name, superclass, instance_layout, flags, declared: None }) };
         if superclass.is_none() {
             runtime.tables(class).attachment::<OwnLayouts>().0.push(instance_layout);
@@ -178,7 +178,7 @@ impl ClassPair {
         if !self.instance_layout.own_ivars.is_empty() {
             let layout = runtime.keep_layout(mem::replace(&mut self.instance_layout, InstanceLayout::new(None)));
             runtime.tables(self.class).attachment::<OwnLayouts>().0.push(layout);
-            // SAFETY: only this pair has seen the class, and the shape is an extension of its own.
+            // SAFETY: only this pair has seen the class, and the layout is an extension of its own.
             unsafe { self.class.set_instance_layout(layout) };
         }
         runtime.claim_name(self.class)?;

@@ -91,7 +91,7 @@ impl Protocol {
     }
 
     pub(crate) fn immortal(&self) -> &'static Self {
-        // SAFETY: the promise made to `new`.
+        // SAFETY: a protocol is never moved or freed.
         unsafe { &*ptr::from_ref(self) }
     }
 }
@@ -160,7 +160,7 @@ unsafe impl Object for Protocol {
         if self.isa.load(Ordering::Acquire).is_null() {
             self.isa.store(ptr::from_ref(protocol_class()).cast_mut(), Ordering::Release);
         }
-        // SAFETY: as above.
+        // SAFETY: a protocol starts with an isa, which is now filled, and never dies.
         unsafe { AnyObject::at(ptr::from_ref(self).expose_provenance()) }
     }
 }
@@ -171,7 +171,7 @@ unsafe impl ObjectType for Protocol {
     const CONSTRAINT: Constraint = Constraint::flagged::<Self>(Flags::PROTOCOL);
 
     unsafe fn __from_object(object: &AnyObject) -> &Self {
-        // SAFETY: the caller's promise.
+        // SAFETY: the constraint admits only protocols.
         unsafe { &*object.memory().cast() }
     }
 }
@@ -185,7 +185,7 @@ unsafe impl Referent for Protocol {
     }
 }
 
-// SAFETY: the promise made to `new`.
+// SAFETY: a protocol is never moved or freed.
 unsafe impl Immortal for Protocol {}
 // SAFETY: it is itself.
 unsafe impl Extends<Protocol> for Protocol {}

@@ -148,17 +148,17 @@ impl Runtime {
 }
 
 impl Implementation {
-    /// Fails unless this, which `source` declares, takes and returns what a compiled method does.
-    pub(crate) fn require_c_types_of(&self, compiled: &Self, source: &Source) -> Result<(), Error> {
-        let types = compiled.objc_types().map(|types| types.to_string_lossy());
+    /// Fails unless this, which `source` declares, takes and returns what an Objective-C method does.
+    pub(crate) fn require_c_types_of(&self, objc_method: &Self, source: &Source) -> Result<(), Error> {
+        let types = objc_method.objc_types().map(|types| types.to_string_lossy());
         let Some(types) = types.filter(|types| !self.signature().agrees_in_c_with(types)) else { return Ok(()) };
         let (own, encoding) = (self.signature(), self.signature().type_encoding());
-        let message = format!("`{own}` in {source} is `{encoding}` in C, but the compiled method is `{types}`");
+        let message = format!("`{own}` in {source} is `{encoding}` in C, but the Objective-C method is `{types}`");
         Err(Error::new(ErrorKind::TypeMismatch, message))
     }
 }
 
-/// The shape of a declared class, which under a compiled one must have left room for that one's ivars.
+/// The layout of a declared class, which under an Objective-C one must have left room for that one's ivars.
 fn declared_layout(storage: &'static StaticClass, superclass: Option<&Class>) -> Result<InstanceLayout, Error> {
     let (declaration, instance_layout) = (&storage.declaration, InstanceLayout::new(Some(storage)));
     let Some(superclass) = superclass.filter(|above| above.has(Flags::HAS_OBJC)) else { return Ok(instance_layout) };

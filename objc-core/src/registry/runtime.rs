@@ -160,7 +160,7 @@ impl Runtime {
                 u32::try_from(self.tables.len()).expect("fewer than 2^31 classes") - 1
             })
         });
-        // SAFETY: this function requires what that one does.
+        // SAFETY: the layout extends the superclass's, and the places are unshared and never freed.
         let class = unsafe { blueprint.build(places, indices) };
         if let Some(superclass) = class.superclass().filter(|_| !class.has(Flags::GENERATED)) {
             // It fails only for a retired superclass, which has nothing left to keep.

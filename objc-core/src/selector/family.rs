@@ -1,5 +1,6 @@
 //! Ownership families: what a selector's name tells a C caller about reference counts.
 
+/// Who owns a method's result and receiver.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Family {
     /// The caller does not own the result.

@@ -32,7 +32,7 @@ pub struct Sel(NonNull<Record>);
 
 // SAFETY: it stands for a `&'static Record`.
 unsafe impl Send for Sel {}
-// SAFETY: as for `Send`.
+// SAFETY: a record's name never changes, and the rest of it is atomic.
 unsafe impl Sync for Sel {}
 
 impl Sel {

@@ -119,7 +119,7 @@ impl ImplBlock {
         for method in self.members.methods.extract_if(.., |method| method.function.body.is_none()) {
             errors.push(
                 &method.function.signature,
-                "this method needs a body; to declare a compiled one, mark the block `#[objc_class(unsafe(foreign))]`",
+                "this method needs a body; to declare an Objective-C one, mark the block `#[objc_class(unsafe(foreign))]`",
             );
         }
         self

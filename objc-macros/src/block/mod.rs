@@ -47,7 +47,9 @@ fn read_options(options: TokenStream, is_inherent: bool, errors: &mut Errors) ->
             found = Some(foreign);
             verdict
         }
-        Some(_) => Err(option.error("declare compiled methods in the class's own block, and here end them with `;`")),
+        Some(_) => {
+            Err(option.error("declare Objective-C methods in the class's own block, and here end them with `;`"))
+        }
         None => Err(option.error("this option goes on the struct's `#[objc_class]`, not on an `impl` block's")),
     });
     errors.ok(read.parse2(options));

@@ -1,7 +1,7 @@
 //! Refusing a function that has an inherited method's Rust name and does not override it.
 //!
-//! Calls on the subclass would reach the function, and messages the inherited method. Each method gets a hidden one, named
-//! after its Rust name, that takes only its own selector; a subclass's block calls that on its superclass.
+//! Calls on the subclass would reach the function, and messages the inherited method. Each method gets a hidden one,
+//! named after its Rust name, that takes only its own selector; a subclass's block calls that on its superclass.
 
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote, quote_spanned};

@@ -108,8 +108,8 @@ impl Method {
         quote!(#inline #function)
     }
 
-    /// The body as the runtime takes it. That of an `unsafe fn` is wrapped in a closure, which nothing can name and only
-    /// an unsafe send reaches.
+    /// The body as the runtime takes it. That of an `unsafe fn` is wrapped in a closure, which nothing can name and
+    /// only an unsafe send reaches.
     fn body_as_value(&self, class: &Type) -> TokenStream {
         let (runtime, body) = (runtime(), self.body_ident());
         let body = quote_spanned!(self.span=> <__Class as __Bodies>::#body);

@@ -88,7 +88,7 @@ pub struct Method {
     pub names_self: bool,
     pub overrides: Option<Attribute>,
     pub optional: Option<Attribute>,
-    /// Whether it only gives a compiled method its types.
+    /// Whether it only gives an Objective-C method its types.
     pub is_objc: bool,
 }
 

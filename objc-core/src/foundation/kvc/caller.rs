@@ -9,13 +9,13 @@ use crate::marshal::{Encode, TypeInfo, Value};
 use crate::object::AnyObject;
 use crate::selector::Sel;
 
-/// Safe Rust, or else Objective-C, which may call methods that have no Rust declaration and reach compiled ivars.
+/// Safe Rust, or else Objective-C, which may call methods that have no Rust declaration and reach Objective-C ivars.
 #[derive(Clone, Copy)]
 pub struct Caller(Option<&'static dyn ObjcKeys>);
 
 /// What keys need that only the C library knows.
 pub trait ObjcKeys: Sync {
-    /// The compiled ivar that stands in for a key's missing accessor.
+    /// The Objective-C ivar that stands in for a key's missing accessor.
     fn ivar<'a>(&self, object: &'a AnyObject, key: &str) -> Result<Option<Box<dyn KeyedIvar + 'a>>, Error>;
 
     /// What C would make of `value` as a `wanted`; the value itself if it has no rule for that.
@@ -92,15 +92,15 @@ impl Caller {
         keys.boxed(value, found)
     }
 
-    /// For Objective-C, the answer of a compiled override of one of `NSObject`'s methods, if there is one.
+    /// For Objective-C, the answer of an Objective-C override of one of `NSObject`'s methods, if there is one.
     ///
     /// # Safety
     /// In Objective-C the method takes a key and returns an object.
     pub(crate) unsafe fn ask_override(self, of: &AnyObject, selector: Sel, key: &str) -> Result<Option<Value>, Error> {
         let Some(keys) = self.0 else { return Ok(None) };
-        let compiled = of.isa().lookup(selector)?.filter(|method| method.objc_types().is_some());
-        // SAFETY: the caller's promise.
-        Ok(compiled.map(|_| unsafe { keys.send_key(of, selector, &NSString::from_str(key)) }))
+        let objc_method = of.isa().lookup(selector)?.filter(|method| method.objc_types().is_some());
+        // SAFETY: the Objective-C method takes a key and returns an object.
+        Ok(objc_method.map(|_| unsafe { keys.send_key(of, selector, &NSString::from_str(key)) }))
     }
 
     /// Fails where there is nobody to give an error to.

@@ -137,7 +137,7 @@ pub(crate) fn as_link(value: Value, next_key: &str) -> Result<Option<Id<AnyObjec
 }
 
 pub(crate) fn value_of(caller: Caller, object: &AnyObject, key: &str) -> Result<Value, Error> {
-    // SAFETY: the types of that method.
+    // SAFETY: `valueForKey:` takes a key and returns an object.
     let overridden = unsafe { caller.ask_override(object, sel!(valueForKey:), key) }?;
     overridden.map_or_else(|| usual_value_of(caller, object, key), Ok)
 }

@@ -31,6 +31,7 @@ pub struct Key<C, T> {
     types: PhantomData<fn(&C) -> T>,
 }
 
+/// The constant of a declared property.
 pub const fn key<C, T>(name: &'static str) -> Key<C, T> {
     Key { path: Cow::Borrowed(name), types: PhantomData }
 }

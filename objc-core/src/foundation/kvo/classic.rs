@@ -24,8 +24,8 @@ type Pairing = (usize, Arc<str>);
 /// On an observed object: its observers' registrations.
 struct Observers(ObjectLock<HashMap<Pairing, Registrations>>);
 
-/// On an observer: the objects that it observes, and that whichever thread it dies on may use. It leaves them as it dies.
-/// Any other object finds out for itself, at the next change or as its list of observers grows.
+/// On an observer: the objects that it observes, and that whichever thread it dies on may use. It leaves them as it
+/// dies. Any other object finds out for itself, at the next change or as its list of observers grows.
 struct Subjects {
     address: usize,
     objects: ObjectLock<HashMap<Pairing, Weak<AnyObject>>>,
@@ -132,7 +132,8 @@ impl Caller {
             let mut observers =
                 unsafe { object.attachment_with(|| Observers(ObjectLock::new(object, HashMap::default()))) }.0.lock();
             let mut dead = Vec::new();
-            // Only when the table is full, and then making as much room again, so that each addition pays a fixed share.
+            // Only when the table is full, and then making as much room again, so that each addition pays a fixed
+            // share.
             if self.is_rust() && observers.len() == observers.capacity() {
                 dead.extend(observers.extract_if(|_, own| own.observer.is_dead()));
                 let living = observers.len();

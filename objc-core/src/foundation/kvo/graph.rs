@@ -72,8 +72,8 @@ impl<N: Clone + Eq + Hash> Graph<N> {
         removed
     }
 
-    /// Searches backwards, so that a cycle does not keep itself. Gives `node` and all that lead to it, unless the root is
-    /// among them.
+    /// Searches backwards, so that a cycle does not keep itself. Gives `node` and all that lead to it, unless the root
+    /// is among them.
     fn unreachable_with(&self, node: N) -> HashSet<N> {
         let (mut seen, mut remaining) = (HashSet::default(), vec![node]);
         while let Some(node) = remaining.pop() {

@@ -35,8 +35,8 @@ impl AnyObject {
     }
 
     /// The first half of [`change_value_for_key`](Self::change_value_for_key), which
-    /// [`did_change_value_for_key`](Self::did_change_value_for_key) on the same thread completes. A panic may come between
-    /// the two, so other changes to the key do not wait for the second: each is a notification of its own.
+    /// [`did_change_value_for_key`](Self::did_change_value_for_key) on the same thread completes. A panic may come
+    /// between the two, so other changes to the key do not wait for the second: each is a notification of its own.
     ///
     /// # Panics
     /// If the object has no such key.

@@ -38,8 +38,8 @@ impl AnyObject {
     /// # Panics
     /// Behind a nil link, a path is checked by the class that the link's type names. Where that does not decide, as for
     /// an `Id<AnyObject>` or a key that only a subclass has, a setter that later makes the path lead to an unknown key,
-    /// or to a value that is not a `T`, panics once the link is stored. So does one that makes it lead to a settable key of
-    /// an object of the other threading, or to more than 50,000 keys.
+    /// or to a value that is not a `T`, panics once the link is stored. So does one that makes it lead to a settable
+    /// key of an object of the other threading, or to more than 50,000 keys.
     pub fn observe<T: Return>(
         &self,
         key: impl KeyPath<T>,
@@ -60,7 +60,7 @@ impl AnyObject {
     ) -> Result<Guard, Error> {
         self.require_confined("observe")?;
         let path = key.path_in(self)?;
-        // SAFETY: just checked.
+        // SAFETY: the object is confined to this thread.
         unsafe {
             Observation::start(Caller::RUST, self, path, options, move |_, change| callback(change), Handle::into_guard)
         }
@@ -106,7 +106,7 @@ struct SharedHandle(Handle);
 // SAFETY: such an observation has a `Send + Sync` callback, holds only thread-safe objects, takes its locks as shared,
 // and keeps each old value to its own thread.
 unsafe impl Send for SharedHandle {}
-// SAFETY: as for `Send`.
+// SAFETY: all that is shared is behind a mutex, and the callback is `Sync`.
 unsafe impl Sync for SharedHandle {}
 
 impl SharedHandle {

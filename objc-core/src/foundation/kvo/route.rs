@@ -177,7 +177,8 @@ impl Observation {
             let first_new = kept.len();
             let taken = match weak.upgrade().filter(|_| is_needed) {
                 Some(_) if is_refused => Err(too_many()),
-                // Subscribing comes before reading, so that another thread's change falls after one or before the other.
+                // Subscribing comes before reading, so that another thread's change falls after one or before the
+                // other.
                 Some(object) => self.watch(&object, &step).and(route.successors(&step, &object, &mut kept)),
                 None => Ok(()),
             };
@@ -221,9 +222,9 @@ impl Observation {
                 return Ok(());
             }
             drop(state);
-            // SAFETY: the object is the root or can be watched, so it is counted and has the root's threading, for which
-            // `Observation::start` was given a fit callback. So every object that the observation holds on to has that
-            // threading too, unless Objective-C answers for it.
+            // SAFETY: the object is the root or can be watched, so it is counted and has the root's threading, for
+            // which `Observation::start` was given a fit callback. So every object that the observation holds on to has
+            // that threading too, unless Objective-C answers for it.
             subscription = Some(unsafe { Subscription::new(object, &stop, self) }?);
         }
     }

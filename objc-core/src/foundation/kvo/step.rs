@@ -50,7 +50,8 @@ impl Step {
         self.ends_in_link || self.key().len() < self.rest().len()
     }
 
-    /// Adds the steps that follow this one, whose object is `object`: what its key depends on, and the rest of its path.
+    /// Adds the steps that follow this one, whose object is `object`: what its key depends on, and the rest of its
+    /// path.
     pub(super) fn successors(
         &self,
         caller: Caller,

@@ -17,8 +17,10 @@ use crate::ownership::{Copying, Weak};
     note = "use the standard library's `Cell`, `RefCell`, `Mutex`, `RwLock` or an atomic, or give `get_with` and `set_with`"
 )]
 pub trait Store {
+    /// What the field holds.
     type Value;
 
+    /// Replaces it.
     fn store(&self, value: Self::Value);
 }
 
@@ -127,6 +129,7 @@ atomics! {
     "ptr": AtomicIsize isize, AtomicUsize usize;
 }
 
+/// The getter of a field that cannot change.
 #[inline]
 pub fn load_plain<T: Clone>(field: &T) -> T {
     field.clone()
@@ -183,9 +186,12 @@ impl<T: ObjectType + ?Sized> WeakValue for Option<Weak<T>> {
 /// Treats some concrete types specially. Each inherent item exists for those, and hides the one in [`OrdinaryAccess`].
 pub struct Access<T>(PhantomData<T>);
 
+/// What [`Access`] does for every other type.
 pub trait OrdinaryAccess<T> {
+    /// Whether the type is a cell.
     const IS_CONTAINER: bool = false;
 
+    /// A copy of what the field holds.
     #[inline]
     fn load(field: &T) -> T::Value
     where
@@ -204,15 +210,18 @@ pub trait OrdinaryAccess<T> {
 impl<T> OrdinaryAccess<T> for Access<T> {}
 
 impl<T: Store + Clone> Access<T> {
+    /// A cell that an alias has hidden from the macro.
     pub const IS_CONTAINER: bool = true;
 }
 
+/// Fails compilation if a field that the macro took for a plain one is a cell.
 #[track_caller]
 pub const fn require_plain(is_container: bool) {
     assert!(!is_container, "an alias hides this property's storage; write `Cell<T>` or `RefCell<T>` itself");
 }
 
 impl<T: Copy> Access<Cell<T>> {
+    /// A `Copy` value need not be taken out to be read.
     #[inline]
     pub fn load(field: &Cell<T>) -> T {
         field.get()
@@ -237,6 +246,7 @@ impl<T: ObjectType + ?Sized> ObjectValue for Option<Id<T>> {
 }
 
 impl<T: ObjectValue> Access<T> {
+    /// An object is sent `copy`.
     pub fn copy(value: T) -> T {
         value.copied()
     }

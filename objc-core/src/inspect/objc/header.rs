@@ -97,7 +97,9 @@ impl HeaderFile {
             _ = writeln!(out, "#import \"{}\"", importable(path)?);
         }
         out += "\n#pragma clang diagnostic push\n";
-        EXPECTED_WARNINGS.iter().for_each(|name| _ = writeln!(out, "#pragma clang diagnostic ignored \"-W{name}\""));
+        for name in EXPECTED_WARNINGS {
+            _ = writeln!(out, "#pragma clang diagnostic ignored \"-W{name}\"");
+        }
         Ok(out + &declarations(&types) + &protocols + &interfaces + "\n#pragma clang diagnostic pop\n")
     }
 }

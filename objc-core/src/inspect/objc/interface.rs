@@ -42,7 +42,7 @@ struct Declared {
 }
 
 impl Declared {
-    /// A compiled method may have an encoding and no more.
+    /// An Objective-C method may have an encoding and no more.
     fn rust_signature(&self) -> Option<&'static Signature> {
         Some(self.signature).filter(|signature| !signature.is_only_encoding())
     }
@@ -70,26 +70,26 @@ impl Types {
         out += &if ivars.is_empty() { "\n".into() } else { format!(" {{\n{ivars}}}\n") };
 
         let mut methods = String::new();
-        for side in [class.isa(), class] {
+        for owner in [class.isa(), class] {
             let declared = |method: Method| Declared {
-                is_class_method: side.is_metaclass(),
+                is_class_method: owner.is_metaclass(),
                 selector: method.selector(),
                 signature: method.signature(),
                 encoding: method.type_encoding(),
             };
-            let own: Vec<_> = side.methods().into_iter().map(declared).collect();
+            let own: Vec<_> = owner.methods().into_iter().map(declared).collect();
             let is_callable: HashMap<_, _> =
                 own.iter().map(|method| (method.selector.name(), method.is_callable())).collect();
             let mut implied = HashSet::default();
-            for property in side.properties() {
+            for property in owner.properties() {
                 let accessors = [property.getter()].into_iter().chain(property.setter()).map(Sel::name);
                 let is_usable = accessors.clone().all(|accessor| is_callable.get(&accessor) != Some(&false));
-                match is_usable.then(|| self.property(property, side.is_metaclass())).flatten() {
+                match is_usable.then(|| self.property(property, owner.is_metaclass())).flatten() {
                     Some(declaration) => {
                         out += &declaration;
                         implied.extend(accessors);
                     }
-                    None => out += &unusable_property(property, side.is_metaclass()),
+                    None => out += &unusable_property(property, owner.is_metaclass()),
                 }
             }
             methods
@@ -125,11 +125,11 @@ impl Types {
     }
 
     fn method(&mut self, method: &Declared) -> String {
-        let (side, selector) = (if method.is_class_method { '+' } else { '-' }, method.selector);
+        let (sign, selector) = (if method.is_class_method { '+' } else { '-' }, method.selector);
         match (self.prototype(method), method.rust_signature()) {
-            (Some(prototype), _) => format!("{side} {prototype};\n"),
-            (None, Some(signature)) => comment(&format!("{side} {selector} (Rust: {signature})")),
-            (None, None) => comment(&format!("{side} {selector} (encoding: {})", method.encoding)),
+            (Some(prototype), _) => format!("{sign} {prototype};\n"),
+            (None, Some(signature)) => comment(&format!("{sign} {selector} (Rust: {signature})")),
+            (None, None) => comment(&format!("{sign} {selector} (encoding: {})", method.encoding)),
         }
     }
 
