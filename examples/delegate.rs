@@ -57,6 +57,7 @@ impl PlaylistDelegate for Subscriber {
     }
 }
 
+/// Runs the example.
 pub fn run(out: &mut impl Write) -> io::Result<()> {
     let mut playlist = Playlist { tracks: vec!["Overture", "Advert", "Finale"], delegate: Weak::new() };
 

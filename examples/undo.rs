@@ -99,6 +99,7 @@ impl Sticker {
     }
 }
 
+/// Runs the example.
 pub fn run(out: &mut impl Write) -> Result<(), Box<dyn Error>> {
     let history = Rc::new(History::default());
     let sticker = Id::new(StickerIvars {

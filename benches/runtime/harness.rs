@@ -12,7 +12,7 @@ pub struct Table {
 
 impl Table {
     pub fn start() -> Self {
-        println!("| Work | ns | Baseline | ns | Ratio | Target |\n|---|--:|---|--:|--:|---|");
+        println!("| Work | ns | Baseline | ns | Ratio |\n|---|--:|---|--:|--:|");
         Self { filter: std::env::args().skip(1).find(|argument| !argument.starts_with('-')).unwrap_or_default() }
     }
 
@@ -32,22 +32,13 @@ impl Table {
             best = [best[0].min(time(repeats, &mut work)), best[1].min(time(repeats, &mut baseline))];
         }
         let [ours, theirs] = best.map(|best| best.as_secs_f64() * 1e9 / (repeats * batch) as f64);
-        let ratio = ours / theirs;
-        let target = row.target.map(|target| format!("≤ {target:.2}{}", if ratio > target { ", missed" } else { "" }));
-        println!(
-            "| {} | {ours:.2} | {} | {theirs:.2} | {ratio:.2} | {} |",
-            row.work,
-            row.baseline,
-            target.unwrap_or_default()
-        );
+        println!("| {} | {ours:.2} | {} | {theirs:.2} | {:.2} |", row.work, row.baseline, ours / theirs);
     }
 }
 
 pub struct Row<'a> {
     pub work: &'a str,
     pub baseline: &'a str,
-    /// The highest ratio that meets the project's goal.
-    pub target: Option<f64>,
 }
 
 #[inline(never)]

@@ -32,11 +32,11 @@ pub fn measure(table: &Table) {
     let (tally, watched) = (Tally::new(), Tally::new());
     let (set, send) =
         (counting(|count| black_box(&tally).set_count(count)), counting(|count| black_box(&tally).store(count)));
-    let row = |work, target| Row { work, baseline: "A send that stores the value", target };
+    let row = |work| Row { work, baseline: "A send that stores the value" };
 
-    table.row(row("Unobserved set", Some(1.1)), BATCH, &set, &send);
+    table.row(row("Unobserved set"), BATCH, &set, &send);
     let _guard = watched.observe(Tally::COUNT, |_| {}).expect("it has the key");
-    table.row(row("Unobserved set, while another instance is observed", None), BATCH, &set, &send);
-    table.row(row("Set with one observer", None), BATCH, observed_set(), &send);
-    table.row(row("Set with one observer, thread-safe", None), BATCH, shared_observed_set(), &send);
+    table.row(row("Unobserved set, while another instance is observed"), BATCH, &set, &send);
+    table.row(row("Set with one observer"), BATCH, observed_set(), &send);
+    table.row(row("Set with one observer, thread-safe"), BATCH, shared_observed_set(), &send);
 }

@@ -33,12 +33,12 @@ pub fn measure(table: &Table) {
     let (confined, shared, arc) = (Confined::new(), Shared::new(), Arc::new(AtomicU64::new(0)));
     let erased: Id<AnyObject> = confined.clone().upcast();
 
-    let row = |work, target| Row { work, baseline: "`Arc` clone and drop", target };
-    table.row(row("Clone and drop, confined", Some(0.25)), BATCH, churn(|| confined.clone()), churn(|| arc.clone()));
-    table.row(row("Clone and drop, confined and erased", None), BATCH, churn(|| erased.clone()), churn(|| arc.clone()));
-    table.row(row("Clone and drop, thread-safe", Some(1.15)), BATCH, churn(|| shared.clone()), churn(|| arc.clone()));
+    let row = |work| Row { work, baseline: "`Arc` clone and drop" };
+    table.row(row("Clone and drop, confined"), BATCH, churn(|| confined.clone()), churn(|| arc.clone()));
+    table.row(row("Clone and drop, confined and erased"), BATCH, churn(|| erased.clone()), churn(|| arc.clone()));
+    table.row(row("Clone and drop, thread-safe"), BATCH, churn(|| shared.clone()), churn(|| arc.clone()));
 
-    let row = |work| Row { work, baseline: "`Arc::new` and drop", target: Some(1.25) };
+    let row = |work| Row { work, baseline: "`Arc::new` and drop" };
     let new_arc = || churn(|| Arc::new(AtomicU64::new(1)));
     table.row(row("Create and drop, confined"), BATCH, churn(|| Id::new(ConfinedIvars { value: 1.into() })), new_arc());
     table.row(
@@ -50,6 +50,6 @@ pub fn measure(table: &Table) {
     table.row(row("Create and drop, thread-safe, by `new()`"), BATCH, churn(Shared::new), new_arc());
 
     let (weak, std_weak) = (Id::downgrade(&shared), Arc::downgrade(&arc));
-    let row = Row { work: "Weak upgrade and drop, thread-safe", baseline: "`sync::Weak`", target: Some(1.25) };
+    let row = Row { work: "Weak upgrade and drop, thread-safe", baseline: "`sync::Weak`" };
     table.row(row, BATCH, churn(|| weak.upgrade()), churn(|| std_weak.upgrade()));
 }

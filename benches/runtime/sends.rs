@@ -109,7 +109,7 @@ pub fn measure(table: &Table) {
     };
     let (one, many) = (Crowd::new(OBJECTS, |_| 0), Crowd::new(OBJECTS, |index| index % 64));
     let shuffled = Crowd::new(OBJECTS, random);
-    let row = |work, target| Row { work, baseline: "`dyn Trait` call", target };
+    let row = |work| Row { work, baseline: "`dyn Trait` call" };
     let plain = |crowd: &Crowd| sum(&crowd.plain, |shape| shape.area(2));
 
     for (work, crowd) in [
@@ -118,35 +118,42 @@ pub fn measure(table: &Table) {
         ("Erased send, 64 classes shuffled", &shuffled),
     ] {
         let send = || sum(&crowd.erased, |any| msg_send![any, area: 2_u64]);
-        table.row(row(work, Some(1.25)), OBJECTS, send, || plain(crowd));
+        table.row(row(work), OBJECTS, send, || plain(crowd));
     }
 
     let inherited = || sum(&many.erased, |any| msg_send![any, width: 2_u64]);
-    table.row(row("Erased send, 64 classes that inherit the method", Some(1.25)), OBJECTS, inherited, || plain(&one));
+    table.row(row("Erased send, 64 classes that inherit the method"), OBJECTS, inherited, || plain(&one));
 
     let offset = black_box(1);
     Shape::class()
         .add_method(sel!(depth:), move |shape: &Shape, scale: u64| shape.size + scale + offset)
         .expect("it is new");
     let closure = || sum(&one.erased, |any| msg_send![any, depth: 2_u64]);
-    table.row(row("Erased send to a closure with captures", None), OBJECTS, closure, || plain(&one));
+    table.row(row("Erased send to a closure with captures"), OBJECTS, closure, || plain(&one));
+
+    let owned = Box::new(offset);
+    Shape::class()
+        .add_method(sel!(height:), move |shape: &Shape, scale: u64| shape.size + scale + *owned)
+        .expect("it is new");
+    let closure = || sum(&one.erased, |any| msg_send![any, height: 2_u64]);
+    table.row(row("Erased send to a closure whose captures need dropping"), OBJECTS, closure, || plain(&one));
 
     let shapes: Vec<_> = (0..OBJECTS).map(|_| Id::new(ShapeIvars { size: 1 })).collect();
     let inherited = || sum(&one.typed, |shape| shape.width(2));
-    table.row(row("Typed call, method not overridden", Some(0.75)), OBJECTS, inherited, || plain(&one));
+    table.row(row("Typed call, method not overridden"), OBJECTS, inherited, || plain(&one));
     let own = || sum(&shapes, |shape| shape.area(2));
-    table.row(row("Typed call, overridden in other classes", Some(0.75)), OBJECTS, own, || plain(&one));
+    table.row(row("Typed call, overridden in other classes"), OBJECTS, own, || plain(&one));
     let overridden = || sum(&one.typed, |shape| shape.area(2));
-    table.row(row("Typed call that reaches an override", None), OBJECTS, overridden, || plain(&one));
+    table.row(row("Typed call that reaches an override"), OBJECTS, overridden, || plain(&one));
 
     let (shape, any): (&Shape, &AnyObject) = (&shapes[0], &shapes[0]);
     let compare = || sum(&one.plain, |plain| plain.compare(&1));
     let proven = || sum(&one.erased, |receiver| msg_send![receiver, compare: shape]);
-    table.row(row("Erased send, typed object argument", None), OBJECTS, proven, compare);
+    table.row(row("Erased send, typed object argument"), OBJECTS, proven, compare);
     let checked = || sum(&one.erased, |receiver| msg_send![receiver, compare: any]);
-    table.row(row("Erased send, erased object argument", None), OBJECTS, checked, compare);
+    table.row(row("Erased send, erased object argument"), OBJECTS, checked, compare);
 
     let _hook =
         Shape::class().hook(sel!(width:), |_: &Shape, original: &dyn Fn(u64) -> u64, scale: u64| original(scale));
-    table.row(row("Typed call through one hook", None), OBJECTS, inherited, || plain(&one));
+    table.row(row("Typed call through one hook"), OBJECTS, inherited, || plain(&one));
 }

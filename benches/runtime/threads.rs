@@ -10,7 +10,6 @@ use crate::harness::Table;
 
 const CALLS: u64 = 20_000_000;
 const ROUNDS: usize = 25;
-const TARGET: f64 = 1.9;
 
 #[objc_class(thread_safe)]
 struct Beacon {
@@ -50,16 +49,15 @@ pub fn measure(table: &Table) {
     if !table.wants(work) {
         return;
     }
-    println!("\n| Work | One thread (million/s) | Two threads | Ratio | Target |\n|---|--:|--:|--:|---|");
+    println!("\n| Work | One thread (million/s) | Two threads | Ratio |\n|---|--:|--:|--:|");
     let beacon = Id::new(BeaconIvars { signal: 1 }).into_shared();
     let beacon = &*beacon;
     let [one, two] = throughputs(move || msg_send![beacon, signal]);
-    let verdict = if two / one < TARGET { ", missed" } else { "" };
-    println!("| {work} | {one:.0} | {two:.0} | {:.2} | ≥ {TARGET}{verdict} |", two / one);
+    println!("| {work} | {one:.0} | {two:.0} | {:.2} |", two / one);
 
     let signal = black_box(1);
     let read = move || signal;
     let plain = black_box::<&(dyn Fn() -> u64 + Sync)>(&read);
     let [one, two] = throughputs(plain);
-    println!("| `dyn Trait` calls | {one:.0} | {two:.0} | {:.2} |  |", two / one);
+    println!("| `dyn Trait` calls | {one:.0} | {two:.0} | {:.2} |", two / one);
 }

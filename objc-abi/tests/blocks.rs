@@ -209,6 +209,16 @@ fn only_a_thread_safe_block_runs_and_drops_on_another_thread() {
     let captured = confined.clone();
     assert!(!use_on_another_thread(Block::new(move || captured.set(1))));
     assert_eq!((confined.get(), Rc::strong_count(&confined)), (0, 2));
+    drop(Block::new(|| ()));
+    assert_eq!(Rc::strong_count(&confined), 1);
+}
+
+#[test]
+fn a_confined_closure_that_was_released_elsewhere_is_dropped_as_its_thread_ends() {
+    let captured = Arc::new(());
+    let held = captured.clone();
+    thread::spawn(move || use_on_another_thread(Block::new(move || drop(held.clone())))).join().unwrap();
+    assert_eq!(Arc::strong_count(&captured), 1);
 }
 
 #[test]

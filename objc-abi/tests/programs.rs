@@ -78,6 +78,17 @@ fn each_header_stands_alone_in_each_language() {
 }
 
 #[test]
+fn forgetting_the_runtime_flag_is_an_error_that_names_it() {
+    let Some(clang) = Clang::find("the check of the runtime flag") else { return };
+    let arguments = ["-fobjc-runtime=gcc", "-fsyntax-only", "-xobjective-c"];
+    let printed = run(clang.command().args(arguments).args(files("include/objc", "h"))).unwrap_err();
+    assert!(
+        printed.lines().any(|line| line.contains("error: ") && line.contains("-fobjc-runtime=gnustep")),
+        "{printed}"
+    );
+}
+
+#[test]
 fn the_library_exports_what_the_headers_declare() {
     let Some(clang) = Clang::find("the check of the exported symbols") else { return };
     let mut headers = files("include/objc", "h");
@@ -169,7 +180,7 @@ impl Build {
         }
         command.arg(&self.source).arg("-o").arg(output);
         if self.source.extension().is_some_and(|extension| extension == "mm") {
-            command.arg("-lstdc++");
+            command.arg("--driver-mode=g++");
         }
         command
     }

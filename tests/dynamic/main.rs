@@ -2,8 +2,8 @@
 #![deny(unsafe_code)]
 
 mod associations;
-mod calls_of_data;
 mod categories;
+mod closures;
 mod deallocation;
 mod examples;
 mod forwarding;
@@ -11,6 +11,7 @@ mod hooks;
 mod initializers;
 mod introspection;
 mod invocations;
+mod invoke;
 mod locks_and_copies;
 mod object_hooks;
 mod pools;

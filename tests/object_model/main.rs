@@ -13,6 +13,8 @@ mod foundation;
 mod hand_made;
 mod handles;
 mod ivars;
+mod long_chains;
+mod names;
 mod nil;
 mod panics;
 mod root_methods;

@@ -11,6 +11,7 @@ mod lifetimes;
 mod notifications;
 mod properties;
 mod property_records;
+mod refusals;
 mod substituted_isa;
 mod support;
 mod threads;

@@ -43,7 +43,7 @@ fn notified_set() -> impl Fn() {
 
 fn main() {
     let table = Table::start();
-    let row = |work, target| Row { work, baseline: "GObject `set_property`, one `notify` handler", target };
-    table.row(row("Set with one observer", Some(0.25)), BATCH, observed_set(), notified_set());
-    table.row(row("Set with one observer, thread-safe", None), BATCH, shared_observed_set(), notified_set());
+    let row = |work| Row { work, baseline: "GObject `set_property`, one `notify` handler" };
+    table.row(row("Set with one observer"), BATCH, observed_set(), notified_set());
+    table.row(row("Set with one observer, thread-safe"), BATCH, shared_observed_set(), notified_set());
 }

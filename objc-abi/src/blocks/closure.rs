@@ -6,14 +6,14 @@ use std::collections::BTreeMap;
 use std::ffi::{c_char, c_void};
 use std::mem::{self, ManuallyDrop, MaybeUninit};
 use std::ptr;
-
-use std::thread::{self, ThreadId};
+use std::sync::Arc;
 
 use objc_core::__abi::Mutex;
 use objc_core::__abi::{BlockValue, id_from_raw, type_info, type_mismatch};
 use objc_core::{AnyObject, Arguments, Id, ObjectType, Signature};
 
 use super::classes;
+use super::home::Home;
 use super::literal::{Descriptor, HAS_HELPERS, HAS_SIGNATURE, Helpers, Literal, RETURNS_IN_MEMORY, RawBlock};
 use super::signature::block_types;
 use crate::failure::raise;
@@ -64,7 +64,7 @@ macro_rules! arities {
             const INVOKE: *const c_void = {
                 /// # Safety
                 /// The block is live and holds an `F`, and each argument is a value of its C type.
-                unsafe extern "C-unwind" fn invoke<F: Fn($($A),*) -> R, $($A: BlockValue,)* R: BlockValue>(
+                unsafe extern "C-unwind" fn invoke<F: Fn($($A),*) -> R + 'static, $($A: BlockValue,)* R: BlockValue>(
                     block: *mut Closure<F>,
                     $($value: MaybeUninit<$A>),*
                 ) -> MaybeUninit<R> {
@@ -105,16 +105,16 @@ const HOLDS_CLOSURE: u32 = 1;
 struct Closure<F> {
     literal: Literal,
     /// The one thread that may use `body`, unless any may.
-    thread: Option<ThreadId>,
-    body: ManuallyDrop<F>,
+    home: Option<Arc<Home>>,
+    body: F,
 }
 
-impl<F> Closure<F> {
+impl<F: 'static> Closure<F> {
     /// # Safety
     /// `this` is a live block.
     unsafe fn is_usable_here(this: *mut Self) -> bool {
         // SAFETY: the block is live.
-        unsafe { (*this).thread }.is_none_or(|owner| owner == thread::current().id())
+        unsafe { (*this).home.as_deref() }.is_none_or(Home::is_here)
     }
 
     /// # Safety
@@ -134,17 +134,14 @@ impl<F> Closure<F> {
         }
     }
 
-    /// On the wrong thread the closure is leaked, as it may not even be dropped there.
-    ///
     /// # Safety
     /// `this` is a block that holds an `F`, and is not used again.
     unsafe extern "C-unwind" fn dispose(this: *mut Literal) {
         let this = this.cast::<Self>();
-        // SAFETY: this runs once, when the block's last reference is gone.
-        unsafe {
-            if Self::is_usable_here(this) {
-                ManuallyDrop::drop(&mut (*this).body);
-            }
+        // SAFETY: this runs once, when the block's last reference is gone. A confined closure is only moved here.
+        let (home, body) = unsafe { ((&raw const (*this).home).read(), (&raw const (*this).body).read()) };
+        if let Some(home) = home {
+            home.dispose_of(body);
         }
     }
 }
@@ -184,7 +181,7 @@ fn descriptor<F: 'static, A: BlockArguments, R: BlockValue>() -> &'static Closur
 /// `thread` is the current thread, unless `F` is `Send + Sync`.
 pub(super) unsafe fn new_block<F: BlockBody<A, R>, A: BlockArguments, R: BlockValue>(
     body: F,
-    thread: Option<ThreadId>,
+    home: Option<Arc<Home>>,
 ) -> Id<AnyObject> {
     let descriptor = descriptor::<F, A, R>();
     // SAFETY: the descriptor and the function are those of a `Closure<F>`, which is whole before it has an owner.
@@ -196,8 +193,8 @@ pub(super) unsafe fn new_block<F: BlockBody<A, R>, A: BlockArguments, R: BlockVa
             ptr::from_ref(descriptor).cast(),
         );
         let closure = block.as_ptr().cast::<Closure<F>>();
-        (&raw mut (*closure).thread).write(thread);
-        (&raw mut (*closure).body).write(ManuallyDrop::new(body));
+        (&raw mut (*closure).home).write(home);
+        (&raw mut (*closure).body).write(body);
         id_from_raw(block.object())
     }
 }

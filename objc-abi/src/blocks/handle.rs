@@ -3,7 +3,7 @@
 use std::ffi::c_void;
 use std::marker::PhantomData;
 use std::ops::Deref;
-use std::{fmt, mem, thread};
+use std::{fmt, mem};
 
 use objc_core::__abi::{BLOCK_IN_C, BlockValue, autorelease, type_mismatch};
 use objc_core::__private::{ByValue, InC, Place};
@@ -12,6 +12,7 @@ use objc_core::{AnyObject, Encode, Error, Id, Signature, Value, autoreleasepool}
 use super::classes::as_block;
 use super::closure::{BlockArguments, BlockBody, holds_closure, import, new_block};
 use super::copying::copy;
+use super::home::Home;
 use super::literal::{NO_ESCAPE, RawBlock};
 use super::signature::{agrees, has_only_numbers};
 
@@ -70,7 +71,7 @@ impl<A: BlockArguments, R: BlockValue> Block<A, R> {
     #[must_use]
     pub fn new(body: impl BlockBody<A, R>) -> Self {
         // SAFETY: it is bound to this thread, and has these types.
-        unsafe { Self::trusting(new_block(body, Some(thread::current().id()))) }
+        unsafe { Self::trusting(new_block(body, Some(Home::current()))) }
     }
 
     /// Makes a block that Objective-C may call and release on any thread.

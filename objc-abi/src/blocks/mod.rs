@@ -7,6 +7,7 @@ mod classes;
 mod closure;
 mod copying;
 mod handle;
+mod home;
 mod literal;
 mod methods;
 mod signature;

@@ -89,7 +89,7 @@ tests! {
         assert_eq!(shape.send::<(), ()>(sel!(release), ()).unwrap_err().kind(), ErrorKind::UnsafeMethod);
         let replaced = Shape::class().replace_method(sel!(secret), |_: &Shape| 1_i32);
         assert_eq!(replaced.unwrap_err().kind(), ErrorKind::UnsafeMethod);
-        assert!(send(sel!(misdeclared)).to_string().contains("but the compiled method is `i16@0:8`"));
+        assert!(send(sel!(misdeclared)).to_string().contains("but the Objective-C method is `i16@0:8`"));
 
         let promised = shape.send::<(), Id<NSString>>(sel!(promisedString), ());
         assert_eq!(promised.unwrap_err().kind(), ErrorKind::TypeMismatch);

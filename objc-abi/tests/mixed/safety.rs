@@ -40,6 +40,10 @@ impl Vault {
     fn deliver(invocation: &NSInvocation, target: &AnyObject);
     #[objc_method]
     fn question_about_age() -> Id<NSInvocation>;
+    #[objc_method]
+    fn placeholder() -> Id<NSObject>;
+    #[objc_method]
+    unsafe fn get_spare(out: *mut *mut AnyObject);
 }
 
 /// Each has the name and C types of a compiled method that knows nothing of it.
@@ -122,5 +126,27 @@ tests! {
     fn a_rust_init_cannot_hand_a_compiled_subclass_a_smaller_object() {
         let thrown = objc::catch(|| new("Cuckoo")).unwrap_err().to_string();
         assert!(thrown.contains("lacks the ivars of Cuckoo"), "{thrown}");
+        let _hook = Nest::class().hook(sel!(init), |_: &Nest, init: &dyn Fn() -> Id<Nest>| init()).unwrap();
+        assert!(objc::catch(|| new("Cuckoo")).is_err());
+    }
+
+    fn an_objective_c_init_under_a_hook_may_return_another_object() {
+        let class = Class::named("Placeholder").unwrap();
+        let _hook = class.hook(sel!(init), |_: &NSObject, init: &dyn Fn() -> Id<NSObject>| init()).unwrap();
+        assert_eq!(Vault::placeholder().class(), Vault::class());
+    }
+
+    fn an_object_written_to_an_out_parameter_lasts_as_long_as_the_sender_s_pool() {
+        let mut out: *mut AnyObject = ptr::null_mut();
+        let weak = autoreleasepool(|| {
+            // SAFETY: the pointer leads to room for an object, which the pool then keeps.
+            let weak = unsafe {
+                Vault::get_spare(&raw mut out);
+                Weak::from(&*out)
+            };
+            assert!(weak.upgrade().is_some());
+            weak
+        });
+        assert!(weak.upgrade().is_none());
     }
 }

@@ -52,11 +52,26 @@
 + (void)send:(NSInvocation *)invocation to:(id)target {
   [invocation invokeWithTarget:target];
 }
++ (id)placeholder {
+  return [[objc_getClass("Placeholder") alloc] init];
+}
++ (void)getSpare:(id *)out {
+  *out = [Vault new];
+}
 + (NSInvocation *)questionAboutAge {
   NSMethodSignature *signature = [Dog instanceMethodSignatureForSelector:@selector(age)];
   NSInvocation *invocation = [NSInvocation invocationWithMethodSignature:signature];
   invocation.selector = @selector(age);
   return invocation;
+}
+@end
+
+@interface Placeholder : NSObject
+@end
+
+@implementation Placeholder
+- (id)init {
+  return (id)[Vault new];
 }
 @end
 

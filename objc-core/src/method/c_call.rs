@@ -41,12 +41,14 @@ pub(super) unsafe fn enter_objc<A: Arguments, R: Return>(
         if family == Family::Init {
             receiver.retain().into_raw();
         }
-        let name = MessageName::of(receiver, selector);
+        let (name, address) = (MessageName::of(receiver, selector), receiver.address());
         let mut result = A::call_c::<R>(imp, receiver.into(), selector.as_ptr(), abi_values);
         if !returns_object {
             if !R::__import(result.as_mut_ptr().cast()) {
                 invalid_result(name, type_name::<R>);
             }
+        } else if family == Family::Init {
+            LAST_INIT.set((address, result.as_ptr().cast::<usize>().read()));
         } else if family == Family::None {
             let object = &mut *result.as_mut_ptr().cast::<ObjectAbiValue>();
             object.take_if(|object| is_for_c() && object.as_ref().is_dying());
@@ -56,11 +58,20 @@ pub(super) unsafe fn enter_objc<A: Arguments, R: Return>(
     };
     // A setter may autorelease the old value, so that its sender can go on using that.
     let sets_object = TypeInfo::of::<R>().is::<()>() && matches!(A::TYPES, [only] if only.is_object());
-    if IS_INSIDE_HOOK_FOR_C.get() || sets_object && is_for_c() { call() } else { upcalls::autoreleasepool(call) }
+    let uses_senders_pool =
+        IS_INSIDE_HOOK_FOR_C.get() || implementation.has_object_out_parameter || sets_object && is_for_c();
+    if uses_senders_pool { call() } else { upcalls::autoreleasepool(call) }
 }
 
 local! {
     static IS_INSIDE_HOOK_FOR_C: Cell<bool> = Cell::new(false);
+    /// The addresses of the receiver and the result of the Objective-C `init` that returned last.
+    static LAST_INIT: Cell<(usize, usize)> = Cell::new((0, 0));
+}
+
+/// Whether an Objective-C `init` has just returned `result` in place of `receiver`, as a class cluster's does.
+pub(super) fn was_substituted_by_objc(receiver: &AnyObject, result: &AnyObject) -> bool {
+    LAST_INIT.take() == (receiver.address(), result.address())
 }
 
 /// Runs hooks that C has called. What the method under them autoreleases, such as an error for an out-parameter, must

@@ -4,7 +4,7 @@ use std::ffi::c_void;
 use std::mem::{self, MaybeUninit};
 use std::ptr::NonNull;
 
-use super::c_call::in_pool_of_caller;
+use super::c_call::{in_pool_of_caller, was_substituted_by_objc};
 use super::entry::enter;
 use super::frame::{Call, Frame, MessageName};
 use super::{Arguments, Imp, Implementation, MethodBody, Signature};
@@ -132,7 +132,7 @@ impl CallFromC<'_> {
             self.run(abi_values, |this: &AnyObject, arguments: A| {
                 let mut frame = Call::<A, R>::new_unsafe(arguments);
                 in_pool_of_caller(|| frame.call(method, this, self.selector)).unwrap_or_else(|error| throw(error));
-                frame.into_result()
+                self.keep_objc_ivars(frame.into_result())
             })
         }
     }
@@ -178,6 +178,7 @@ impl CallFromC<'_> {
         if object.address() != self.receiver.address()
             && let Some(objc_class) = self.receiver.isa().ancestors().find(|ancestor| ancestor.has(Flags::OBJC))
             && !object.is_kind_of(objc_class)
+            && !was_substituted_by_objc(self.receiver, object)
         {
             let message =
                 format!("it returned an instance of {}, which lacks the ivars of {objc_class}", object.class());

@@ -36,6 +36,8 @@ pub struct Implementation {
     objc_types: Option<&'static CStr>,
     /// The family that an Objective-C method was written for, and keeps under any selector.
     pub(super) family: Family,
+    /// An Objective-C method may write an autoreleased object through one of its arguments.
+    pub(super) has_object_out_parameter: bool,
 }
 
 // SAFETY: the body of every implementation that outlives one call is `Send + Sync`.
@@ -134,6 +136,7 @@ impl Implementation {
             refusal: None,
             objc_types: None,
             family: Family::None,
+            has_object_out_parameter: false,
         }
     }
 
@@ -171,6 +174,7 @@ impl Implementation {
             refusal,
             objc_types: None,
             family: Family::None,
+            has_object_out_parameter: false,
         }
     }
 
@@ -211,7 +215,20 @@ impl Implementation {
         let (entry, cached_entry) = signature.objc;
         let (body, imp, objc_types) = (imp as *const (), Some(imp), Some(types));
         let (kind, family) = (Kind::Function, selector.family());
-        Self { entry, cached_entry, body, kind, signature, receiver, imp, refusal, objc_types, family }
+        let has_object_out_parameter = types.to_string_lossy().contains("^@");
+        Self {
+            entry,
+            cached_entry,
+            body,
+            kind,
+            signature,
+            receiver,
+            imp,
+            refusal,
+            objc_types,
+            family,
+            has_object_out_parameter,
+        }
     }
 
     /// An Objective-C method's function, unless a C sender of `selector` would be wrong about who owns the result.

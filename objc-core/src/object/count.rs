@@ -240,3 +240,20 @@ impl AnyObject {
         is_alive
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::panic::{AssertUnwindSafe, catch_unwind};
+
+    use super::*;
+    use crate::prelude::*;
+
+    #[test]
+    fn a_refused_retain_leaves_the_count_as_it_was() {
+        let object = NSObject::new();
+        let header = object.header().unwrap();
+        header.mark_dying();
+        assert!(catch_unwind(AssertUnwindSafe(|| object.clone())).is_err());
+        assert_eq!(header.count.swap(1, Ordering::Relaxed), DYING);
+    }
+}

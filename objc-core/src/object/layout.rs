@@ -144,3 +144,17 @@ impl InstanceLayout {
         self.base.is_some()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Only another attribute macro can align a class that has no fields. Allocating and freeing must then agree.
+    #[test]
+    fn a_type_without_a_size_keeps_its_alignment() {
+        let aligned = Layout::from_size_align(0, 64).unwrap();
+        let (allocation, offset) = with_header(aligned).unwrap();
+        assert_eq!((allocation.align(), offset), (64, 64));
+        assert_eq!(with_header(with_isa(aligned)), Some((allocation, offset)));
+    }
+}

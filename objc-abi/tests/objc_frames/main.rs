@@ -101,7 +101,7 @@ struct Frames(*mut c_void);
 impl Frames {
     fn build(clang: &Clang, optimization: &str) -> Self {
         let library = format!("{}/frames{optimization}.so", env!("CARGO_TARGET_TMPDIR"));
-        let source = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/compiled_frames/frames.m");
+        let source = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/objc_frames/frames.m");
         run(clang.command().args([optimization, "-fexceptions", "-shared", "-fPIC", source, "-o", &library])).unwrap();
         // SAFETY: it is our own library, and `dlerror` has a message after a failure.
         unsafe {
