@@ -97,7 +97,7 @@ impl Selector {
             '0'..='9' => format!("0{c}"),
             _ => format!("1{:x}_", u32::from(c)),
         };
-        let side = if is_class_method { "class_" } else { "" };
-        Ident::new(&format!("objc_{side}selector_{}", self.name.chars().map(escape).collect::<String>()), span)
+        let kind = if is_class_method { "class_" } else { "" };
+        Ident::new(&format!("objc_{kind}selector_{}", self.name.chars().map(escape).collect::<String>()), span)
     }
 }

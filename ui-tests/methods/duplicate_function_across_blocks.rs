@@ -6,7 +6,7 @@ struct Dog;
 #[objc_class]
 impl Dog {
     #[objc_method]
-    fn bark(&self) {} //~~
+    fn bark(&self) {} //~~~
 }
 
 #[objc_class]

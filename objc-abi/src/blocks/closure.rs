@@ -4,7 +4,7 @@ use std::alloc::Layout;
 use std::any::TypeId;
 use std::collections::BTreeMap;
 use std::ffi::{c_char, c_void};
-use std::mem::{self, ManuallyDrop, MaybeUninit};
+use std::mem::{self, MaybeUninit};
 use std::ptr;
 use std::sync::Arc;
 

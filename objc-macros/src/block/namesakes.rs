@@ -15,8 +15,8 @@ use crate::method::{Function, Method};
 use crate::tokens::{located_at, ours_at, private, private_at};
 
 fn probe_ident(function: &Function, is_class_method: bool) -> Ident {
-    let (name, side) = (&function.signature.ident, if is_class_method { "class_" } else { "" });
-    format_ident!("objc_{side}method_named_{}", name.unraw(), span = ours_at(name))
+    let (name, kind) = (&function.signature.ident, if is_class_method { "class_" } else { "" });
+    format_ident!("objc_{kind}method_named_{}", name.unraw(), span = ours_at(name))
 }
 
 impl Method {

@@ -14,8 +14,8 @@ use crate::tokens::{leaves, private, private_at, runtime};
 
 /// The hidden function of `dyn Protocol` that describes a method.
 pub fn requirement_ident(method: &Method) -> Ident {
-    let side = if method.is_class_method() { "class" } else { "instance" };
-    format_ident!("{side}_method_named_{}", method.ident().unraw(), span = method.ident().span())
+    let kind = if method.is_class_method() { "class" } else { "instance" };
+    format_ident!("{kind}_method_named_{}", method.ident().unraw(), span = method.ident().span())
 }
 
 pub fn expand(options: TokenStream, mut item: ItemTrait, errors: &mut Errors) -> TokenStream {

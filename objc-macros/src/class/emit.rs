@@ -20,7 +20,8 @@ pub fn class(class: &Class) -> TokenStream {
     let (runtime, private, header) = (runtime(), private(), header());
     let Class { attributes, visibility, ident, fields, .. } = class;
     let ivars = format_ident!("{}Ivars", ident.unraw(), span = ident.span());
-    let (ivars_struct, level, registration) = (ivars_struct(class, &ivars), level(class, &ivars), registration(class));
+    let (ivars_struct, declared_class, registration) =
+        (ivars_struct(class, &ivars), declared_class(class, &ivars), registration(class));
     let (superclass, checks) = (superclass(class), checks(class));
     let (checked_superclass, itself) = match &class.parent {
         Parent::Named(superclass) => {
@@ -48,7 +49,7 @@ pub fn class(class: &Class) -> TokenStream {
             type __Named = #superclass;
             type __Super = #checked_superclass;
             #registration
-            #level
+            #declared_class
             #checks
             #debug
             #(#foreign)*
@@ -133,7 +134,7 @@ fn foreign_default(class: &Class, ivars: &Ident) -> TokenStream {
     }
 }
 
-fn level(class: &Class, ivars: &Ident) -> TokenStream {
+fn declared_class(class: &Class, ivars: &Ident) -> TokenStream {
     let (runtime, private, header) = (runtime(), private(), header());
     let (ident, fields) = (&class.ident, Ident::new("__fields", class.ident.span()));
     let threading = match class.parent {
