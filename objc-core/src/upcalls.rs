@@ -8,7 +8,10 @@ pub(crate) use crate::marshal::Referent;
 pub(crate) use crate::method::Implementation;
 
 // A class is built and initialised on first use, runs code as an instance dies, and is emptied when it is out of use.
-pub(crate) use crate::registry::{current_body, ensure_initialized, realize, retire, run_finalizer};
+pub(crate) use crate::registry::{ensure_initialized, realize, retire, run_finalizer};
+
+// A send may find a method just before it goes.
+pub(crate) use crate::dispatch::deliver_again;
 
 // C callers and `+load` need a pool.
 pub(crate) use crate::ownership::{autorelease, autoreleasepool};

@@ -87,3 +87,69 @@ fn a_pair_that_is_never_registered_drops_its_closures() {
     drop(pair);
     assert_eq!(log.take(), ["unused"]);
 }
+
+#[test]
+fn a_call_finishes_in_the_class_that_its_receiver_leaves() {
+    // Later rounds get the slots of the earlier ones' classes.
+    for is_disposed_early in [false, false, true, true] {
+        let (log, class) = (Log::default(), subclass(NSObject::class()));
+        replace(class, named(&log, "mock"));
+        let object = class.instantiate().unwrap();
+        let leave =
+            |this: &NSObject, name: &dyn Fn() -> String| this.set_class(NSObject::class()).map(|_| name()).unwrap();
+        class.hook(sel!(name), leave).unwrap().keep();
+        if is_disposed_early {
+            class.dispose().unwrap();
+        }
+        let name: String = msg_send![object, name];
+        if !is_disposed_early {
+            class.dispose().unwrap();
+        }
+        assert_eq!((name, log.take()), ("mock".into(), vec!["mock".into()]));
+    }
+}
+
+#[test]
+fn a_class_method_finishes_when_its_hook_disposes_of_the_class() {
+    let mut pair = pair(NSObject::class());
+    pair.add_class_method(sel!(legs), |_: &Class| 4_u8).unwrap();
+    let class = pair.register().unwrap();
+    let dispose = |class: &Class, legs: &dyn Fn() -> u8| class.dispose().map(|()| legs()).unwrap();
+    class.isa().hook(sel!(legs), dispose).unwrap().keep();
+    assert_eq!(class.send::<(), u8>(sel!(legs), ()).unwrap(), 4);
+    assert!(!class.responds_to(sel!(legs)));
+}
+
+#[objc_class(thread_safe)]
+#[derive(Default)]
+struct Guarded;
+
+#[objc_class]
+impl Guarded {
+    #[objc_method]
+    fn level(&self) -> u32 {
+        1
+    }
+}
+
+#[test]
+fn no_send_skips_a_class_s_hook_while_mocks_and_an_object_s_hooks_come_and_go() {
+    let (object, plain) = (Guarded::new(), |_: &Guarded, level: &dyn Fn() -> u32| level());
+    let _hook = Guarded::class().hook(sel!(level), |_: &Guarded, level: &dyn Fn() -> u32| level() + 100).unwrap();
+    thread::scope(|scope| {
+        let changes = scope.spawn(|| {
+            for _ in 0..300 {
+                let (mock, answer) = (subclass(Guarded::class()), Box::new(101_u32));
+                mock.add_method(sel!(level), move |_: &Guarded| *answer).unwrap();
+                for class in [mock, Guarded::class()] {
+                    object.set_class(class).unwrap();
+                    (0..20).for_each(|_| drop(object.hook_shared(sel!(level), plain).unwrap()));
+                }
+                mock.dispose().unwrap();
+            }
+        });
+        while !changes.is_finished() {
+            assert_eq!(object.level(), 101);
+        }
+    });
+}

@@ -50,6 +50,14 @@ fn a_misspelt_key_is_an_error_past_a_nil_link() {
 }
 
 #[test]
+fn a_key_of_a_number_is_checked_past_a_nil_link() {
+    let ada = person(1);
+    assert_eq!(ada.value_for_key::<Value>("friend.age.description.length").unwrap(), Value::Nil);
+    assert_eq!(ada.set_value_for_key("friend.age.typo", 3).unwrap_err().kind(), ErrorKind::NotFound);
+    assert_eq!(ada.observe::<Value>("friend.age.typo", |_| {}).unwrap_err().kind(), ErrorKind::NotFound);
+}
+
+#[test]
 fn a_cloned_collection_can_be_set_back() {
     let kiln = Kiln::new();
     kiln.set_glazes(HashMap::from([("celadon".into(), 2)]));

@@ -26,6 +26,14 @@ typedef struct {
 @end
 
 @implementation Account
+#if !__has_feature(objc_arc)
+- (void)dealloc {
+  [_owner release];
+  [_partner release];
+  [_work release];
+  [super dealloc];
+}
+#endif
 + (BOOL)automaticallyNotifiesObserversOfQuiet {
   return NO;
 }

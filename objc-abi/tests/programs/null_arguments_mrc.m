@@ -98,7 +98,9 @@ static void protocols(Protocol *protocol) {
 int main(void) {
   Method one = class_getInstanceMethod([Plain class], @selector(one));
   classes([Plain class], @selector(one), method_getImplementation(one));
-  objects([Plain new], class_getInstanceVariable([Plain class], "link"));
+  Plain *plain = [Plain new];
+  objects(plain, class_getInstanceVariable([Plain class], "link"));
+  [plain release];
   members(one, method_getImplementation(one));
   protocols(@protocol(NSCopying));
 }

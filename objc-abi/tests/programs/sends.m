@@ -52,7 +52,7 @@ static void by_hand(Heir *heir) {
 int main(void) {
   @autoreleasepool {
     // Made without a message, so that the first one has arguments and meets +initialize.
-    check_calls(class_createInstance(objc_getClass("Callee"), 0));
+    check_calls(AUTORELEASE(class_createInstance(objc_getClass("Callee"), 0)));
     Heir *heir = AUTORELEASE([Heir new]);
     check_calls(heir);
     for (int round = 0; round < 2; round++) assert(([heir sum:10, 1., 2., 3., 4., 5., 6., 7., 8., 9., 10.] == 55));

@@ -14,4 +14,4 @@ pub use overrides::{OverridesNamesake, check_override, check_requirement, requir
 
 pub use route::{Dynamic, ErasedView, Initializer, Known, Receiver, SuperOf, Target, Typed, send_typed};
 pub use send::Panic;
-pub(crate) use send::deliver;
+pub(crate) use send::{deliver, deliver_again};

@@ -123,7 +123,7 @@ fn fill_and_deliver(
     ensure_initialized(class)?;
     let is_known_miss = class.cached(selector, Query::Method) == Some(None);
     let method = if is_known_miss { None } else { registry::lock().find_for(class, selector, key) };
-    match method {
+    match method.filter(|_| !class.is_retired()) {
         Some(method) => frame.call(method, receiver, selector),
         None => deliver(frame, receiver, class, selector),
     }
@@ -137,8 +137,25 @@ pub(crate) fn deliver(
     selector: Sel,
 ) -> Result<(), Error> {
     match class.lookup(selector)? {
+        // Another thread has changed the receiver's class, and the old one has lost its methods.
+        _ if class.is_retired() && !receiver.is_kind_of(class) => deliver(frame, receiver, receiver.isa(), selector),
         Some(method) => frame.call(method, receiver, selector),
         None => forward(frame, receiver, selector),
+    }
+}
+
+/// For a send that found a method of `owner` just before it was replaced, or its class retired.
+#[cold]
+pub(crate) fn deliver_again(
+    frame: &mut dyn Frame,
+    receiver: &AnyObject,
+    owner: Option<&'static Class>,
+    selector: Sel,
+) -> Result<(), Error> {
+    // Hooks may have run on the way to a body. A class with hooks running is never retired.
+    match owner.and_then(|owner| owner.own_body(selector)) {
+        Some(body) => frame.call(body, receiver, selector),
+        None => deliver(frame, receiver, receiver.isa(), selector),
     }
 }
 

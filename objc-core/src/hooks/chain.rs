@@ -17,7 +17,7 @@ use crate::method::{
 use crate::object::{AnyObject, Class, Constraint, Flags, ObjectType};
 use crate::registry::{self, Query, Runtime, SlotUse};
 use crate::selector::Sel;
-use crate::sync::Mutex;
+use crate::sync::{Defer, Mutex};
 
 /// One hook. It calls `next` at most once with this frame, or calls the frame itself.
 pub(crate) trait Hook {
@@ -88,6 +88,11 @@ unsafe impl Send for Dispatcher {}
 impl Interceptor for Dispatcher {
     fn intercept(&self, receiver: &AnyObject, frame: &mut dyn Frame) -> Result<(), Error> {
         let Self { class, selector, .. } = *self;
+        // A hook may move the last instance to another class, or dispose of this one, and then call the original.
+        let in_use = class.instance_class().add_use().then(|| Defer(|| class.instance_class().remove_use()));
+        if in_use.is_none() && !receiver.isa().is_metaclass() {
+            return deliver(frame, receiver, receiver.isa(), selector);
+        }
         let hooks = if class.has(Flags::GENERATED) {
             isa::chain_of(receiver, selector)
         } else {
@@ -205,7 +210,7 @@ pub(crate) fn hook_class(
 /// Makes a generated class run each object's own chain for a selector. After the last one is dropped, the method is
 /// simply inherited again.
 pub(super) struct Detour {
-    generated: &'static Class,
+    pub(super) generated: &'static Class,
     selector: Sel,
 }
 

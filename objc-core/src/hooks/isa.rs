@@ -4,8 +4,8 @@
 //! subclass generated for that class, whose methods run them. Both change under the object's lock.
 
 use std::cell::Cell;
+use std::ptr;
 use std::sync::Arc;
-use std::{mem, ptr};
 
 use super::chain::{Detour, Wrapped, cannot_hook};
 use super::{CowList, Hook, ObjectLock, Snapshot};
@@ -28,8 +28,21 @@ impl Drop for ObjectHooks {
 struct Chain {
     method: Wrapped,
     hooks: CowList<dyn Hook>,
-    /// Dropping one takes the runtime lock, so it is done outside the object's.
-    detour: Option<Detour>,
+    /// One for each isa that the object has had, since a send that read an earlier one may still be on its way.
+    detours: HashMap<&'static Class, Detour>,
+}
+
+impl Chain {
+    /// Returns the detours that are no longer needed. Dropping one takes the runtime lock, so it is done outside the
+    /// object's.
+    fn add_detour(&mut self, detour: Detour) -> Vec<Detour> {
+        let mut spare = Vec::new();
+        if self.detours.len() == self.detours.capacity() {
+            spare.extend(self.detours.extract_if(|generated, _| generated.is_retired()).map(|(_, detour)| detour));
+        }
+        spare.extend(self.detours.insert(detour.generated, detour));
+        spare
+    }
 }
 
 /// Which hook to take off an object.
@@ -90,11 +103,12 @@ impl AnyObject {
                 chains.iter().filter(|(s, _)| !prepared.contains_key(*s)).map(|(s, c)| (*s, c.method)).collect();
             if unprepared.is_empty() {
                 unused.set(self.isa().without_generated());
+                self.remember_class();
                 // SAFETY: `isa` has the layout and threading of `class`, which were checked.
                 unsafe { self.store_isa(if chains.is_empty() { class } else { isa }) };
-                for (selector, chain) in chains.iter_mut() {
-                    prepared.entry(*selector).and_modify(|detour| mem::swap(&mut chain.detour, detour));
-                }
+                let added = chains.iter_mut().filter_map(|(s, chain)| Some(chain.add_detour(prepared.remove(s)?)));
+                let spare: Vec<_> = added.collect();
+                drop((chains, spare));
                 return Ok(unused.get());
             }
             // Preparing may run a resolver or `+initialize`, so it is done unlocked.
@@ -107,7 +121,7 @@ impl AnyObject {
                     let message = format!("`{selector}` is hooked as `{hooked}`, but is `{signature}` there");
                     return Err(attempt(Error::new(ErrorKind::TypeMismatch, message)));
                 }
-                prepared.insert(selector, Some(detour));
+                prepared.insert(selector, detour);
             }
         }
     }
@@ -147,11 +161,11 @@ impl AnyObject {
             // SAFETY: the object is confined, or the hook is `Send + Sync`.
             let mut chains = unsafe { self.hooks() }.0.lock();
             if self.isa().without_generated() == class {
-                let new = || Chain { method, hooks: CowList::new(self.crosses_threads()), detour: None };
+                let new = || Chain { method, hooks: CowList::new(self.crosses_threads()), detours: HashMap::default() };
                 let chain = chains.entry(selector).or_insert_with(new);
                 // SAFETY: a generated class has its superclass's layout and threading.
                 unsafe { self.store_isa(generated) };
-                let (id, earlier) = (chain.hooks.add(hook), chain.detour.replace(detour));
+                let (id, earlier) = (chain.hooks.add(hook), chain.add_detour(detour));
                 drop((chains, earlier));
                 return Ok(HookId(selector, id));
             }

@@ -121,6 +121,9 @@ impl AnyObject {
         let old = self.isa();
         // It fails only for a retired class, which has nothing left to keep.
         _ = class.add_use();
+        if !self.is_dying() {
+            self.remember_class();
+        }
         // SAFETY: the object has what `class` expects.
         unsafe { self.store_isa(class) };
         old.remove_use();

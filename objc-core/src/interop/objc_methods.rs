@@ -3,9 +3,9 @@
 use std::ffi::CStr;
 use std::{mem, ptr};
 
-use crate::hash::{HashMap, HashSet};
+use crate::hash::HashSet;
 use crate::method::{Imp, Implementation, Refusal, Signature};
-use crate::object::{Class, Constraint, Flags};
+use crate::object::{AnyObject, Class, Constraint, Flags, ObjectType};
 use crate::registry::{Protocol, Runtime};
 use crate::selector::Sel;
 
@@ -35,8 +35,6 @@ pub(super) struct ObjcTables {
     /// The protocols that Objective-C code has named for the class.
     pub(crate) protocols: Vec<&'static Protocol>,
     receiver: Option<&'static Constraint>,
-    /// Replaced methods by IMP, kept so that swizzling back and forth takes no more memory.
-    replaced: HashMap<usize, Vec<&'static Implementation>>,
 }
 
 /// The types with which the runtime itself calls a class method, whatever the root class.
@@ -110,16 +108,15 @@ impl Runtime {
         types: &'static CStr,
         trust: Trust,
     ) {
-        let (signature, refusal) = match trust {
-            Trust::Safe(signature) => (signature, None),
-            Trust::Unsafe(signature) => (signature, Some(&Refusal::Undeclared)),
+        static ANY_RECEIVER: Constraint = AnyObject::CONSTRAINT;
+        // Whoever may call an undeclared method answers for its receiver, so classes can share one.
+        let (signature, refusal, receiver) = match trust {
+            Trust::Unsafe(signature) => (signature, Some(&Refusal::Undeclared), &ANY_RECEIVER),
+            Trust::Safe(signature) => {
+                let own = &mut self.tables(class).attachment::<ObjcTables>().receiver;
+                (signature, None, *own.get_or_insert_with(|| Box::leak(Box::new(Constraint::below(class)))))
+            }
         };
-        let old = self.own_body(class, selector).filter(|old| old.objc_types().is_some());
-        let tables = self.tables(class).attachment::<ObjcTables>();
-        if let Some((old, old_imp)) = old.zip(old.and_then(Implementation::imp)) {
-            let known = tables.replaced.entry(old_imp as usize).or_default();
-            known.extend((!known.contains(&old)).then_some(old));
-        }
         let is_same = |known: &&Implementation| {
             let is_as_safe = known.refusal().map(mem::discriminant) == refusal.map(mem::discriminant);
             is_as_safe
@@ -127,8 +124,8 @@ impl Runtime {
                 && ptr::eq(known.signature(), signature)
                 && known.objc_types() == Some(types)
         };
-        let known = tables.replaced.get(&(imp as usize)).and_then(|known| known.iter().copied().find(is_same));
-        let receiver = *tables.receiver.get_or_insert_with(|| Box::leak(Box::new(Constraint::below(class))));
+        let known = self.own_body(class, selector).filter(|own| own.imp().is_some_and(|own| ptr::fn_addr_eq(own, imp)));
+        let known = known.iter().chain(self.spare_imps(imp, receiver)).copied().find(is_same);
         // SAFETY: `imp` has these types, and carries a refusal unless it is safe to call.
         let new = || unsafe { Implementation::of_imp(imp, selector, types, signature, receiver, refusal) };
         let body = known.unwrap_or_else(|| Box::leak(Box::new(new())));

@@ -111,12 +111,14 @@ impl<F: MethodBody<This, A, R>, This: ObjectRef, A: Arguments, R: Return> IntoIm
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl IntoImplementation<()> for &'static Implementation {
     fn __into_handle(self) -> ImplementationHandle {
         ImplementationHandle(Code::Static(self))
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl IntoImplementation<()> for ImplementationHandle {
     fn __into_handle(self) -> Self {
         self

@@ -33,7 +33,7 @@ pub(super) struct Contents {
 impl Contents {
     #[inline(always)]
     fn is_for(&self, receiver: &AnyObject) -> bool {
-        !self.is_reused || receiver.is_kind_of(self.class)
+        !self.is_reused || receiver.is_or_was_kind_of(self.class.without_generated())
     }
 
     /// It has the types of the slot.
@@ -100,8 +100,6 @@ impl Interceptor for Slot {
         if let Some(code) = contents.and_then(|contents| contents.code_for(receiver)) {
             return frame.call(code, receiver, self.selector);
         }
-        // The send found the slot just before it was emptied, so it runs what has taken the closure's place.
-        let class = contents.map_or(receiver.isa(), |contents| contents.class);
-        frame.call(&*upcalls::current_body(class, self.selector, receiver)?, receiver, self.selector)
+        upcalls::deliver_again(frame, receiver, contents.map(|contents| contents.class), self.selector)
     }
 }

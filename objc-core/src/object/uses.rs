@@ -2,8 +2,9 @@
 
 use std::iter;
 
-use super::{Class, Flags};
-use crate::sync::{AtomicIsize, Ordering};
+use super::{AnyObject, Class, Flags};
+use crate::hash::HashSet;
+use crate::sync::{AtomicIsize, Mutex, Ordering};
 use crate::upcalls;
 
 /// The share of a class that has not been disposed of. It is large so that C, which may overwrite an isa behind the
@@ -21,6 +22,7 @@ impl UseCount {
 impl Class {
     /// Counts an instance or subclass, unless the class is out of use.
     #[must_use]
+    #[inline]
     pub(crate) fn add_use(&self) -> bool {
         let add = |uses: isize| (uses > 0).then_some(uses + 1);
         // Relaxed: what the class holds is guarded by the runtime lock.
@@ -28,8 +30,11 @@ impl Class {
     }
 
     /// Undoes [`add_use`](Self::add_use). The last use drops the class's closures, so no lock may be held.
+    #[inline]
     pub(crate) fn remove_use(&self) {
-        self.remove_uses(1);
+        if self.has(Flags::DISPOSABLE) {
+            self.remove_uses(1);
+        }
     }
 
     /// Called once, when the class is disposed of. No lock may be held.
@@ -50,7 +55,36 @@ impl Class {
     }
 
     /// A hooked object still counts for the class that it had.
+    #[inline]
     fn use_count(&self) -> Option<&'static AtomicIsize> {
         self.has(Flags::DISPOSABLE).then(|| &self.without_generated().uses.0)
+    }
+}
+
+/// The run-time classes that an object has left, while they are in use. A send that began then is still theirs.
+#[derive(Default)]
+struct FormerClasses(Mutex<HashSet<&'static Class>>);
+
+impl AnyObject {
+    /// Called before the object gets another class.
+    pub(crate) fn remember_class(&self) {
+        let class = self.isa().without_generated();
+        if class.has(Flags::DISPOSABLE) {
+            // SAFETY: classes and their lock are `Send + Sync`.
+            let mut former = unsafe { self.attachment::<FormerClasses>() }.0.lock();
+            if former.len() == former.capacity() {
+                // Relaxed: a class that is out of use stays so.
+                former.retain(|class| class.uses.0.load(Ordering::Relaxed) > 0);
+            }
+            former.insert(class);
+        }
+    }
+
+    #[inline]
+    pub(crate) fn is_or_was_kind_of(&self, class: &Class) -> bool {
+        // SAFETY: only `remember_class` puts anything in.
+        let former = || unsafe { self.existing_attachment::<FormerClasses>() };
+        self.is_kind_of(class)
+            || former().is_some_and(|former| former.0.lock().iter().any(|was| was.is_subclass_of(class)))
     }
 }

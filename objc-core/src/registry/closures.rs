@@ -1,10 +1,9 @@
 //! The slots in which each class keeps its closures.
 
-use super::{Runtime, lock};
-use crate::error::{Error, ErrorKind};
+use super::Runtime;
 use crate::hash::HashMap;
-use crate::method::{Implementation, ImplementationHandle, MessageName, Slot};
-use crate::object::{AnyObject, Class};
+use crate::method::{Implementation, ImplementationHandle, Slot};
+use crate::object::Class;
 use crate::selector::Sel;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -50,14 +49,4 @@ impl Runtime {
             self.spares.slots.entry(key).or_default().push(slot);
         }
     }
-}
-
-/// The nearest body from `class` up, for a send that has reached an empty slot.
-#[cold]
-pub(crate) fn current_body(class: &Class, selector: Sel, receiver: &AnyObject) -> Result<ImplementationHandle, Error> {
-    let method = lock().find_method(class, selector);
-    method.map(|method| method.handle().clone()).ok_or_else(|| {
-        Error::new(ErrorKind::UnrecognizedSelector, "the class that had the method has been disposed of")
-            .during(MessageName::of(receiver, selector))
-    })
 }

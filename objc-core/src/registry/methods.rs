@@ -259,12 +259,13 @@ impl Runtime {
         body: &'static Implementation,
         change: impl FnOnce(&mut Entry),
     ) {
-        let old = self.own_body(class, selector).filter(|old| *old != body && old.slot().is_some());
+        let old = self.own_body(class, selector).filter(|old| *old != body);
         self.edit(class, selector, body.signature(), |entry| {
             entry.body = Some(body);
             change(entry);
         });
         if let Some(old) = old {
+            self.keep_imp(old);
             self.discard(old.fill_slot(class, None));
         }
     }

@@ -24,7 +24,7 @@ mod runtime;
 #[cfg(test)]
 mod shortcut_tests;
 
-pub(crate) use closures::{SlotUse, current_body};
+pub(crate) use closures::SlotUse;
 pub use collection::announce;
 pub(crate) use declarations::Source;
 pub use declarations::{Declaration, Export, MethodBlock};

@@ -10,8 +10,8 @@ use super::closures::SlotKey;
 use super::{Runtime, lock};
 use crate::error::{Error, ErrorKind};
 use crate::hash::{HashMap, Seeded};
-use crate::method::Implementation;
-use crate::object::{Class, Flags, InstanceLayout};
+use crate::method::{Imp, Implementation};
+use crate::object::{Class, Constraint, Flags, InstanceLayout};
 
 /// The address of the layout that is extended, if any, and the ivars that are added to it.
 type LayoutKey = (usize, Vec<(Box<str>, TypeId)>);
@@ -20,6 +20,8 @@ type LayoutKey = (usize, Vec<(Box<str>, TypeId)>);
 pub(super) struct Spares {
     pub(super) indices: Vec<u32>,
     pub(super) slots: HashMap<SlotKey, Vec<&'static Implementation>>,
+    /// Objective-C methods that no table has any more, by [`imp_key`], so that adding one again takes no more memory.
+    imps: HashMap<[usize; 2], Vec<&'static Implementation>>,
     layouts: HashMap<LayoutKey, Vec<&'static InstanceLayout>>,
     /// The classes themselves, so that a leak checker can tell them from a leak.
     classes: Vec<&'static Class>,
@@ -30,10 +32,15 @@ impl Spares {
         Self {
             indices: Vec::new(),
             slots: HashMap::with_hasher(Seeded),
+            imps: HashMap::with_hasher(Seeded),
             layouts: HashMap::with_hasher(Seeded),
             classes: Vec::new(),
         }
     }
+}
+
+fn imp_key(imp: Imp, receiver: &Constraint) -> [usize; 2] {
+    [imp as usize, ptr::from_ref(receiver).addr()]
 }
 
 fn key_of(layout: &InstanceLayout) -> LayoutKey {
@@ -50,6 +57,18 @@ impl Runtime {
     pub(super) fn keep_layout(&mut self, layout: InstanceLayout) -> &'static InstanceLayout {
         let spare = self.spares.layouts.get_mut(&key_of(&layout)).and_then(Vec::pop);
         spare.unwrap_or_else(|| Box::leak(Box::new(layout)))
+    }
+
+    /// Keeps a body that is leaving a table, if it is Objective-C's.
+    pub(super) fn keep_imp(&mut self, body: &'static Implementation) {
+        if let Some(imp) = body.imp().filter(|_| body.objc_types().is_some()) {
+            let known = self.spares.imps.entry(imp_key(imp, body.types().receiver)).or_default();
+            known.extend((!known.contains(&body)).then_some(body));
+        }
+    }
+
+    pub(crate) fn spare_imps(&self, imp: Imp, receiver: &Constraint) -> &[&'static Implementation] {
+        self.spares.imps.get(&imp_key(imp, receiver)).map_or(&[], Vec::as_slice)
     }
 
     /// Frees the class's name, and closes it to new instances and subclasses. The caller then has it
@@ -77,14 +96,16 @@ impl Runtime {
     }
 
     fn empty(&mut self, class: &'static Class) {
+        // First, so that no warm send runs what the class only inherits.
+        class.cache.clear(&mut self.tables(class).cache);
         // One by one, so that the methods which they override can be inlined again.
         for (selector, entry) in self.tables(class).methods.clone() {
+            entry.body.inspect(|body| self.keep_imp(body));
             self.edit(class, selector, entry.signature, |entry| (entry.body, entry.hooks) = (None, None));
         }
         self.release_slots(class);
         self.unlink(class);
         let mut tables = self.take_tables(class);
-        class.cache.clear(&mut tables.cache);
         for layout in tables.existing_attachment::<OwnLayouts>().map(mem::take).unwrap_or_default().0 {
             self.spares.layouts.entry(key_of(layout)).or_default().push(layout);
         }

@@ -114,7 +114,7 @@ impl Tables {
 impl Class {
     /// Whether the class has been disposed of, and has then lost its last instance and subclass.
     pub(crate) fn is_retired(&self) -> bool {
-        // Relaxed: it is written under the runtime lock, and a reader that does not hold that only words an error.
+        // Relaxed: it is written under the runtime lock, which a lookup that finds the class emptied has taken.
         self.index.load(Ordering::Relaxed) == RETIRED
     }
 }

@@ -4,8 +4,9 @@ use super::accessor::Accessor;
 use super::caller::Caller;
 use crate::error::{Error, ErrorKind};
 use crate::foundation::names::overrides;
-use crate::marshal::TypeInfo;
-use crate::object::{AnyObject, Class, Flags};
+use crate::foundation::{NSNumber, NSString};
+use crate::marshal::{TypeInfo, Value};
+use crate::object::{AnyObject, Class, ClassType, Flags, Id};
 use crate::selector::Sel;
 use crate::{registry, sel};
 
@@ -19,17 +20,31 @@ pub(crate) fn class_behind_nil(
 ) -> Result<Option<&'static Class>, Error> {
     // Objective-C also reaches ivars, and overrides of `valueForKey:`.
     let first = if caller.is_rust() { Accessor::getter(caller, object, key)? } else { None };
-    let mut class = first.and_then(|getter| class_of(getter.value_type()));
-    for key in rest.rsplit_once('.').into_iter().flat_map(|(links, _)| links.split('.')) {
-        let Some(link) = class else { break };
-        class = require_getter(link, key)?.and_then(class_of);
+    let (mut link, mut keys) = (first.map(|getter| getter.value_type()), rest.split('.').peekable());
+    while let Some((key, link_type)) = keys.next().zip(link) {
+        let class = class_of(link_type, key)?;
+        let Some(class) = class.filter(|_| keys.peek().is_some()) else { return Ok(class) };
+        link = require_getter(class, key)?;
     }
-    Ok(class)
+    Ok(None)
 }
 
-/// A link to a root class is for objects of any kind.
-fn class_of(link: &TypeInfo) -> Option<&'static Class> {
-    registry::realize(link.object?.class.class()?).ok().filter(|class| class.superclass().is_some())
+/// The class in which to look for `next_key`, if the link's type says. A root class stands for objects of any kind.
+fn class_of(link: &TypeInfo, next_key: &str) -> Result<Option<&'static Class>, Error> {
+    if let Some(slot) = link.object {
+        let class = slot.class.class().and_then(|class| registry::realize(class).ok());
+        return Ok(class.filter(|class| class.superclass().is_some()));
+    }
+    let becomes = |sample: Value| link.hold(sample).ok().and_then(|held| held.value()?.convert::<Id<AnyObject>>());
+    match (becomes(1.into()).or_else(|| becomes(true.into())), becomes("a".into())) {
+        (Some(_), None) => Ok(Some(NSNumber::class())),
+        (None, Some(_)) => Ok(Some(NSString::class())),
+        (None, None) if !link.type_encoding().starts_with('@') => Err(Error::new(
+            ErrorKind::TypeMismatch,
+            format!("a `{link}` is not an object, so it has no key `{next_key}`"),
+        )),
+        _ => Ok(None),
+    }
 }
 
 /// The type of the class's getter; `None` if only a subclass, or an answer for undefined keys, may give the value.
