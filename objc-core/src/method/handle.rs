@@ -3,6 +3,7 @@
 use std::any::Any;
 use std::hash::{Hash, Hasher};
 use std::ops::Deref;
+use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::{Arc, Once};
 use std::{fmt, mem, ptr};
 
@@ -41,6 +42,9 @@ pub(super) struct Closure {
 unsafe impl Send for Closure {}
 // SAFETY: the raw pointers are to functions.
 unsafe impl Sync for Closure {}
+
+impl UnwindSafe for ImplementationHandle {}
+impl RefUnwindSafe for ImplementationHandle {}
 
 impl ImplementationHandle {
     /// Keeps the code for the rest of the process, as [`Box::leak`] does.
