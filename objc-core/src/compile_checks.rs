@@ -7,7 +7,7 @@
 //! The traits here restate others, to word the error and to leave out the list of their implementors.
 
 use crate::marshal::{Encode, Return};
-use crate::object::{AllowsThreadSafeSubclass, ClassType, DeclaredClass, Holds};
+use crate::object::{AllowsThreadSafeSubclass, ClassType, DeclaredClass, Extends, Holds};
 use crate::protocol::{Conforming, ProtocolType};
 
 /// `T`, once the constant has compiled.
@@ -74,23 +74,45 @@ impl<P: ?Sized, Tag> Adopts<Tag> for Conforming<P> {}
 pub trait Tagged {
     /// The type that stands for the protocol.
     type Tag;
+    /// What decides whether its `async` methods' futures are `Send`.
+    type Threading;
 }
 
-#[diagnostic::on_unimplemented(
-    message = "`{Self}` cannot be passed in a message",
-    label = "not a type that messages can carry",
-    note = "put `#[derive(Encode)]` on your own type, or wrap it in a `Box`; an object passes as `&T` or `Id<T>`"
-)]
-pub trait IsArgument {}
+/// One check for each reason why a type must be [`Encode`], since each has its own advice.
+macro_rules! type_checks {
+    ($($(#[$doc:meta])* $check:ident $trait:ident $message:literal $note:literal;)*) => {$(
+        #[diagnostic::on_unimplemented(message = $message, label = "not a type that passes here", note = $note)]
+        pub trait $trait<const IS_NEEDED: bool, const IS_RESULT: bool> {}
+
+        #[diagnostic::do_not_recommend]
+        impl<T: ?Sized, const IS_RESULT: bool> $trait<false, IS_RESULT> for T {}
+        #[diagnostic::do_not_recommend]
+        impl<T: Encode> $trait<true, false> for T {}
+        #[diagnostic::do_not_recommend]
+        impl<T: Return> $trait<true, true> for T {}
+
+        $(#[$doc])*
+        pub const fn $check<const IS_NEEDED: bool, const IS_RESULT: bool, T: $trait<IS_NEEDED, IS_RESULT> + ?Sized>() {}
+    )*};
+}
+
+type_checks! {
+    /// For an object, or a type whose name is one of this crate's.
+    check_type Passes "`{Self}` cannot be passed in a message"
+        "an object is an argument as `&T` or `Id<T>`, and a result as `Id<T>` or borrowed from `self`";
+    /// For what keys or Objective-C handle, knowing no Rust types.
+    check_dynamic_type PassesDynamically "`{Self}` cannot be the type of a property or of an Objective-C method"
+        "derive `Encode` for a type of your own, put another crate's in an `Rc` or `Arc`, and hold an object as `Id<T>`";
+    /// For a method whose lifetimes the macro cannot see.
+    check_unseen_type PassesUnseen "`{Self}` cannot be passed to or from this method"
+        "with a macro among its types, or a lifetime that has a bound or is shared for no reason, a method takes only `Encode` types; write the types out, and leave such lifetimes unnamed";
+}
+
+/// `Self` gets a class method or key from `Class`, unless that has it from a superclass in turn.
+pub trait Inherits<Class, const IS_INHERITED: bool>: ClassType {}
 
 #[diagnostic::do_not_recommend]
-impl<T: Encode> IsArgument for T {}
-
-/// Compiles if `T` can be an argument.
-pub const fn check_argument<T: IsArgument + ?Sized>() {}
-
-/// Compiles if `T` can be a result.
-pub const fn check_result<T: Return>() {}
+impl<T: ClassType<Super: Extends<Class>>, Class> Inherits<Class, false> for T {}
 
 #[diagnostic::on_unimplemented(
     message = "`{Class}` is thread-safe, so its fields must be `Send + Sync`, and `{Self}` is not",

@@ -60,12 +60,21 @@ struct Details {
     position: Option<usize>,
     location: Option<&'static Location<'static>>,
     suggestion: Option<Arc<dyn Fn() -> Option<String> + Send + Sync>>,
+    /// Shown where there is nothing to suggest.
+    hint: &'static str,
 }
 
 impl Error {
     #[cold]
     pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self(Box::new(Details { kind, message: message.into(), position: None, location: None, suggestion: None }))
+        Self(Box::new(Details {
+            kind,
+            message: message.into(),
+            position: None,
+            location: None,
+            suggestion: None,
+            hint: "",
+        }))
     }
 
     /// The cause.
@@ -96,6 +105,12 @@ impl Error {
     /// Puts what was being attempted in front of the cause.
     pub(crate) fn during(mut self, attempt: impl fmt::Display) -> Self {
         self.0.message = format!("{attempt}: {}", self.0.message);
+        self
+    }
+
+    /// For a name that a declaration should have brought.
+    pub(crate) fn hinting_at_unlinked_crates(mut self) -> Self {
+        self.0.hint = "; if another crate declares it, write `use that_crate as _;`, since a crate that nothing names is not linked";
         self
     }
 
@@ -155,8 +170,9 @@ impl<T> OrRaise<T> for Result<T, Error> {
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.0.message)?;
-        if let Some(suggestion) = self.0.suggestion.as_ref().and_then(|search| search()) {
-            write!(f, "; did you mean `{suggestion}`?")?;
+        match self.0.suggestion.as_ref().and_then(|search| search()) {
+            Some(suggestion) => write!(f, "; did you mean `{suggestion}`?")?,
+            None => f.write_str(self.0.hint)?,
         }
         self.0.location.map_or(Ok(()), |location| write!(f, " (sent at {location})"))
     }
@@ -182,5 +198,5 @@ fn without_library_paths(name: &str) -> String {
     name.split_inclusive(|c: char| !(c.is_alphanumeric() || c == '_' || c == ':'))
         .map(|path| path.rsplit_once("::").filter(|_| is_library(path)).map_or(path, |(_, last)| last))
         .collect::<String>()
-        .replace("'_ ", "")
+        .replace("&'_ ", "&")
 }

@@ -96,7 +96,7 @@ pub mod prelude {
     pub use crate::{
         AnyObject, Change, Class, ClassPair, ClassType, Copying, DefaultObject, Encode, Id, NSError, NSErrorIvars,
         NSInvocation, NSKeyValueChange, NSNumber, NSObject, NSObjectIvars, NSProxy, NSProxyIvars, NSString, ObjectType,
-        ObservingOptions, Protocol, ProtocolType, Sel, SendError, SharedObject, Weak, autoreleasepool, msg_send,
-        objc_category, objc_class, objc_method, objc_protocol, sel, try_msg_send,
+        ObservingOptions, Protocol, ProtocolType, Sel, SendError, SharedObject, Weak, autoreleasepool, hook_closure,
+        method_closure, msg_send, objc_category, objc_class, objc_method, objc_protocol, sel, try_msg_send,
     };
 }

@@ -5,36 +5,41 @@ use std::marker::PhantomData;
 use std::panic::Location;
 
 pub use inventory;
-pub use objc_core_macros::{selector, send};
+pub use objc_core_macros::{closure, selector, send};
 
 pub use crate::compile_checks::{
-    Adopts, After, Provided, Tagged, check_argument, check_class, check_field, check_protocol, check_result,
-    check_thread_safe_superclass,
+    Adopts, After, Inherits, Provided, Tagged, check_class, check_dynamic_type, check_field, check_protocol,
+    check_thread_safe_superclass, check_type, check_unseen_type,
 };
 pub use crate::dispatch::{
     Dynamic, ErasedView, Initializer, Known, OverridesNamesake, Panic, Receiver, SuperOf, Target, Typed,
-    check_override, check_requirement, require_override, require_provided, send_typed,
+    check_override, check_requirement, is_inherited, require_override, require_provided, send_typed,
 };
 pub use crate::error::OrRaise;
 pub use crate::foundation::{
-    Access, OrdinaryAccess, Store, WeakValue, get_with, key, load_plain, require_plain, set_with,
+    Access, OrdinaryAccess, Store, WeakValue, get_with, inherited_key, key, load_plain, require_plain, set_with,
 };
+pub use crate::hooks::{Original, hook_closure};
+pub use crate::marshal::written::{AnyShape, Gives, OptionShape, ReferenceShape, Static, Takes, Tie, Written};
 pub use crate::marshal::{AsObject, ByValue, InC, Place, Referent, import_enum, write_struct_encoding, zero_variant};
 pub use crate::method::{
-    Definitions, MethodDeclaration, Requirement, RequirementInfo, Role, SelectorHash, require_methods,
+    Definitions, Encoded, MethodDeclaration, Requirement, RequirementInfo, Role, SelectorHash, Travels, WrittenTypes,
+    method_closure, require_methods,
 };
 pub use crate::object::{
-    ClassDeclaration, Constraint, DeclaredClass, DeclaredField, DefaultBuilder, Inherited, Open, Reserved, Shared,
-    StaticClass, Threading,
+    BoxedFuture, ClassDeclaration, Constraint, DeclaredClass, DeclaredField, DefaultBuilder, Inherited, Open, Reserved,
+    Shared, StaticClass, Threading,
 };
 pub use crate::protocol::{AdoptedBy, Conforming, conforming, send_optional};
 pub use crate::registry::{Declaration, MethodBlock, PropertyDeclaration, announce};
 pub use crate::selector::Site;
 pub use crate::{__inherent as for_a_class_of_another_crate_use_objc_category, __submit as submit};
 
+pub use std::boxed::Box;
 pub use std::string::String;
 
 use crate::marshal::{Encode, encoding_of, remember_clone, remember_error_text};
+use crate::object::ObjectType;
 
 /// Inherent `impl` blocks. The name that it is called by is advice: only the compiler knows whether the class is local,
 /// and its error, which cannot be reworded, names the macro.
@@ -75,6 +80,8 @@ pub struct Probe<T: ?Sized>(PhantomData<T>);
 
 pub trait Lacks<T: ?Sized> {
     const IS_SYNC: bool = false;
+    const IS_ENCODE: bool = false;
+    const IS_OBJECT: bool = false;
 
     fn default_builder() -> Option<DefaultBuilder> {
         None
@@ -150,7 +157,13 @@ impl<T, E: fmt::Debug + 'static> ReportsError for &ErrorProbe<Result<T, E>> {
 
 impl<R> ReportsError for ErrorProbe<R> {}
 
+impl<T: ObjectType + ?Sized> Probe<T> {
+    pub const IS_OBJECT: bool = true;
+}
+
 impl<T: Encode> Probe<T> {
+    pub const IS_ENCODE: bool = true;
+
     pub fn field_encoding() -> String {
         encoding_of::<T>()
     }

@@ -7,8 +7,9 @@
 pub(crate) use crate::marshal::Referent;
 pub(crate) use crate::method::Implementation;
 
-// A class is built and initialised on first use, runs code as an instance dies, and is emptied when it is out of use.
-pub(crate) use crate::registry::{ensure_initialized, realize, retire, run_finalizer};
+// A class is built and initialised on first use, runs code as an instance is made and dies, and is emptied when it is
+// out of use.
+pub(crate) use crate::registry::{ensure_initialized, realize, retire, run_constructed, run_finalizer};
 
 // A send may find a method just before it goes.
 pub(crate) use crate::dispatch::deliver_again;

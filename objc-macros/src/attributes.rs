@@ -4,6 +4,8 @@ use syn::ext::IdentExt;
 use syn::punctuated::Punctuated;
 use syn::{Attribute, LitStr, Meta, Token, parse_quote};
 
+use crate::tokens::leaves;
+
 /// Whether the path is `name`, perhaps qualified as in `objc_core::objc_method`. The compiler reads `r#repr` as `repr`.
 pub fn is_named(meta: &Meta, name: &str) -> bool {
     meta.path().segments.last().is_some_and(|segment| segment.ident.unraw() == name)
@@ -96,4 +98,13 @@ pub fn runtime_name(option: &syn::meta::ParseNestedMeta<'_>) -> syn::Result<Stri
         return Err(syn::Error::new_spanned(literal, "a name cannot be empty or hold a control character"));
     }
     Ok(name)
+}
+
+/// `#[allow(deprecated)]`, for our code about an item whose attributes speak of deprecation. It is left out otherwise,
+/// since the crate may forbid the lint.
+pub fn allow_deprecated<'a>(attributes: impl IntoIterator<Item = &'a Attribute>) -> Option<Attribute> {
+    let is_beside_the_point =
+        |attribute: &&Attribute| ["doc", "forbid"].iter().any(|name| is_named(&attribute.meta, name));
+    let mut tokens = attributes.into_iter().filter(|attribute| !is_beside_the_point(attribute)).flat_map(leaves);
+    tokens.any(|token| token.to_string() == "deprecated").then(|| parse_quote!(#[allow(deprecated)]))
 }

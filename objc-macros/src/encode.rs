@@ -8,7 +8,7 @@ use syn::spanned::Spanned;
 use syn::{Data, DataEnum, DeriveInput, Fields, Ident, Meta, Token, parse_quote};
 
 use crate::attributes::is_named;
-use crate::tokens::{located_at, private, runtime};
+use crate::tokens::{leaves, located_at, private, runtime};
 
 const INTEGERS: [&str; 12] = ["i8", "i16", "i32", "i64", "i128", "isize", "u8", "u16", "u32", "u64", "u128", "usize"];
 
@@ -18,8 +18,7 @@ pub fn expand(mut item: DeriveInput) -> syn::Result<TokenStream> {
         return Err(syn::Error::new_spanned(class, message));
     }
     if let Some(lifetime) = item.generics.lifetimes().next() {
-        let message =
-            "a type that passes in a message cannot borrow; pass `&T` itself as the argument, or own the data";
+        let message = "a type with a lifetime cannot be `Encode`, and a method takes it without; remove the derive";
         return Err(syn::Error::new_spanned(lifetime, message));
     }
     let (runtime, private, reprs) = (runtime(), private(), reprs(&item)?);
@@ -34,7 +33,7 @@ pub fn expand(mut item: DeriveInput) -> syn::Result<TokenStream> {
         Data::Union(data) => {
             return Err(syn::Error::new_spanned(
                 data.union_token,
-                "`Encode` cannot be derived for a union; use an enum, or pass it in a `Box`",
+                "`Encode` cannot be derived for a union; a method takes it without",
             ));
         }
     };
@@ -44,21 +43,21 @@ pub fn expand(mut item: DeriveInput) -> syn::Result<TokenStream> {
         parameter.bounds.extend(looks_into_fields.then(|| -> syn::TypeParamBound { parse_quote!(#runtime::Encode) }));
     }
 
+    let allow =
+        leaves(&item).iter().any(|token| token.to_string() == "deprecated").then(|| quote!(#[allow(deprecated)]));
     let (name, (generics, arguments, conditions)) = (&item.ident, item.generics.split_for_impl());
     Ok(quote! {
         #[automatically_derived]
-        #[allow(deprecated)]
+        #allow
         unsafe impl #generics #runtime::Encode for #name #arguments #conditions {
             type Passing = #private::ByValue;
 
             fn __duplicate(&self) -> ::core::option::Option<Self> {
-                #[allow(unused_imports)]
                 use #private::Lacks as _;
                 #private::Probe::<Self>::__duplicate(self)
             }
 
             fn __describe(&self, __formatter: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
-                #[allow(unused_imports)]
                 use #private::Lacks as _;
                 #private::Probe::<Self>::__describe(self, __formatter)
             }

@@ -21,6 +21,11 @@ impl Errors {
         self.0.len()
     }
 
+    /// The first mistake, for a macro that stands for an expression.
+    pub fn into_result(self) -> syn::Result<()> {
+        self.0.into_iter().next().map_or(Ok(()), Err)
+    }
+
     pub fn into_tokens(self) -> TokenStream {
         self.0.into_iter().map(syn::Error::into_compile_error).collect()
     }

@@ -10,12 +10,15 @@ use syn::visit_mut::VisitMut;
 use syn::{Expr, ImplItem, Item, Stmt};
 
 use crate::precedence::KeepPrecedence;
+use crate::recovery::without_half_typed;
 use crate::tokens::refill;
 
-pub fn parse(tokens: TokenStream) -> syn::Result<Item> {
+/// With the item comes the error in any member that had to be left out.
+pub fn parse(tokens: TokenStream) -> syn::Result<(Item, Option<syn::Error>)> {
     let (mut tokens, mut bodies): (Vec<_>, _) = (tokens.into_iter().collect(), Vec::new());
-    let keyword = tokens.iter().find(|token| ["impl", "fn", "struct", "trait"].iter().any(|word| is_word(token, word)));
-    if keyword.is_some_and(|keyword| is_word(keyword, "impl"))
+    let keyword =
+        tokens.iter().find_map(|token| ["impl", "fn", "struct", "trait"].into_iter().find(|word| is_word(token, word)));
+    if keyword == Some("impl")
         && let Some(TokenTree::Group(members)) = tokens.last()
     {
         let emptied = refill(members, take_bodies(members, &mut bodies));
@@ -23,7 +26,14 @@ pub fn parse(tokens: TokenStream) -> syn::Result<Item> {
         tokens.push(emptied);
     }
 
-    let mut item = syn::parse2(tokens.into_iter().collect())?;
+    let (mut item, unread) = match (syn::parse2(tokens.iter().cloned().collect()), keyword, tokens.pop()) {
+        (Ok(item), ..) => (item, None),
+        (Err(error), Some(keyword), Some(TokenTree::Group(members))) if keyword != "fn" => {
+            tokens.push(refill(&members, without_half_typed(keyword, members.stream())?));
+            (syn::parse2(tokens.into_iter().collect())?, Some(error))
+        }
+        (Err(error), ..) => return Err(error),
+    };
     KeepPrecedence.visit_item_mut(&mut item);
     if let Item::Impl(block) = &mut item {
         for member in &mut block.items {
@@ -35,7 +45,7 @@ pub fn parse(tokens: TokenStream) -> syn::Result<Item> {
             }
         }
     }
-    Ok(item)
+    Ok((item, unread))
 }
 
 const PLACEHOLDER: &str = "__objc_body_";

@@ -6,6 +6,7 @@
 mod attributes;
 mod block;
 mod class;
+mod closure;
 mod encode;
 mod errors;
 mod foreign;
@@ -16,6 +17,7 @@ mod recovery;
 mod runtime_crate;
 mod selector;
 mod send;
+mod signature;
 mod tokens;
 
 use proc_macro::TokenStream;
@@ -75,12 +77,17 @@ pub fn objc_class(options: TokenStream, item: TokenStream) -> TokenStream {
 /// keywords: `fn move_to(&self, x: f64, y: f64)` is `moveTo:y:`. To choose it, write `#[objc_method(moveToX:y:)]`;
 /// the selector may also be a string, and may follow `selector =`.
 ///
+/// Its types are those of a trait's method: any argument but `impl Trait`, and a result that may borrow. An `async fn`
+/// takes owned arguments, retains its receiver, and returns a `Pin<Box<dyn Future>>`, which is `Send` in a thread-safe
+/// class.
+///
 /// | Marker | Meaning |
 /// |---|---|
 /// | `#[objc_override]` on the method | Fail to compile unless it overrides one |
 /// | `#[objc_shadow]` on any function or property | It has an inherited method's Rust name, and is not meant to override that |
 /// | `#[objc_optional]` on a protocol's method | Classes need not have it; calling it gives an `Option` |
 /// | `#[objc_receiver]` on a class method's first parameter | That `&'static Class` is the class which got the message |
+/// | `#[objc_constructed]`, instead of `#[objc_method]` | Run this `fn(&self)` on every new instance once it is whole, after its superclass's |
 /// | `#[objc_dealloc]`, instead of `#[objc_method]` | Run this `fn(&self)` when the object dies, before any field is dropped |
 #[proc_macro_attribute]
 pub fn objc_method(_: TokenStream, item: TokenStream) -> TokenStream {
@@ -116,7 +123,7 @@ pub fn objc_protocol(options: TokenStream, item: TokenStream) -> TokenStream {
     })
 }
 
-/// Lets a struct or enum pass in messages.
+/// Lets a struct or enum be a property's value or a `Value`, and pass in erased sends and closures as it is.
 ///
 /// Any type without lifetimes will do. A `repr(C)` struct, and an enum with a `repr` and no fields, also get the type
 /// encoding that clang gives them, and a message to nil answers their zero.
@@ -133,6 +140,12 @@ pub fn send(input: TokenStream) -> TokenStream {
 
 #[doc(hidden)]
 #[proc_macro]
+pub fn closure(input: TokenStream) -> TokenStream {
+    syn::parse(input).map_or_else(Error::into_compile_error, closure::Closure::emit).into()
+}
+
+#[doc(hidden)]
+#[proc_macro]
 pub fn selector(input: TokenStream) -> TokenStream {
     syn::parse(input).map_or_else(Error::into_compile_error, send::SelectorLiteral::emit).into()
 }
@@ -143,7 +156,10 @@ fn expand(
     emit: impl FnOnce(Item, &mut Errors) -> syn::Result<proc_macro2::TokenStream>,
 ) -> TokenStream {
     let mut errors = Errors::default();
-    let output = item::parse(input.clone().into()).and_then(|item| emit(item, &mut errors));
+    let output = item::parse(input.clone().into()).and_then(|(item, unread)| {
+        let guard = unread.as_ref().map(recovery::if_otherwise_correct);
+        Ok([emit(item, &mut errors)?].into_iter().chain(guard).collect())
+    });
     let mut output = errors.ok(output).unwrap_or_else(|| recovery::without_markers(input.into()));
     output.extend(errors.into_tokens());
     output.into()

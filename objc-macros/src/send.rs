@@ -10,9 +10,10 @@ use syn::{Expr, Ident, Token, parenthesized, token};
 use crate::method::MAX_ARGUMENTS;
 use crate::precedence::KeepPrecedence;
 use crate::selector::{Selector, parse_part};
+use crate::signature::WrittenSignature;
 
 /// The runtime's declarative macros pass their `$crate` first.
-fn parse_crate(input: ParseStream<'_>) -> syn::Result<TokenTree> {
+pub fn parse_crate(input: ParseStream<'_>) -> syn::Result<TokenTree> {
     let path = input.parse()?;
     input.parse::<Token![,]>()?;
     Ok(path)
@@ -53,6 +54,7 @@ pub struct Send {
     receiver: Receiver,
     selector: Selector,
     arguments: Vec<Expr>,
+    signature: Option<WrittenSignature>,
 }
 
 enum Receiver {
@@ -93,6 +95,10 @@ fn require_value(receiver: Expr) -> syn::Result<Expr> {
     Err(syn::Error::new_spanned(receiver, message))
 }
 
+fn is_at_end(input: ParseStream<'_>) -> bool {
+    input.is_empty() || input.peek(Token![;])
+}
+
 impl Parse for Send {
     fn parse(input: ParseStream<'_>) -> syn::Result<Self> {
         let runtime = parse_crate(input)?;
@@ -110,12 +116,12 @@ impl Parse for Send {
         let (mut name, mut arguments) = (first.to_string(), Vec::new());
         while input.parse::<Option<Token![:]>>()?.is_some() {
             name.push(':');
-            if input.is_empty() || input.peek(Token![,]) {
+            if is_at_end(input) || input.peek(Token![,]) {
                 return Err(syn::Error::new(input.span(), format!("expected an argument after `{name}`")));
             }
             arguments.push(parse_expression(input)?);
             input.parse::<Option<Token![,]>>()?;
-            if !input.is_empty() && !input.peek(Token![:]) {
+            if !is_at_end(input) && !input.peek(Token![:]) {
                 let keyword = parse_part(input)?;
                 if !input.peek(Token![:]) {
                     return Err(syn::Error::new_spanned(&keyword, format!("expected `{keyword}: argument`")));
@@ -126,6 +132,10 @@ impl Parse for Send {
         if arguments.is_empty() {
             input.parse::<Option<Token![,]>>()?;
         }
+        let signature = input
+            .parse::<Option<Token![;]>>()?
+            .map(|_| WrittenSignature::of_send(input, arguments.len()))
+            .transpose()?;
         if !input.is_empty() {
             return Err(input.error("expected the end of the message; arguments are written `keyword: argument`"));
         }
@@ -135,13 +145,20 @@ impl Parse for Send {
                 format!("a message takes at most {MAX_ARGUMENTS} arguments; gather some in a struct"),
             ));
         }
-        Ok(Self { runtime, panics, receiver, selector: Selector { name, tokens: quote!(#first) }, arguments })
+        Ok(Self {
+            runtime,
+            panics,
+            receiver,
+            selector: Selector { name, tokens: quote!(#first) },
+            arguments,
+            signature,
+        })
     }
 }
 
 impl Send {
     pub fn emit(self) -> TokenStream {
-        let Self { runtime, panics, receiver, selector, arguments } = self;
+        let Self { runtime, panics, receiver, selector, arguments, signature } = self;
         let private = quote!(#runtime::__private);
         let target = match receiver {
             Receiver::Plain(receiver) => {
@@ -160,22 +177,24 @@ impl Send {
         let failure = if panics { quote!(#private::Panic) } else { quote!(#runtime::Error) };
         let hash = selector.hash();
         // The fallback is scoped to the closure, so a nested send of the same selector does not see two.
+        let by_receiver = || {
+            quote!({
+                trait Undeclared {
+                    #[inline(always)]
+                    fn #probe(&self) -> #private::Dynamic {
+                        #private::Dynamic
+                    }
+                }
+                impl Undeclared for #runtime::AnyObject {}
+                #this.#probe()
+            })
+        };
+        let route = signature.map_or_else(by_receiver, |signature| signature.route(&private));
         quote!({
-            #[allow(unused_imports)]
             use #private::{ErasedView as _, OrRaise as _, Receiver as _};
             #target
                 .view()
-                .route::<#failure, _, #hash>(#site, |#this| {
-                    #[allow(dead_code, non_snake_case)]
-                    trait Undeclared {
-                        #[inline(always)]
-                        fn #probe(&self) -> #private::Dynamic {
-                            #private::Dynamic
-                        }
-                    }
-                    impl Undeclared for #runtime::AnyObject {}
-                    #this.#probe()
-                })
+                .route::<#failure, _, #hash>(#site, |#this| #route)
                 .try_send((#(#arguments,)*))
                 #unwrap
         })

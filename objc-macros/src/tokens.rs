@@ -1,9 +1,10 @@
 //! Small helpers over tokens.
 
-use proc_macro2::{Group, Ident, Span, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, TokenStreamExt, quote};
 use syn::spanned::Spanned;
-use syn::{Token, Type};
+use syn::visit::Visit;
+use syn::{Attribute, Token, Type};
 
 use crate::runtime_crate;
 
@@ -47,6 +48,19 @@ pub fn after(checks: impl ToTokens, ty: impl ToTokens) -> TokenStream {
 /// A span for the macro's own tokens, whose errors are shown at the user's. It draws no lint meant for the user's code.
 pub fn ours_at(user_tokens: &impl Spanned) -> Span {
     Span::call_site().located_at(user_tokens.span())
+}
+
+/// The visibility as the macro's own tokens. An item that starts and ends with such draws no `dead_code`, which a crate
+/// may forbid and so keep us from allowing.
+pub fn our_visibility(visibility: &impl ToTokens, at: Span) -> TokenStream {
+    let adopt = |mut token: TokenTree| match &token {
+        TokenTree::Group(group) if group.delimiter() == Delimiter::None => our_visibility(&group.stream(), at),
+        _ => {
+            token.set_span(Span::call_site().located_at(at));
+            token.into()
+        }
+    };
+    visibility.to_token_stream().into_iter().map(adopt).collect()
 }
 
 /// Moves the tokens' errors to `span`. They still resolve as before.
@@ -95,6 +109,30 @@ pub fn leaves(tokens: impl ToTokens) -> Vec<TokenTree> {
         leaf => vec![leaf],
     };
     tokens.into_token_stream().into_iter().flat_map(flatten).collect()
+}
+
+pub fn has_macro(ty: &Type) -> bool {
+    struct Search(bool);
+
+    impl Visit<'_> for Search {
+        fn visit_macro(&mut self, _: &syn::Macro) {
+            self.0 = true;
+        }
+    }
+
+    let mut search = Search(false);
+    search.visit_type(ty);
+    search.0
+}
+
+/// A macro in a type may expand to `Self`, which cannot be spelt out. Returns a name for the type that works anywhere,
+/// and the items that define it.
+pub fn hoist(name: &Ident, class: impl ToTokens, ty: impl ToTokens, cfgs: &[Attribute]) -> (TokenStream, TokenStream) {
+    let items = quote! {
+        #(#cfgs)* trait #name { type Is; }
+        #(#cfgs)* impl #name for #class { type Is = #ty; }
+    };
+    (quote!(<#class as #name>::Is), items)
 }
 
 /// Spells out `Self`, for code that moves to where it would mean something else.

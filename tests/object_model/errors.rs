@@ -125,7 +125,11 @@ fn an_unknown_selector_suggests_the_nearest_that_the_receiver_has() {
 fn an_unknown_class_suggests_the_nearest_name() {
     refused(Class::named("NSSting"), NotFound, "there is no class named `NSSting`; did you mean `NSString`?");
     refused(Class::named("oven"), NotFound, "did you mean `Oven`?");
-    assert_eq!(Class::named("Zzzzzzzz").unwrap_err().to_string(), "there is no class named `Zzzzzzzz`");
+    assert_eq!(
+        Class::named("Zzzzzzzz").unwrap_err().to_string(),
+        "there is no class named `Zzzzzzzz`; if another crate declares it, write `use that_crate as _;`, since a crate \
+         that nothing names is not linked"
+    );
 }
 
 #[test]

@@ -42,6 +42,7 @@ fn a_declaration_vouches_for_no_types() {
     let colour: u8 = msg_send![pebble, colour];
     assert_eq!(colour, 7);
     // The guard is open by now, and lets in only the caller's own function.
-    let own = COLOUR.send_declared::<0, _, _, _>(&*pebble, (), |_: &Pebble| String::from("grey"));
+    let own = COLOUR
+        .send_declared::<0, objc_core::__private::Encoded, _, _, _>(&*pebble, (), |_: &Pebble| String::from("grey"));
     assert_eq!(own, "grey");
 }

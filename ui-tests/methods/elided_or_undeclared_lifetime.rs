@@ -1,6 +1,4 @@
 use objc_core::prelude::*;
-use std::borrow::Cow;
-
 #[objc_class]
 struct Dog;
 
@@ -10,7 +8,14 @@ impl Dog {
     fn hear(&'a self, _: &'a str) {} //~
 
     #[objc_method]
-    fn learn(&self, _: Cow<str>) {} //~
+    fn pick(left: &str, _right: &str) -> &str { //~
+        left
+    }
+
+    #[objc_method]
+    fn conjure<'a>(&self) -> &'a str { //~
+        ""
+    }
 }
 
 fn main() {}

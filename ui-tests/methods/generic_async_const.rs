@@ -15,7 +15,7 @@ impl Dog {
     fn toys(&self) -> impl Sized {} //~
 
     #[objc_method]
-    async fn nap(&self) {} //~
+    async unsafe fn nap(&self) {} //~
 
     #[objc_method]
     const fn legs(&self) {} //~

@@ -1,8 +1,8 @@
 use objc_core::HookBody;
 
-// Whoever calls a hook can be given short borrows as `'static` ones.
-fn as_safe_function<M, H: HookBody<M>>() {
-    let _: fn(_, _, _, _) -> _ = H::__call; //~
+// Whoever ran a hook could be given short borrows as `'static` ones.
+fn run<M>(hook: impl HookBody<M>) {
+    _ = hook.__run(Default::default()); //~
 }
 
 fn main() {}

@@ -25,6 +25,11 @@ local! {
 }
 
 pub(super) fn forward(frame: &mut dyn Frame, receiver: &AnyObject, selector: Sel) -> Result<(), Error> {
+    // What the result borrowed would be another object's, or an invocation's, which may be gone when it is used.
+    if frame.signature().has_lasting_borrows() {
+        let error = unrecognized(receiver, selector.name());
+        return Err(error.during(format_args!("a message that is `{}` cannot be forwarded", frame.signature())));
+    }
     let target = final_target(receiver, selector)?;
     let target = target.as_deref().unwrap_or(receiver);
     // If the receiver is its own target, a method that it has is below where a `super` send started.

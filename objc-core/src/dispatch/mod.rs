@@ -7,11 +7,14 @@ mod overrides;
 mod resolve;
 mod route;
 mod send;
-mod spread;
+mod typed;
 
 pub use new::DefaultObject;
-pub use overrides::{OverridesNamesake, check_override, check_requirement, require_override, require_provided};
+pub use overrides::{
+    OverridesNamesake, check_override, check_requirement, is_inherited, require_override, require_provided,
+};
 
-pub use route::{Dynamic, ErasedView, Initializer, Known, Receiver, SuperOf, Target, Typed, send_typed};
+pub use route::{Dynamic, ErasedView, Initializer, Known, Receiver, SuperOf, Target, Typed};
 pub use send::Panic;
 pub(crate) use send::{deliver, deliver_again};
+pub use typed::send_typed;

@@ -2,7 +2,7 @@
 
 use super::route::{Dynamic, Initializer, Known, RelatedResult, Typed};
 use crate::marshal::{Encode, Narrows};
-use crate::method::{Requirement, SelectorHash};
+use crate::method::{Encoded, Requirement, ResultTravels, SelectorHash, Unencoded};
 use crate::object::AnyObject;
 
 /// What a selector's hidden method returns when some class or protocol declares it.
@@ -14,11 +14,11 @@ use crate::object::AnyObject;
 pub trait Declared {}
 
 #[diagnostic::do_not_recommend]
-impl<This, A, R> Declared for Known<This, A, R> {}
+impl<This, A, R, C> Declared for Known<This, A, R, C> {}
 #[diagnostic::do_not_recommend]
-impl<A, R> Declared for Typed<A, R> {}
+impl<A, R, C> Declared for Typed<A, R, C> {}
 #[diagnostic::do_not_recommend]
-impl<A, R> Declared for Initializer<A, R> {}
+impl<A, R, C> Declared for Initializer<A, R, C> {}
 
 /// Compiles if there is an inherited method.
 pub fn require_override(_inherited: &impl Declared) {}
@@ -36,12 +36,15 @@ impl<A> KeepsArguments<A> for A {}
 #[diagnostic::on_unimplemented(
     message = "this method returns `{Self}`, but the one it overrides returns `{Inherited}`",
     label = "must return `{Inherited}`",
-    note = "an override keeps the signature; only an object result may become a subclass, or lose its `Option`"
+    note = "an override keeps the signature; an object result may become a subclass or lose its `Option`, and a borrowed one may become `'static`"
 )]
-pub trait KeepsResult<Inherited> {}
+pub trait KeepsResult<Inherited, Travels, InheritedTravels> {}
 
 #[diagnostic::do_not_recommend]
-impl<R: Encode<Passing: Narrows<R, IR, IR::Passing>>, IR: Encode> KeepsResult<IR> for R {}
+impl<R: Encode<Passing: Narrows<R, IR, IR::Passing>>, IR: Encode> KeepsResult<IR, Encoded, Encoded> for R {}
+#[diagnostic::do_not_recommend]
+impl<R, Travels> KeepsResult<R, Travels, Unencoded> for R {}
+impl<R: BorrowsAsInherited> KeepsResult<R, Unencoded, Encoded> for R {}
 
 /// `Self` is the selector of a function, or `()` if it is no method; `INHERITED` is that of a method with its Rust
 /// name.
@@ -56,16 +59,50 @@ pub trait OverridesNamesake<const INHERITED: u128> {}
 #[diagnostic::do_not_recommend]
 impl<const HASH: u128> OverridesNamesake<HASH> for SelectorHash<HASH> {}
 
-/// `Self` is the inherited method, and `A` and `R` are the types of the one that overrides it.
-pub trait OverriddenBy<A, R> {}
+#[diagnostic::on_unimplemented(
+    message = "this result borrows, but that of the method which it overrides or adopts is `'static`",
+    label = "must return a `'static` result",
+    note = "write `'static` here, or let that method's result borrow too"
+)]
+pub trait BorrowsAsInherited {}
 
-impl<A, R> OverriddenBy<A, R> for Dynamic {}
-impl<A: KeepsArguments<IA>, R: RelatedResult<AnyObject>, IA, IR> OverriddenBy<A, R> for Initializer<IA, IR> {}
-impl<A: KeepsArguments<IA>, R: KeepsResult<IR>, IA, IR> OverriddenBy<A, R> for Typed<IA, IR> {}
-impl<A: KeepsArguments<IA>, R: KeepsResult<IR>, This, IA, IR> OverriddenBy<A, R> for Known<This, IA, IR> {}
+/// `Self` is the inherited method. The one that overrides it takes `A`, and returns an `R` that travels as `T`.
+pub trait OverriddenBy<A, R, T> {}
+
+impl<A, R, T> OverriddenBy<A, R, T> for Dynamic {}
+impl<A: KeepsArguments<IA>, R: RelatedResult<AnyObject>, T, IA, IR, C> OverriddenBy<A, R, T>
+    for Initializer<IA, IR, C>
+{
+}
+impl<A, R, T, IA, IR, C: ResultTravels> OverriddenBy<A, R, T> for Typed<IA, IR, C>
+where
+    A: KeepsArguments<IA>,
+    R: KeepsResult<IR, T, C::As>,
+{
+}
+impl<A, R, T, This, IA, IR, C: ResultTravels> OverriddenBy<A, R, T> for Known<This, IA, IR, C>
+where
+    A: KeepsArguments<IA>,
+    R: KeepsResult<IR, T, C::As>,
+{
+}
 
 /// Compiles if a method with these types may override the inherited one.
-pub fn check_override<A, R>(_inherited: &impl OverriddenBy<A, R>) {}
+pub fn check_override<A, R, T>(_inherited: &impl OverriddenBy<A, R, T>) {}
+
+/// Whether a superclass has the method whose probe this calls.
+pub const fn is_inherited<T: ?Sized, K: Route>(_probe: fn(&'static T) -> K) -> bool {
+    K::IS_DECLARED
+}
+
+pub trait Route {
+    const IS_DECLARED: bool = true;
+}
+
+impl<K: Declared> Route for K {}
+impl Route for Dynamic {
+    const IS_DECLARED: bool = false;
+}
 
 #[diagnostic::on_unimplemented(
     message = "this method takes `{A}` and returns `{R}`, but the protocol's takes `{RequiredA}` and returns `{RequiredR}`",
@@ -74,15 +111,18 @@ pub fn check_override<A, R>(_inherited: &impl OverriddenBy<A, R>) {}
 pub trait Meets<A, R, RequiredA, RequiredR> {}
 
 #[diagnostic::do_not_recommend]
-impl<A, R> Meets<A, R, A, R> for () {}
+impl<A, R> Meets<A, R, A, R> for (Encoded, Encoded) {}
+#[diagnostic::do_not_recommend]
+impl<A, R, Travels> Meets<A, R, A, R> for (Travels, Unencoded) {}
+impl<A, R: BorrowsAsInherited> Meets<A, R, A, R> for (Unencoded, Encoded) {}
 
-/// `Self` is a protocol's method, and `A` and `R` are the types of the one that adopts it.
-pub trait MetBy<A, R> {}
+/// `Self` is a protocol's method. The one that adopts it takes `A`, and returns an `R` that travels as `T`.
+pub trait MetBy<A, R, T> {}
 
-impl<A, R, RA, RR> MetBy<A, R> for Requirement<RA, RR> where (): Meets<A, R, RA, RR> {}
+impl<A, R, T, RA, RR, C: ResultTravels> MetBy<A, R, T> for Requirement<RA, RR, C> where (T, C::As): Meets<A, R, RA, RR> {}
 
 /// Compiles if a method with these types is the one that the protocol asks for.
-pub const fn check_requirement<A, R>(_: &impl MetBy<A, R>) {}
+pub const fn check_requirement<A, R, T>(_: &impl MetBy<A, R, T>) {}
 
 /// `Self` is what a selector's hidden method returns on a class and on its superclass.
 #[diagnostic::on_unimplemented(
@@ -93,9 +133,9 @@ pub const fn check_requirement<A, R>(_: &impl MetBy<A, R>) {}
 pub trait Provides<A, R> {}
 
 #[diagnostic::do_not_recommend]
-impl<This, A, R, Inherited> Provides<A, R> for (Known<This, A, R>, Inherited) {}
+impl<This, A, R, C, Inherited> Provides<A, R> for (Known<This, A, R, C>, Inherited) {}
 #[diagnostic::do_not_recommend]
-impl<This, A, R> Provides<A, R> for (Typed<A, R>, Known<This, A, R>) {}
+impl<This, A, R, C, IC> Provides<A, R> for (Typed<A, R, C>, Known<This, A, R, IC>) {}
 
 /// Compiles if the class has the method that a protocol's block leaves without a body.
-pub fn require_provided<A, R>(_: Requirement<A, R>, _probes: &impl Provides<A, R>) {}
+pub fn require_provided<A, R, C>(_: Requirement<A, R, C>, _probes: &impl Provides<A, R>) {}

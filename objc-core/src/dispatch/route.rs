@@ -1,4 +1,4 @@
-//! What `msg_send!` and a declared method's wrapper expand to.
+//! What `msg_send!` expands to.
 //!
 //! The macro makes a [`Target`] of the receiver, and calls on it a hidden method named after the selector. What that
 //! returns tells the compiler the types: [`Known`] from a declared method, [`Typed`] from a protocol, [`Initializer`]
@@ -8,10 +8,10 @@
 use std::marker::PhantomData;
 use std::ops::Deref;
 
-use super::send::{Failure, Panic, deliver, send};
-use crate::error::{Error, ErrorKind, OrRaise, type_name};
-use crate::marshal::{ObjectRef, Return};
-use crate::method::{Arguments, Call, MessageName, MethodDeclaration, SelectorHash};
+use super::send::{Failure, send};
+use crate::error::{Error, ErrorKind};
+use crate::marshal::{ObjectRef, Return, TypeInfo};
+use crate::method::{Arguments, Carriage, Encoded, MessageName, MethodDeclaration, SelectorHash};
 use crate::object::{AnyObject, Class, ClassType, DeclaredClass, Id, Object, ObjectType};
 use crate::selector::Site;
 
@@ -168,24 +168,27 @@ impl<'a, T: ?Sized, Me: ?Sized> Target<'a, T, Me> {
 }
 
 /// A declared method, whose body can be called inline while nothing has overridden or replaced it.
-pub struct Known<This, A, R> {
+pub struct Known<This, A, R, C = Encoded> {
     this: This,
     declaration: &'static MethodDeclaration,
     body: fn(This, A) -> R,
+    carriage: PhantomData<C>,
 }
 
-impl<This, A, R> Known<This, A, R> {
+impl<This, A, R, C> Known<This, A, R, C> {
     #[inline(always)]
     pub(super) fn new(this: This, declaration: &'static MethodDeclaration, body: fn(This, A) -> R) -> Self {
-        Self { this, declaration, body }
+        Self { this, declaration, body, carriage: PhantomData }
     }
 }
 
 /// A method whose types are known, but not its body.
-pub struct Typed<A, R>(pub PhantomData<fn(A) -> (A, R)>);
+pub struct Typed<A, R, C = Encoded>(pub PhantomData<Invariant<(A, R, C)>>);
 
 /// An `init`, which returns the receiver's own type whichever class declares it.
-pub struct Initializer<A, R>(pub PhantomData<fn(A) -> (A, R)>);
+pub struct Initializer<A, R, C = Encoded>(pub PhantomData<Invariant<(A, R, C)>>);
+
+type Invariant<T> = fn(T) -> T;
 
 /// Nothing is known at compile time.
 pub struct Dynamic;
@@ -216,14 +219,21 @@ pub struct Message<'a, T: ?Sized, Me: ?Sized, E, K, const HASH: u128> {
     me: PhantomData<fn(&Me) -> E>,
 }
 
-impl<T: ObjectType + ?Sized, Me: ?Sized, E: Failure, K, const HASH: u128> Message<'_, T, Me, E, K, HASH> {
+impl<'a, T: ObjectType + ?Sized, Me: ?Sized, E: Failure, K, const HASH: u128> Message<'a, T, Me, E, K, HASH> {
+    #[inline(always)]
+    #[track_caller]
+    fn send_carried<C: Carriage<'a, A, R>, A, R>(&self, arguments: A) -> Result<R, E> {
+        // SAFETY: the arguments end with the send, and the result is the answer of a receiver borrowed for `'a`.
+        unsafe { self.send_dynamically(C::wrap_arguments(arguments)).map(|result| C::unwrap_result(result)) }
+    }
+
     #[inline(always)]
     #[track_caller]
     fn send_dynamically<A: Arguments, R: Return>(&self, arguments: A) -> Result<R, E> {
         let Some((object, _)) = self.to else {
             return match R::__zero() {
                 Some(zero) => Ok(zero),
-                None => Err(E::of(nil_has_no_result(self.site, type_name::<R>))),
+                None => Err(E::of(nil_has_no_result(self.site, TypeInfo::of::<R>()))),
             };
         };
         let class = match self.start {
@@ -238,8 +248,8 @@ impl<T: ObjectType + ?Sized, Me: ?Sized, E: Failure, K, const HASH: u128> Messag
 }
 
 #[cold]
-fn nil_has_no_result(site: &Site, result: fn() -> String) -> Error {
-    let message = format!("`{}` was sent to nil, and `{}` has no zero value to answer with", site.selector(), result());
+fn nil_has_no_result(site: &Site, result: &TypeInfo) -> Error {
+    let message = format!("`{}` was sent to nil, and `{result}` has no zero value to answer with", site.selector());
     Error::new(ErrorKind::NoValue, message)
 }
 
@@ -252,41 +262,43 @@ fn not_an_ancestor(site: &Site, receiver: &AnyObject, class: &Class) -> Error {
     .during(MessageName::of(receiver, site.selector()))
 }
 
-impl<T: ObjectType + ?Sized, Me: ?Sized, E: Failure, This, A: Arguments, R: Return, const HASH: u128>
-    Message<'_, T, Me, E, Known<This, A, R>, HASH>
+impl<'a, T: ObjectType + ?Sized, Me: ?Sized, E: Failure, This, A, R, C: Carriage<'a, A, R>, const HASH: u128>
+    Message<'a, T, Me, E, Known<This, A, R, C>, HASH>
 {
     #[inline(always)]
     #[track_caller]
     pub fn try_send(self, arguments: A) -> Result<R, E> {
-        let is_direct = |(object, known): &(&T, Known<This, A, R>)| match self.start {
+        let is_direct = |(object, known): &(&T, Known<This, A, R, C>)| match self.start {
             Start::Isa => known.declaration.is_direct(|| AnyObject::isa_of(*object)),
             Start::Ancestor(class) => known.declaration.is_direct(|| class),
             Start::Claimed(_) => false,
         };
         match self.to {
             Some(to) if is_direct(&to) => Ok((to.1.body)(to.1.this, arguments)),
-            _ => self.send_dynamically(arguments),
+            _ => self.send_carried::<C, A, R>(arguments),
         }
     }
 }
 
-impl<T: ObjectType + ?Sized, Me: ?Sized, E: Failure, A: Arguments, R: Return, const HASH: u128>
-    Message<'_, T, Me, E, Typed<A, R>, HASH>
+impl<'a, T: ObjectType + ?Sized, Me: ?Sized, E: Failure, A, R, C: Carriage<'a, A, R>, const HASH: u128>
+    Message<'a, T, Me, E, Typed<A, R, C>, HASH>
 {
     #[inline(always)]
     #[track_caller]
     pub fn try_send(self, arguments: A) -> Result<R, E> {
-        self.send_dynamically(arguments)
+        self.send_carried::<C, A, R>(arguments)
     }
 }
 
-impl<T: ObjectType + ?Sized, Me: ?Sized, E: Failure, A: Arguments, R: RelatedResult<Me>, const HASH: u128>
-    Message<'_, T, Me, E, Initializer<A, R>, HASH>
+impl<'a, T: ObjectType + ?Sized, Me: ?Sized, E: Failure, A, R: RelatedResult<Me>, C, const HASH: u128>
+    Message<'a, T, Me, E, Initializer<A, R, C>, HASH>
+where
+    C: Carriage<'a, A, R::Output>,
 {
     #[inline(always)]
     #[track_caller]
     pub fn try_send(self, arguments: A) -> Result<R::Output, E> {
-        self.send_dynamically(arguments)
+        self.send_carried::<C, A, R::Output>(arguments)
     }
 }
 
@@ -300,34 +312,4 @@ impl<T: ObjectType + ?Sized, Me: ?Sized, E: Failure, const HASH: u128> Message<'
     {
         self.send_dynamically(arguments)
     }
-}
-
-impl MethodDeclaration {
-    /// The body of a declared `unsafe fn`'s wrapper.
-    ///
-    /// # Safety
-    /// The caller meets the method's own conditions.
-    #[track_caller]
-    pub unsafe fn send_unsafe<A: Arguments, R: Return>(&self, receiver: &AnyObject, arguments: A) -> R {
-        // SAFETY: the caller meets the method's own conditions.
-        let mut frame = unsafe { Call::new_unsafe(arguments) };
-        deliver(&mut frame, receiver, receiver.isa(), self.selector()).or_raise();
-        frame.into_result()
-    }
-}
-
-/// The body of a protocol's method.
-#[inline(always)]
-#[track_caller]
-pub fn send_typed<const HASH: u128, T: ObjectType + ?Sized, A: Arguments, R: Return>(
-    receiver: &T,
-    site: &Site,
-    selector_hash: SelectorHash<HASH>,
-    arguments: A,
-) -> R {
-    // SAFETY: it is the receiver's isa.
-    unsafe {
-        send::<HASH, A, R, Panic>(site, selector_hash, receiver.as_object(), AnyObject::isa_of(receiver), arguments)
-    }
-    .or_raise()
 }

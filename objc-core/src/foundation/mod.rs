@@ -20,7 +20,7 @@ pub use error::{NSError, NSErrorIvars};
 pub(crate) use forwarding::forward_invocation;
 pub use invocation::{Author, NSInvocation};
 pub(crate) use invoke::bridge;
-pub use kvc::{Caller, Key, KeyPath, KeyedIvar, Notification, ObjcKeys, key, require_valid_path};
+pub use kvc::{Caller, Key, KeyPath, KeyedIvar, Notification, ObjcKeys, inherited_key, key, require_valid_path};
 pub use kvo::{Change, NSKeyValueChange, ObservingOptions, Phase};
 pub use method_signature::NSMethodSignature;
 pub use number::NSNumber;

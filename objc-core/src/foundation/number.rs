@@ -1,7 +1,10 @@
 //! `NSNumber`: an immutable integer, float or boolean, in the pointer when it fits.
 
+use std::cmp::Ordering;
 use std::ffi::c_void;
 use std::fmt;
+use std::num::ParseFloatError;
+use std::str::FromStr;
 
 use super::NSString;
 use super::std_traits::std_traits_by_message;
@@ -202,3 +205,48 @@ impl NSNumber {
 }
 
 std_traits_by_message!(NSNumber);
+
+macro_rules! from {
+    ($($kind:ident: $($type:ty)*;)*) => {$($(
+        impl From<$type> for Id<NSNumber> {
+            fn from(value: $type) -> Self {
+                Number::$kind(value as _).into_object()
+            }
+        }
+    )*)*};
+}
+
+from! {
+    Bool: bool;
+    Int: i8 i16 i32 i64 isize u8 u16 u32 u64 usize;
+    Single: f32;
+    Float: f64;
+}
+
+/// An integer where the text is one of 64 bits, and otherwise a float.
+impl FromStr for Id<NSNumber> {
+    type Err = ParseFloatError;
+
+    fn from_str(text: &str) -> Result<Self, ParseFloatError> {
+        let integer = text.parse::<i64>().map(Self::from).or_else(|_| text.parse::<u64>().map(Self::from));
+        integer.or_else(|_| text.parse::<f64>().map(Self::from))
+    }
+}
+
+/// By exact value, whatever the types. NaN equals itself and comes last.
+impl Ord for NSNumber {
+    fn cmp(&self, other: &Self) -> Ordering {
+        // A float that is no whole number of 64 bits is small or huge, so rounding the integer changes no answer.
+        let float = |identity: Result<i128, u64>| identity.map_or_else(f64::from_bits, |whole| whole as f64);
+        match (self.number().identity(), other.number().identity()) {
+            (Ok(own), Ok(other)) => own.cmp(&other),
+            (own, other) => float(own).total_cmp(&float(other)),
+        }
+    }
+}
+
+impl PartialOrd for NSNumber {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}

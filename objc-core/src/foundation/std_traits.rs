@@ -1,11 +1,17 @@
-//! `Display`, `Debug`, `PartialEq` and `Hash`, as messages. An object whose root lacks the method gets the default.
+//! The standard traits of objects, mostly as messages. An object whose root lacks the method gets the default.
 
+use std::cell::Cell;
+use std::cmp::Ordering;
 use std::fmt;
 use std::hash::{Hash, Hasher};
+use std::mem::ManuallyDrop;
 
 use super::NSString;
 use crate::error::{Error, ErrorKind};
+use crate::hash::HashSet;
 use crate::object::{AnyObject, Class, Id, ObjectType};
+use crate::ownership::Weak;
+use crate::sync::{Defer, local};
 use crate::try_msg_send;
 
 pub(super) fn default_description(object: &AnyObject) -> String {
@@ -33,9 +39,34 @@ impl fmt::Display for AnyObject {
     }
 }
 
+/// How many objects deep `{:?}` shows fields.
+const MAX_DEBUG_DEPTH: usize = 32;
+
+local! {
+    /// How deep a `{:?}` on this thread is, and the objects whose fields it has shown. They are kept, so that none of
+    /// their addresses is used again meanwhile.
+    static DEBUGGING: Cell<(usize, ManuallyDrop<Option<Shown>>)> = Cell::new((0, ManuallyDrop::new(None)));
+}
+
+type Shown = HashSet<Weak<AnyObject>>;
+
+/// The nearest derived `Debug`, and otherwise the description. An object that comes up again, or lies too deep, is
+/// written as its class and address.
 impl fmt::Debug for AnyObject {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(self, f)
+        let lineage = if self.isa().is_metaclass() { &[] } else { self.isa().lineage() };
+        let Some(debug) = lineage.iter().rev().find_map(|declared| declared.declaration.debug) else {
+            return fmt::Display::fmt(self, f);
+        };
+        let (depth, mut shown) = DEBUGGING.take();
+        let is_new = depth < MAX_DEBUG_DEPTH && shown.get_or_insert_default().insert(Weak::from(self));
+        DEBUGGING.set((depth + 1, shown));
+        let _leave = Defer(|| {
+            let mut shown = DEBUGGING.take().1;
+            shown.take_if(|_| depth == 0);
+            DEBUGGING.set((depth, shown));
+        });
+        if is_new { debug(self, f) } else { f.write_str(&default_description(self)) }
     }
 }
 
@@ -72,6 +103,19 @@ impl<T: ObjectType + ?Sized, U: ObjectType + ?Sized> PartialEq<Id<U>> for Id<T> 
 }
 
 impl<T: ObjectType + ?Sized> Eq for Id<T> {}
+
+/// The class's own order, which should agree with its `isEqual:`.
+impl<T: ObjectType + PartialOrd + ?Sized> PartialOrd for Id<T> {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        T::partial_cmp(self, other)
+    }
+}
+
+impl<T: ObjectType + Ord + ?Sized> Ord for Id<T> {
+    fn cmp(&self, other: &Self) -> Ordering {
+        T::cmp(self, other)
+    }
+}
 
 impl<T: ObjectType + ?Sized> Hash for Id<T> {
     fn hash<H: Hasher>(&self, state: &mut H) {

@@ -1,7 +1,10 @@
 //! `NSString`: immutable text, in the pointer when it is short.
 
+use std::cmp::Ordering;
+use std::convert::Infallible;
 use std::ffi::c_void;
 use std::hash::BuildHasher;
+use std::str::FromStr;
 use std::sync::OnceLock;
 
 use super::std_traits::std_traits_by_message;
@@ -169,6 +172,51 @@ impl From<String> for Id<NSString> {
         short_string(&text).unwrap_or_else(|| {
             Id::new(NSHeapStringIvars { base: NSStringIvars {}, text: text.into(), units: OnceLock::new() }).upcast()
         })
+    }
+}
+
+impl From<&String> for Id<NSString> {
+    fn from(text: &String) -> Self {
+        NSString::from_str(text)
+    }
+}
+
+impl From<char> for Id<NSString> {
+    fn from(character: char) -> Self {
+        NSString::from_str(character.encode_utf8(&mut [0; 4]))
+    }
+}
+
+impl From<&NSString> for String {
+    fn from(string: &NSString) -> Self {
+        string.with_str(str::to_owned)
+    }
+}
+
+impl From<Id<NSString>> for String {
+    fn from(string: Id<NSString>) -> Self {
+        Self::from(&*string)
+    }
+}
+
+impl FromStr for Id<NSString> {
+    type Err = Infallible;
+
+    fn from_str(text: &str) -> Result<Self, Infallible> {
+        Ok(text.into())
+    }
+}
+
+/// In the order of `str`.
+impl Ord for NSString {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.with_str(|own| other.with_str(|other| own.cmp(other)))
+    }
+}
+
+impl PartialOrd for NSString {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
     }
 }
 

@@ -28,17 +28,18 @@ impl Drop for ObjectHooks {
 struct Chain {
     method: Wrapped,
     hooks: CowList<dyn Hook>,
-    /// One for each isa that the object has had, since a send that read an earlier one may still be on its way.
+    /// One for each isa that a shared object has had, since a send that read an earlier one may still be on its way.
     detours: HashMap<&'static Class, Detour>,
 }
 
 impl Chain {
     /// Returns the detours that are no longer needed. Dropping one takes the runtime lock, so it is done outside the
     /// object's.
-    fn add_detour(&mut self, detour: Detour) -> Vec<Detour> {
-        let mut spare = Vec::new();
-        if self.detours.len() == self.detours.capacity() {
-            spare.extend(self.detours.extract_if(|generated, _| generated.is_retired()).map(|(_, detour)| detour));
+    fn add_detour(&mut self, object: &AnyObject, detour: Detour) -> Vec<Detour> {
+        let (mut spare, is_confined) = (Vec::new(), !object.crosses_threads());
+        if is_confined || self.detours.len() == self.detours.capacity() {
+            let ended = self.detours.extract_if(|generated, _| is_confined || generated.is_retired());
+            spare.extend(ended.map(|(_, detour)| detour));
         }
         spare.extend(self.detours.insert(detour.generated, detour));
         spare
@@ -106,7 +107,8 @@ impl AnyObject {
                 self.remember_class();
                 // SAFETY: `isa` has the layout and threading of `class`, which were checked.
                 unsafe { self.store_isa(if chains.is_empty() { class } else { isa }) };
-                let added = chains.iter_mut().filter_map(|(s, chain)| Some(chain.add_detour(prepared.remove(s)?)));
+                let added =
+                    chains.iter_mut().filter_map(|(s, chain)| Some(chain.add_detour(self, prepared.remove(s)?)));
                 let spare: Vec<_> = added.collect();
                 drop((chains, spare));
                 return Ok(unused.get());
@@ -165,7 +167,7 @@ impl AnyObject {
                 let chain = chains.entry(selector).or_insert_with(new);
                 // SAFETY: a generated class has its superclass's layout and threading.
                 unsafe { self.store_isa(generated) };
-                let (id, earlier) = (chain.hooks.add(hook), chain.add_detour(detour));
+                let (id, earlier) = (chain.hooks.add(hook), chain.add_detour(self, detour));
                 drop((chains, earlier));
                 return Ok(HookId(selector, id));
             }

@@ -1,5 +1,6 @@
 //! Changing behaviour at run time: swizzling, hooks, and the isa of a live object.
 
+mod body;
 mod chain;
 mod cow_list;
 mod guard;
@@ -8,10 +9,10 @@ mod isa;
 mod object_lock;
 mod swizzle;
 
+pub use body::{HookBody, Original, hook_closure};
 pub(crate) use chain::{Hook, Next, hook_class, hookable_signature};
 pub(crate) use cow_list::{CowList, Snapshot};
 pub use guard::{Guard, SharedGuard};
-pub use hook::HookBody;
 pub(crate) use hook::remover;
 pub(crate) use isa::HookId;
 pub(crate) use object_lock::ObjectLock;

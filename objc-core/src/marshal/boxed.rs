@@ -37,6 +37,13 @@ enum Holder<T: Encode> {
     Owned(Option<<T::Passing as Passing<T>>::Owned>),
 }
 
+impl<T: Encode> Holder<T> {
+    fn take_borrowed(&mut self) -> Option<T> {
+        let Self::Borrowed(_) = self else { return None };
+        if let Self::Borrowed(value) = mem::replace(self, Self::Owned(None)) { Some(value) } else { None }
+    }
+}
+
 impl<T: Encode> Boxed for Holder<T> {
     fn id(&self) -> TypeId {
         TypeId::of::<<T::Passing as Passing<T>>::Static>()
@@ -58,10 +65,12 @@ impl<T: Encode> Boxed for Holder<T> {
     }
 
     unsafe fn lend(&mut self, out: *mut ()) -> bool {
-        // SAFETY: `out` has room for a `T`, and the holder is left alone meanwhile. A borrow has no drop glue, so
+        let is_reference = T::Passing::LENT.is_none_or(|lent| lent.is_reference);
+        // SAFETY: `out` has room for a `T`, and the holder is left alone meanwhile. A reference has no drop glue, so
         // reading it twice is a reborrow.
         unsafe {
             let value = match self {
+                Self::Borrowed(_) if !is_reference => self.take_borrowed(),
                 Self::Borrowed(value) => Some(std::ptr::read(value)),
                 Self::Owned(owned) => T::Passing::from_kept(owned),
             };
@@ -74,8 +83,7 @@ impl<T: Encode> Boxed for Holder<T> {
     }
 
     fn end_borrow(&mut self, keep_copy: bool) {
-        if let Self::Borrowed(_) = self
-            && let Self::Borrowed(value) = mem::replace(self, Self::Owned(None))
+        if let Some(value) = self.take_borrowed()
             && keep_copy
         {
             *self = Self::Owned(T::Passing::copy(&value));
@@ -84,7 +92,7 @@ impl<T: Encode> Boxed for Holder<T> {
 }
 
 pub(crate) fn copy_value<T: Encode>(value: &T) -> Option<Value> {
-    T::Passing::copy(value).map(Encode::__into_value)
+    T::Passing::copy_value(value)
 }
 
 /// # Safety

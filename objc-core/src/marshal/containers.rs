@@ -274,6 +274,7 @@ macro_rules! opaque {
 
 opaque! {
     [T: ?Sized + 'static] Box<T>: MaybeClone;
+    [T: ?Sized + 'static] std::pin::Pin<Box<T>>;
     [T: ?Sized + 'static] Rc<T>: Clone;
     [T: ?Sized + 'static] Arc<T>: Clone;
     [T: ?Sized + 'static] std::rc::Weak<T>: Clone;
@@ -295,6 +296,10 @@ opaque! {
     [] std::cmp::Ordering: Clone Debug;
     [] std::ffi::CString: Clone Debug;
     [] std::ffi::OsString: Clone Debug;
+    [] std::net::IpAddr: Clone Debug;
+    [] std::net::Ipv4Addr: Clone Debug;
+    [] std::net::Ipv6Addr: Clone Debug;
+    [] std::net::SocketAddr: Clone Debug;
     [] std::path::PathBuf: Clone Debug;
     [] std::time::Duration: Clone Debug;
     [] std::time::Instant: Clone Debug;

@@ -11,7 +11,8 @@ use crate::error::type_name;
 /// A type that can be an argument of a message.
 ///
 /// Numbers, strings, objects, references and the standard containers have it. Derive it for your own structs and
-/// enums; any other `'static` type passes inside a `Box`, `Rc` or `Arc`.
+/// enums. A declared method takes other types too, but a property, a [`Value`], a plain closure and an erased send
+/// without a written signature need this.
 ///
 /// ```
 /// use objc_core::{Signature, prelude::*};
@@ -31,7 +32,7 @@ use crate::error::type_name;
 // The trait is in the prelude, so its functions have names that cannot capture a call meant for a class's own.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be passed in a message",
-    note = "put `#[derive(Encode)]` on the type, or wrap it in a `Box`; objects pass as `&T` or `Id<T>`"
+    note = "for a type that is not `Encode`, end the send with its signature, as in `msg_send![dog, chew: bone; fn(Bone)]`, or put a closure in `method_closure!` or `hook_closure!`"
 )]
 pub unsafe trait Encode: Sized {
     #[doc(hidden)]
@@ -133,7 +134,7 @@ pub unsafe trait Encode: Sized {
 /// A type that a message can return: any [`Encode`] type that borrows nothing.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be the result of a message",
-    note = "results are owned: return `Id<T>` for an object, and put `#[derive(Encode)]` on your own types"
+    note = "for a result that borrows or is not `Encode`, end the send with its signature, as in `msg_send![dog, name; fn() -> &str]`, or put a closure in `method_closure!` or `hook_closure!`"
 )]
 pub trait Return: Encode + 'static {
     #[doc(hidden)]

@@ -6,12 +6,14 @@ mod bytes;
 mod containers;
 pub(crate) mod encode;
 mod known_traits;
+mod lent;
 pub(crate) mod object_ref;
 pub(crate) mod passing;
 mod pointers;
 mod scalars;
 mod type_info;
 mod value;
+pub(crate) mod written;
 
 pub(crate) use arity::for_each_arity;
 pub(crate) use boxed::Boxed;

@@ -6,8 +6,9 @@
 
 use std::marker::PhantomData;
 
-use super::Encode;
-use super::pointers::Pointee;
+use super::lent::{Borrowing, LentType};
+use super::pointers::{Pointee, PointeeMut};
+use super::{Encode, Value};
 use crate::error::Error;
 use crate::object::{AnyObject, Class, Constraint};
 
@@ -16,7 +17,7 @@ pub type At<'a, T> = <<T as Encode>::Passing as Passing<T>>::At<'a>;
 
 /// # Safety
 /// `AbiValue` is `T`, or `OBJECT` is set and it is an object pointer. `At` and `Static` are `T` with its outer borrow
-/// changed, and `T` has no other.
+/// changed, and `T` has no other. A `LENT` type answers for both itself.
 pub unsafe trait Passing<T> {
     type AbiValue;
     /// What the caller holds on to while the method borrows the ABI value.
@@ -31,6 +32,9 @@ pub unsafe trait Passing<T> {
     type Borrowed;
 
     const OBJECT: Option<ObjectSlot> = None;
+    const LENT: Option<LentType> = None;
+    /// What an argument may borrow, unless it is `LENT`.
+    const BORROWING: Borrowing = Borrowing::Outer;
 
     /// Whether the `T` made from `kept` would hold a reference to something other than an object.
     fn borrows_data(_kept: &Self::Owned) -> bool {
@@ -47,11 +51,15 @@ pub unsafe trait Passing<T> {
     /// `abi_value` came from `lend`, fits `OBJECT`, is not used again, and stays in place while the result is used.
     unsafe fn receive(abi_value: *mut Self::AbiValue) -> T;
 
-    /// The value as its owned form, or back again if it is a borrow, which then has no drop glue.
+    /// The value as its owned form, or back again if it borrows. Unless it is `LENT`, it then has no drop glue.
     fn keep(value: T) -> Result<Self::Owned, T>;
 
     /// An owned copy, if the type can be copied.
     fn copy(value: &T) -> Option<Self::Owned>;
+
+    fn copy_value(value: &T) -> Option<Value> {
+        Self::copy(value).map(Encode::__into_value)
+    }
 
     /// Borrows or copies a kept value, or takes one that cannot be copied.
     ///
@@ -140,6 +148,8 @@ unsafe impl<T: Encode + 'static> Passing<T> for ByValue {
     type Owned = T;
     type Optional = ByValue;
 
+    const BORROWING: Borrowing = Borrowing::Nothing;
+
     fn keep(value: T) -> Result<T, T> {
         Ok(value)
     }
@@ -158,9 +168,9 @@ impl<T: Encode + 'static> Returning<T> for ByValue {
 }
 
 macro_rules! by_reference {
-    ($($mutability:tt)?) => {
+    ($Pointee:ident, $borrow:ident $(, $mutability:tt)?) => {
         // SAFETY: a `Pointee` is `'static`.
-        unsafe impl<'r, T: Pointee + ?Sized> Passing<&'r $($mutability)? T> for ByReference {
+        unsafe impl<'r, T: $Pointee + ?Sized> Passing<&'r $($mutability)? T> for ByReference {
             travels_as_itself!(&'r $($mutability)? T);
             type At<'a> = &'a $($mutability)? T;
             type Static = &'static $($mutability)? T;
@@ -181,14 +191,14 @@ macro_rules! by_reference {
 
             unsafe fn from_kept(kept: &mut Option<T::Owned>) -> Option<&'r $($mutability)? T> {
                 // SAFETY: `kept` is left alone while the result is used, which stands in for the lifetime.
-                Some(unsafe { &mut *std::ptr::from_mut(T::borrow(kept.as_mut()?)) })
+                Some(T::$borrow(unsafe { &mut *std::ptr::from_mut(kept.as_mut()?) }))
             }
         }
     };
 }
 
-by_reference!();
-by_reference!(mut);
+by_reference!(Pointee, borrow);
+by_reference!(PointeeMut, borrow_mut, mut);
 
 impl<T: Pointee + ?Sized> Returning<&'static T> for ByReference {
     returns_as_itself!(&'static T);

@@ -1,5 +1,8 @@
 //! References and raw pointers in messages.
 
+use std::borrow::BorrowMut;
+use std::ffi::{CStr, CString, OsStr, OsString};
+use std::path::{Path, PathBuf};
 use std::ptr::NonNull;
 
 use super::passing::{ByReference, ByValue, Passing};
@@ -12,7 +15,7 @@ use crate::object::{AnyObject, Class, SharedObject};
 /// The items describe `Self` truthfully.
 #[diagnostic::on_unimplemented(
     message = "a reference to `{Self}` cannot be passed in a message",
-    note = "put `#[derive(Encode)]` on the type, or pass it inside a `Box`"
+    note = "a declared method takes any reference; an erased send needs its signature written out, and a closure needs `method_closure!` or `hook_closure!`"
 )]
 pub unsafe trait Referent: 'static {
     /// How `&Self` passes.
@@ -86,11 +89,6 @@ macro_rules! unsized_referent {
 }
 
 // SAFETY: C has no such pointer.
-unsafe impl Referent for str {
-    unsized_referent!();
-}
-
-// SAFETY: C has no such pointer.
 unsafe impl<T: Encode + 'static> Referent for [T] {
     unsized_referent!();
 }
@@ -100,7 +98,17 @@ pub trait Pointee: 'static {
     type Owned: Encode + 'static;
 
     fn copy(&self) -> Option<Self::Owned>;
-    fn borrow(owned: &mut Self::Owned) -> &mut Self;
+    fn borrow(owned: &Self::Owned) -> &Self;
+}
+
+pub trait PointeeMut: Pointee {
+    fn borrow_mut(owned: &mut Self::Owned) -> &mut Self;
+}
+
+impl<T: Pointee<Owned: BorrowMut<T>> + ?Sized> PointeeMut for T {
+    fn borrow_mut(owned: &mut T::Owned) -> &mut T {
+        BorrowMut::borrow_mut(owned)
+    }
 }
 
 impl<T: Encode + 'static> Pointee for T {
@@ -110,21 +118,37 @@ impl<T: Encode + 'static> Pointee for T {
         self.__duplicate()
     }
 
-    fn borrow(owned: &mut T) -> &mut T {
+    fn borrow(owned: &T) -> &T {
         owned
     }
 }
 
-impl Pointee for str {
-    type Owned = String;
+macro_rules! text {
+    ($($borrowed:ty: $owned:ty,)*) => {$(
+        // SAFETY: C has no such pointer.
+        unsafe impl Referent for $borrowed {
+            unsized_referent!();
+        }
 
-    fn copy(&self) -> Option<String> {
-        Some(self.into())
-    }
+        impl Pointee for $borrowed {
+            type Owned = $owned;
 
-    fn borrow(owned: &mut String) -> &mut str {
-        owned
-    }
+            fn copy(&self) -> Option<$owned> {
+                Some(self.to_owned())
+            }
+
+            fn borrow(owned: &$owned) -> &Self {
+                owned
+            }
+        }
+    )*};
+}
+
+text! {
+    str: String,
+    CStr: CString,
+    OsStr: OsString,
+    Path: PathBuf,
 }
 
 impl<T: Encode + 'static> Pointee for [T] {
@@ -134,7 +158,7 @@ impl<T: Encode + 'static> Pointee for [T] {
         self.iter().map(T::__duplicate).collect()
     }
 
-    fn borrow(owned: &mut Vec<T>) -> &mut [T] {
+    fn borrow(owned: &Vec<T>) -> &[T] {
         owned
     }
 }
@@ -194,7 +218,7 @@ unsafe impl<'r, T: Referent<Passing: Passing<&'r T>> + ?Sized> Encode for &'r T 
 }
 
 // SAFETY: `Referent` answers for the items.
-unsafe impl<T: Referent + Pointee + ?Sized> Encode for &mut T {
+unsafe impl<T: Referent + PointeeMut + ?Sized> Encode for &mut T {
     type Passing = ByReference;
     const IN_C: InC = T::REFERENCE_IN_C;
     const LEADS_TO_CONST: Option<bool> = leads_to_const::<T>(false);

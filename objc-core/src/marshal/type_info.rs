@@ -5,15 +5,19 @@ use std::fmt;
 
 use super::boxed::{self, Boxed};
 use super::bytes::Conversions;
+use super::lent::{Borrowing, LentType};
 use super::passing::{AbiValue, ObjectSlot, Passing};
 use super::{Encode, Value, encoding_of, value};
-use crate::error::{Error, type_name};
+use crate::error::{Error, ErrorKind, type_name};
 use crate::object::AnyObject;
 
 /// The Rust type of one argument or result. `Display` writes its name.
 pub struct TypeInfo {
     id: TypeId,
     pub(crate) object: Option<ObjectSlot>,
+    lent: Option<&'static LentType>,
+    /// What an argument of an [`Encode`] type may borrow.
+    borrowing: Borrowing,
     pub(crate) size: usize,
     /// `None` if C cannot pass the type.
     pub(crate) in_c: Option<&'static Conversions>,
@@ -28,13 +32,15 @@ impl TypeInfo {
             Self {
                 id: TypeId::of::<<T::Passing as Passing<T>>::Static>(),
                 object: T::Passing::OBJECT,
+                lent: const { &T::Passing::LENT }.as_ref(),
+                borrowing: T::Passing::BORROWING,
                 size: size_of::<AbiValue<T>>(),
                 in_c: if T::IN_C.by_value || T::Passing::OBJECT.is_some() {
                     Some(&const { Conversions::of::<T>() })
                 } else {
                     None
                 },
-                name: type_name::<T>,
+                name: if let Some(lent) = T::Passing::LENT { lent.name } else { type_name::<T> },
                 encoding: encoding_of::<T>,
                 hold: boxed::hold_value::<T>,
             }
@@ -63,18 +69,67 @@ impl TypeInfo {
 
     /// Converts `value` to this type.
     pub(crate) fn hold(&self, value: Value) -> Result<Box<dyn Boxed>, Error> {
+        if self.is_lent() && self.borrowing() != Borrowing::Nothing {
+            return Err(Error::new(
+                ErrorKind::TypeMismatch,
+                format!("a `{self}` borrows, so no `Value` can supply it"),
+            ));
+        }
         let found = value.summary();
         (self.hold)(value).ok_or_else(|| value::mismatch(&self.to_string(), &found))
     }
 
+    /// Whether every argument of the type `sent` is one of this type. How an object is owned makes no difference.
     #[inline]
-    pub(crate) fn shares_abi_value_with(&self, other: &Self) -> bool {
-        self.id == other.id || (self.is_object() && other.is_object())
+    pub(crate) fn includes(&self, sent: &Self) -> bool {
+        // An argument whose lifetimes are its own takes any, `'static` too.
+        let takes_lifetimes = || match sent.borrowing() {
+            Borrowing::Nothing => !self.is_tied(),
+            Borrowing::Outer => !self.is_tied() && self.lent.is_none_or(|lent| lent.is_reference),
+            Borrowing::Inside | Borrowing::Tied => false,
+        };
+        self.id == sent.id || self.includes_object(sent) || self.is_alike(sent) && takes_lifetimes()
     }
 
-    /// Whether every value of `other` is one of this type. How an object is owned makes no difference.
-    pub(crate) fn includes(&self, other: &Self) -> bool {
-        self.id == other.id || self.object.zip(other.object).is_some_and(|(own, other)| own.includes(&other))
+    /// Whether every result of the type `given` is one of this type.
+    #[inline]
+    pub(crate) fn includes_result(&self, given: &Self) -> bool {
+        // A `'static` reference is one of any lifetime, which need not be true of other types.
+        let takes_static = || !self.is_borrowed_result() || self.borrowing() == Borrowing::Outer;
+        self.id == given.id
+            || self.includes_object(given)
+            || self.is_alike(given) && !given.is_borrowed_result() && takes_static()
+    }
+
+    fn includes_object(&self, other: &Self) -> bool {
+        self.object.zip(other.object).is_some_and(|(own, other)| own.includes(&other))
+    }
+
+    /// Whether the two are no objects, and differ at most in their lifetimes.
+    pub(crate) fn is_alike(&self, other: &Self) -> bool {
+        let erased = |of: &Self| of.lent.map_or(of.id, |lent| lent.erased);
+        !self.is_object() && !other.is_object() && erased(self) == erased(other)
+    }
+
+    fn borrowing(&self) -> Borrowing {
+        self.lent.map_or(self.borrowing, |lent| (lent.borrowing)())
+    }
+
+    pub(crate) fn is_lent(&self) -> bool {
+        self.lent.is_some()
+    }
+
+    pub(crate) fn is_tied(&self) -> bool {
+        self.borrowing() == Borrowing::Tied
+    }
+
+    /// A result that is [`Encode`] is `'static`.
+    pub(crate) fn is_borrowed_result(&self) -> bool {
+        self.is_lent() && self.borrowing() != Borrowing::Nothing
+    }
+
+    pub(crate) fn can_copy_referent(&self) -> bool {
+        self.lent.is_some_and(|lent| (lent.can_copy)())
     }
 }
 

@@ -51,6 +51,12 @@ impl Value {
         value.__into_value()
     }
 
+    /// Wraps a value whose type is not [`Encode`], for a method that takes that type.
+    pub fn opaque<T: 'static>(value: T) -> Self {
+        let describer = &Describer { type_name: type_name::<T>, write: |_, f| write!(f, "<{}>", type_name::<T>()) };
+        Self::Other(Opaque(Rc::new(value), describer))
+    }
+
     /// The value as a `T`.
     ///
     /// # Errors
@@ -68,7 +74,7 @@ impl Value {
 
     pub(crate) fn convert<T: Encode + 'static>(self) -> Option<T> {
         match self {
-            Self::Other(opaque) if opaque.downcast_ref::<T>().is_some() => opaque.take(),
+            Self::Other(opaque) if opaque.downcast_ref::<T>().is_some() => opaque.take(T::__duplicate),
             Self::Nil | Self::Selector(_) | Self::List(_) | Self::Other(_) => T::__from_value(self),
             _ => T::__from_value(self.clone()).or_else(|| T::__from_value(upcalls::bridge(self)?)),
         }
@@ -85,7 +91,7 @@ impl Value {
             Self::Selector(_) => "a selector".into(),
             Self::Object(object) => object.isa().describe_instance(),
             Self::List(items) => format!("a list of {}", items.len()),
-            Self::Other(opaque) => format!("a `{}`", (*opaque.0).type_name()),
+            Self::Other(opaque) => format!("a `{}`", (opaque.1.type_name)()),
         }
     }
 }
@@ -150,7 +156,7 @@ impl fmt::Debug for Value {
             Self::Float(float) => float.fmt(f),
             Self::String(text) => text.fmt(f),
             Self::Selector(selector) => selector.fmt(f),
-            Self::Object(object) => object.fmt(f),
+            Self::Object(object) => fmt::Display::fmt(object, f),
             Self::List(items) => items.fmt(f),
             Self::Other(opaque) => opaque.fmt(f),
         }
@@ -159,35 +165,30 @@ impl fmt::Debug for Value {
 
 /// A Rust value inside a [`Value`]. Clones share it, and are equal only to each other.
 #[derive(Clone)]
-pub struct Opaque(Rc<dyn Contents>);
+pub struct Opaque(Rc<dyn Any>, &'static Describer);
 
-trait Contents: Any {
-    fn type_name(&self) -> String;
-    fn write(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result;
-}
-
-impl<T: Encode + 'static> Contents for T {
-    fn type_name(&self) -> String {
-        type_name::<T>()
-    }
-
-    fn write(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.__describe(f)
-    }
+struct Describer {
+    type_name: fn() -> String,
+    write: fn(&dyn Any, &mut fmt::Formatter<'_>) -> fmt::Result,
 }
 
 impl Opaque {
     pub(crate) fn new<T: Encode + 'static>(value: T) -> Self {
-        Self(Rc::new(value))
+        let describer = &Describer {
+            type_name: type_name::<T>,
+            write: |value, f| value.downcast_ref().map_or(Ok(()), |value| T::__describe(value, f)),
+        };
+        Self(Rc::new(value), describer)
     }
 
     /// The value, if it is a `T`.
     pub fn downcast_ref<T: 'static>(&self) -> Option<&T> {
-        (&*self.0 as &dyn Any).downcast_ref()
+        self.0.downcast_ref()
     }
 
-    fn take<T: Encode + 'static>(self) -> Option<T> {
-        Rc::try_unwrap(Rc::<dyn Any>::downcast::<T>(self.0).ok()?).map_or_else(|shared| T::__duplicate(&shared), Some)
+    /// The value itself, or a copy if a clone shares it.
+    pub(super) fn take<T: 'static>(self, copy: fn(&T) -> Option<T>) -> Option<T> {
+        Rc::try_unwrap(self.0.downcast().ok()?).map_or_else(|shared| copy(&shared), Some)
     }
 }
 
@@ -199,6 +200,6 @@ impl PartialEq for Opaque {
 
 impl fmt::Debug for Opaque {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        (*self.0).write(f)
+        (self.1.write)(&*self.0, f)
     }
 }

@@ -4,11 +4,11 @@ use std::ffi::c_void;
 use std::mem::{self, MaybeUninit};
 use std::ptr::NonNull;
 
-use super::c_entry::{BoundMethod, CallFromC};
-use super::{Imp, c_call};
+use super::c_entry::{BoundMethod, CFunction, CallFromC, Thunk};
+use super::{Imp, MethodBody, c_call};
 use crate::marshal::boxed::{self, Boxed};
 use crate::marshal::passing::{AbiValue, Passing};
-use crate::marshal::{Encode, Return, TypeInfo, Value, for_each_arity};
+use crate::marshal::{Encode, ObjectRef, Return, TypeInfo, Value, for_each_arity};
 use crate::object::AnyObject;
 
 /// A tuple of up to 12 [`Encode`] values: the arguments of one message.
@@ -24,6 +24,8 @@ pub unsafe trait Arguments: Sized {
     type AbiValues;
     #[doc(hidden)]
     type Keeps;
+    #[doc(hidden)]
+    type CFunction<F: MethodBody<This, Self, R>, This: ObjectRef, R: Return>: CFunction;
     #[doc(hidden)]
     const TYPES: &'static [&'static TypeInfo];
 
@@ -77,6 +79,7 @@ macro_rules! arguments {
         unsafe impl<$($A: Encode),*> Arguments for ($($A,)*) {
             type AbiValues = ($(AbiValue<$A>,)*);
             type Keeps = ($(<$A::Passing as Passing<$A>>::Keep,)*);
+            type CFunction<F: MethodBody<This, Self, R>, This: ObjectRef, R: Return> = Thunk<F, This, Self, R>;
             const TYPES: &'static [&'static TypeInfo] = &[$(TypeInfo::of::<$A>()),*];
 
             #[inline(always)]

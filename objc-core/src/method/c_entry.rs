@@ -1,6 +1,7 @@
 //! The C side of a Rust method. Ownership families and `BOOL` exist only here.
 
 use std::ffi::c_void;
+use std::marker::PhantomData;
 use std::mem::{self, MaybeUninit};
 use std::ptr::NonNull;
 
@@ -20,6 +21,14 @@ use crate::upcalls::{self, throw};
 /// the bound is checked after the types are known, which an `impl Fn` needs.
 pub trait KeepsNoBorrow<This, A, R> {}
 
+/// The C function of the method body `F`.
+pub struct Thunk<F, This, A, R>(PhantomData<(F, This, A, R)>);
+
+pub trait CFunction {
+    /// `None` for a body with captures, which needs a trampoline.
+    const IMP: Option<Imp>;
+}
+
 macro_rules! method_body {
     ($($A:ident $value:ident $index:tt)*) => {
         impl<F, This: ObjectRef, $($A: Encode,)* R> KeepsNoBorrow<This, ($($A,)*), R> for F
@@ -32,6 +41,16 @@ macro_rules! method_body {
         unsafe impl<F, This: ObjectRef, $($A: Encode,)* R: Return> MethodBody<This, ($($A,)*), R> for F
         where
             F: Fn(This, $($A),*) -> R + KeepsNoBorrow<This, ($($A,)*), R> + Send + Sync + 'static,
+        {
+            #[inline(always)]
+            fn call(&self, this: This, ($($value,)*): ($($A,)*)) -> R {
+                self(this, $($value),*)
+            }
+        }
+
+        impl<F, This: ObjectRef, $($A: Encode,)* R: Return> CFunction for Thunk<F, This, ($($A,)*), R>
+        where
+            F: MethodBody<This, ($($A,)*), R>,
         {
             const IMP: Option<Imp> = {
                 /// # Safety
@@ -54,7 +73,7 @@ macro_rules! method_body {
                 }
 
                 if !Signature::of::<($($A,)*), R>().is_callable_from_c() {
-                    Some(refuse::<F, ($($A,)*), R>)
+                    Some(refuse::<F, This, ($($A,)*), R>)
                 } else if size_of::<F>() == 0 {
                     // SAFETY: an `Imp` is cast back to its real type before it is called.
                     Some(unsafe { mem::transmute::<*const (), Imp>(thunk::<F, This, $($A,)* R> as *const ()) })
@@ -62,11 +81,6 @@ macro_rules! method_body {
                     None
                 }
             };
-
-            #[inline(always)]
-            fn call(&self, this: This, ($($value,)*): ($($A,)*)) -> R {
-                self(this, $($value),*)
-            }
         }
     };
 }
@@ -74,8 +88,8 @@ macro_rules! method_body {
 for_each_arity!(method_body);
 
 /// Stands in for a method that C cannot call. It takes nothing, since the caller's idea of the registers is unknown.
-extern "C-unwind" fn refuse<F, A: Arguments, R: Return>() {
-    let (method, signature) = (type_name::<F>(), Signature::of::<A, R>());
+extern "C-unwind" fn refuse<F: MethodBody<This, A, R>, This, A: Arguments, R: Return>() {
+    let (method, signature) = (F::name(), Signature::of::<A, R>());
     let message = format!("{method} cannot be called from C, which lacks some of the types in `{signature}`");
     throw(Error::new(ErrorKind::TypeMismatch, message))
 }

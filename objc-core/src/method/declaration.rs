@@ -3,8 +3,7 @@
 use std::marker::PhantomData;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use super::{Arguments, Signature};
-use crate::marshal::Return;
+use super::{Carriage, Signature};
 use crate::object::Class;
 use crate::selector::{Sel, Site};
 
@@ -43,10 +42,10 @@ impl MethodDeclaration {
 }
 
 /// A protocol's method, with its types.
-pub struct Requirement<A, R> {
+pub struct Requirement<A, R, C> {
     /// The method without its Rust types.
     pub info: RequirementInfo,
-    types: PhantomData<Invariant<(A, R)>>,
+    types: PhantomData<Invariant<(A, R, C)>>,
 }
 
 type Invariant<T> = fn(T) -> T;
@@ -60,10 +59,13 @@ pub struct RequirementInfo {
     pub(crate) is_required: bool,
 }
 
-impl<A: Arguments, R: Return> Requirement<A, R> {
+impl<A, R, C> Requirement<A, R, C> {
     /// A method of a protocol.
-    pub const fn new(selector: &'static str, is_class_method: bool, is_required: bool) -> Self {
-        let signature = Signature::of::<A, R>();
+    pub const fn new<'r>(selector: &'static str, is_class_method: bool, is_required: bool) -> Self
+    where
+        C: Carriage<'r, A, R>,
+    {
+        let signature = Signature::of::<C::Arguments, C::Result>();
         Self { info: RequirementInfo { selector, signature, is_class_method, is_required }, types: PhantomData }
     }
 

@@ -7,7 +7,9 @@ use std::ops::Deref;
 use std::panic::Location;
 use std::ptr;
 
-use super::{Arguments, Implementation, MethodBody, MethodDeclaration, RequirementInfo};
+use super::carriage::CarriedBody;
+use super::{Arguments, Carriage, Implementation, MethodBody, MethodDeclaration, RequirementInfo, Spread};
+use crate::marshal::written::HidesNothing;
 use crate::marshal::{ObjectRef, Return};
 
 pub struct MethodDefinition {
@@ -28,6 +30,8 @@ pub enum Role {
     Class,
     /// Once, as the class is loaded.
     Load,
+    /// On each new instance, once it is whole.
+    Constructed,
     /// As an instance is deallocated.
     Finalizer,
 }
@@ -49,6 +53,25 @@ impl Definitions {
         const { assert!(size_of::<F>() == 0) };
         // SAFETY: it has no size, and is a copy of the argument.
         self.push(role, declaration, Implementation::of(unsafe { &*ptr::dangling::<F>() }));
+    }
+
+    /// The same for a signature that needs the carriage `C`.
+    ///
+    /// # Safety
+    /// The body takes its receiver for any lifetime, and has exactly the signature that `C` describes.
+    #[inline(always)]
+    #[track_caller]
+    pub unsafe fn add_carried<A: 'static, C, This: ObjectRef, R: 'static>(
+        &mut self,
+        role: Role,
+        declaration: &'static MethodDeclaration,
+        body: impl Spread<This, A, R> + Copy + Send + Sync + 'static,
+    ) where
+        C: Carriage<'static, A, R> + HidesNothing + 'static,
+    {
+        // SAFETY: the body has the signature that `C` describes.
+        let body = Box::leak(Box::new(unsafe { CarriedBody::<_, C, A, R>::new(body) }));
+        self.push(role, declaration, Implementation::of::<_, This, C::Arguments, C::Result>(body));
     }
 
     #[inline(never)]

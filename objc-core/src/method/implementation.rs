@@ -7,10 +7,11 @@ use std::mem::MaybeUninit;
 use std::ptr;
 use std::sync::Arc;
 
+use super::c_entry::CFunction;
 use super::entry::{Entry, Interceptor, body_of, call_entry, enter, enter_body, enter_through_cache};
 use super::frame::{Call, Frame};
 use super::{Arguments, Signature, Slot};
-use crate::error::{Error, ErrorKind};
+use crate::error::{Error, ErrorKind, type_name};
 use crate::marshal::{ObjectRef, Return, Unfit};
 use crate::object::{AnyObject, Cached, Class, Constraint, Contents, ObjectType};
 use crate::selector::{Family, Sel};
@@ -91,9 +92,11 @@ pub(crate) enum Refusal {
     note = "it cannot keep a borrowed argument, or the receiver, for `'static`"
 )]
 pub unsafe trait MethodBody<This, A, R>: Send + Sync + 'static {
-    const IMP: Option<Imp>;
-
     fn call(&self, this: This, arguments: A) -> R;
+
+    fn name() -> String {
+        type_name::<Self>()
+    }
 }
 
 impl Implementation {
@@ -116,7 +119,10 @@ impl Implementation {
         };
         // A body without captures ignores its context, so a cache can call it directly.
         let cached_entry = if size_of::<F>() == 0 { entry } else { through_cache };
-        Self { cached_entry: cached_entry as *const (), ..Self::new::<This, A, R>(entry, body.cast(), F::IMP) }
+        Self {
+            cached_entry: cached_entry as *const (),
+            ..Self::new::<This, A, R>(entry, body.cast(), <A::CFunction<F, This, R> as CFunction>::IMP)
+        }
     }
 
     const fn new<This: ObjectRef, A: Arguments, R: Return>(
@@ -357,7 +363,10 @@ impl Implementation {
 
 #[cold]
 fn wrong_signature(method: &Signature, sender: &Signature) -> Error {
-    Error::new(ErrorKind::TypeMismatch, format!("the method is `{method}`, but was sent as `{sender}`"))
+    Error::new(
+        ErrorKind::TypeMismatch,
+        format!("the method is `{method}`, but was sent as `{sender}`{}", method.advice_for(sender)),
+    )
 }
 
 impl PartialEq for Implementation {

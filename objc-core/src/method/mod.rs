@@ -5,6 +5,7 @@ mod arguments;
 mod c_call;
 mod c_entry;
 mod call_site;
+mod carriage;
 mod data_frame;
 mod declaration;
 mod definition;
@@ -15,12 +16,15 @@ mod implementation;
 mod signature;
 mod slot;
 mod snapshot;
+mod spread;
 
 pub use arguments::Arguments;
 
 pub use c_entry::BoundMethod;
 pub(crate) use call_site::CallSiteKey;
 pub use call_site::SelectorHash;
+pub(crate) use carriage::{Carriage, ResultTravels, Unencoded};
+pub use carriage::{Encoded, Travels, WrittenTypes, method_closure};
 pub(crate) use declaration::is_same_name;
 pub use declaration::{MethodDeclaration, Requirement, RequirementInfo, require_methods};
 pub use definition::{Definitions, MethodDefinition, Role};
@@ -32,3 +36,4 @@ pub(crate) use implementation::{MethodTypes, Refusal};
 pub use signature::Signature;
 pub(crate) use slot::Slot;
 pub use snapshot::Method;
+pub(crate) use spread::Spread;

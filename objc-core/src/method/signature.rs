@@ -10,7 +10,7 @@ use super::entry::{Entries, interceptor_entries, objc_entries};
 use super::frame::{Call, Frame};
 use crate::error::{Error, ErrorKind};
 use crate::marshal::boxed::{self, Boxed};
-use crate::marshal::{Return, TypeInfo};
+use crate::marshal::{Return, TypeInfo, Value};
 use crate::selector::{Family, Sel};
 
 type Deliver<'a> = &'a mut dyn FnMut(&mut dyn Frame) -> Result<(), Error>;
@@ -127,7 +127,29 @@ impl Signature {
     /// Whether a sender with this signature can call a method with `method`'s, once its objects have been checked.
     #[inline]
     pub(crate) fn can_call(&self, method: &Self) -> bool {
-        self.result.shares_abi_value_with(method.result) && self.all_parameters(method, TypeInfo::shares_abi_value_with)
+        let are_objects = |own: &TypeInfo, other: &TypeInfo| own.is_object() && other.is_object();
+        (are_objects(self.result, method.result) || self.result.includes_result(method.result))
+            && method.all_parameters(self, |taken, sent| are_objects(taken, sent) || taken.includes(sent))
+    }
+
+    /// Whether a borrow outlasts the call: in the result, or in an argument that shares its lifetime.
+    pub(crate) fn has_lasting_borrows(&self) -> bool {
+        self.result.is_borrowed_result() || self.parameters.iter().any(|parameter| parameter.is_tied())
+    }
+
+    /// What to add to an error that shows two signatures, if only their lifetimes keep them apart.
+    pub(crate) fn advice_for(&self, other: &Self) -> &'static str {
+        let is_alike = |own: &TypeInfo, other: &TypeInfo| own.is_alike(other) || own.is_object() && other.is_object();
+        let has_lent = |of: &Self| of.parameters.iter().chain([&of.result]).any(|written| written.is_lent());
+        if (has_lent(self) || has_lent(other))
+            && is_alike(self.result, other.result)
+            && self.all_parameters(other, is_alike)
+        {
+            "; their lifetimes must agree too, and an erased send or a closure gives those by a written signature, \
+             `method_closure!` or `hook_closure!`"
+        } else {
+            ""
+        }
     }
 
     /// Whether the sender's types alone show that its object arguments fit.
@@ -135,12 +157,12 @@ impl Signature {
         self.can_call(method) && method.all_parameters(self, TypeInfo::includes)
     }
 
-    /// Whether a method with this signature may stand in for one with `other`. Arguments stay as they are and an
-    /// object result may narrow; a method that makes objects may return any.
+    /// Whether a method with this signature may stand in for one with `other`. Arguments stay as they are, or
+    /// borrow for less long, and the result may narrow; a method that makes objects may return any.
     pub(crate) fn can_replace(&self, other: &Self, selector: Sel) -> bool {
         let makes_objects = selector.family() != Family::None && self.result.is_object() && other.result.is_object();
-        (makes_objects || other.result.includes(self.result))
-            && self.all_parameters(other, |own, other| own.includes(other) && other.includes(own))
+        (makes_objects || other.result.includes_result(self.result))
+            && self.all_parameters(other, |own, other| own.includes(other) && (!own.is_object() || other.includes(own)))
     }
 
     #[inline]
@@ -175,10 +197,20 @@ fn replay<A: Arguments, R: Return>(
     boxed: &mut [Box<dyn Boxed>],
     deliver: Deliver<'_>,
 ) -> Result<Box<dyn Boxed>, Error> {
+    let result = TypeInfo::of::<R>();
+    let cannot_copy =
+        || Error::new(ErrorKind::NoValue, format!("the result, a `{result}`, borrows and cannot be copied"));
+    if result.is_borrowed_result() && !result.can_copy_referent() {
+        return Err(cannot_copy());
+    }
     // SAFETY: `boxed` stays borrowed until the frame is gone.
     let mut frame = Call::<A, R>::new(unsafe { A::from_boxed(boxed) }.map_err(argument_is_gone)?);
     deliver(&mut frame)?;
-    // SAFETY: a result borrows nothing.
+    if result.is_borrowed_result() {
+        // Such a message is never forwarded, so it borrows from a receiver that the caller still has.
+        return frame.result_value().and_then(boxed::hold_value::<Value>).ok_or_else(cannot_copy);
+    }
+    // SAFETY: this result borrows nothing.
     Ok(unsafe { boxed::hold(frame.into_result()) })
 }
 

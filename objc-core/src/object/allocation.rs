@@ -26,7 +26,7 @@ pub fn default_builder<T: DeclaredClass<Fields: Default>>() -> DefaultBuilder {
 }
 
 impl<T: ClassType> Id<T> {
-    /// Makes an object from its fields. No `init` is sent.
+    /// Makes an object from its fields. No `init` is sent, but `#[objc_constructed]` functions run.
     ///
     /// # Panics
     /// If the class has been registered for tagged pointers, or its `+initialize` fails.
@@ -37,14 +37,17 @@ impl<T: ClassType> Id<T> {
         T: DeclaredClass<Fields = I>,
     {
         let class = T::class();
-        if T::HAS_FOREIGN {
-            return class.instantiate_with(ivars).or_raise();
-        }
-        if !class.has_only(Flags::INITIALIZED, Flags::CLOSED) {
-            class.prepare_for_instances().or_raise();
+        if T::HAS_FOREIGN || !class.has_only(Flags::INITIALIZED, Flags::CLOSED | Flags::SETS_UP) {
+            return Self::new_slowly(class, ivars);
         }
         // SAFETY: `class` is `T`'s, and is ready.
         unsafe { Self::new_unchecked(class, ivars) }
+    }
+
+    #[inline(never)]
+    #[track_caller]
+    fn new_slowly(class: &'static Class, ivars: impl Ivars<Class = T>) -> Self {
+        class.instantiate_with(ivars).or_raise()
     }
 
     /// # Safety
@@ -85,7 +88,7 @@ impl Class {
     #[inline(always)]
     pub(crate) fn instantiate_zeroed(&self) -> Option<Id<AnyObject>> {
         let instance_layout = self.instance_layout();
-        let obstacles = Flags::CLOSED | Flags::CONSTRUCTS | Flags::DISPOSABLE;
+        let obstacles = Flags::CLOSED | Flags::CONSTRUCTS | Flags::SETS_UP | Flags::DISPOSABLE;
         let is_plain = self.has_only(Flags::INITIALIZED, obstacles) && instance_layout.is_only_objc;
         let builder = instance_layout.default_builder.filter(|_| is_plain)?;
         // SAFETY: the declared part has no size and nothing to drop, so it can be built anywhere and needs no undoing.
@@ -204,7 +207,19 @@ impl Class {
                 memory.add(instance_layout.size()).write_bytes(0, layout.size() - offset - instance_layout.size());
                 object.pin_allocation_as(allocation);
             }
-            Ok(if self.has(Flags::CONSTRUCTS) { upcalls::construct_ivars(object) } else { object })
+            let object = if self.has(Flags::CONSTRUCTS) { upcalls::construct_ivars(object) } else { object };
+            if self.has(Flags::SETS_UP) {
+                self.set_up(&object);
+            }
+            Ok(object)
+        }
+    }
+
+    /// Runs the `#[objc_constructed]` functions, the root's first.
+    #[inline(never)]
+    fn set_up(&self, object: &AnyObject) {
+        for constructed in self.lineage().iter().filter_map(|declared| declared.constructed.get()) {
+            upcalls::run_constructed(constructed, object);
         }
     }
 }

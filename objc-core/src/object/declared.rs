@@ -3,15 +3,17 @@
 use std::alloc::Layout;
 use std::any::TypeId;
 use std::cell::UnsafeCell;
+use std::fmt;
 use std::marker::{PhantomData, PhantomPinned};
 use std::mem::{ManuallyDrop, MaybeUninit};
 use std::panic::{Location, RefUnwindSafe};
 use std::ptr;
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, AtomicPtr, Ordering};
 
 use super::destruction::{Destructor, destroy_declared, drop_fields};
 use super::types::ThreadSafe;
-use super::{AnyObject, Class, Counting, DeclaredClass, DefaultBuilder, Threading};
+use super::{AnyObject, Class, ClassType, Counting, DeclaredClass, DefaultBuilder, Threading};
 use crate::error::{OrRaise, type_name};
 use crate::upcalls;
 
@@ -68,13 +70,20 @@ pub struct StaticClass {
     /// Its constructor has run, and the runtime has read the result.
     collected: AtomicBool,
     pub(crate) declaration: ClassDeclaration,
+    /// The `#[objc_constructed]` function.
+    pub(crate) constructed: OnceLock<&'static upcalls::Implementation>,
 }
 
 impl StaticClass {
     /// # Safety
     /// The result is the static that `DeclaredClass::STORAGE` names for the declared type.
     pub const unsafe fn new(declaration: ClassDeclaration) -> Self {
-        Self { class: AtomicPtr::new(ptr::null_mut()), collected: AtomicBool::new(false), declaration }
+        Self {
+            class: AtomicPtr::new(ptr::null_mut()),
+            collected: AtomicBool::new(false),
+            declaration,
+            constructed: OnceLock::new(),
+        }
     }
 
     #[inline(always)]
@@ -127,7 +136,11 @@ pub struct ClassDeclaration {
     pub(super) default_builder: fn() -> Option<DefaultBuilder>,
     pub(crate) drop_fields: unsafe fn(&AnyObject),
     pub(super) destroy: Destructor,
+    /// The derived `Debug`, which writes nothing for an object of another class.
+    pub(crate) debug: Option<WriteObject>,
 }
+
+type WriteObject = fn(&AnyObject, &mut fmt::Formatter<'_>) -> fmt::Result;
 
 impl ClassDeclaration {
     /// `default_builder` must build a `T`; it is a function because only the declaring code can tell whether the
@@ -155,7 +168,14 @@ impl ClassDeclaration {
             default_builder,
             drop_fields: drop_fields::<T>,
             destroy: destroy_declared::<T>,
+            debug: None,
         }
+    }
+
+    /// Lets `{:?}` on a handle use the class's derived `Debug`.
+    #[must_use]
+    pub const fn with_debug<T: ClassType + fmt::Debug>(self) -> Self {
+        Self { debug: Some(|object, f| object.downcast_ref().map_or(Ok(()), |object| T::fmt(object, f))), ..self }
     }
 }
 

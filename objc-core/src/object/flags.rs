@@ -25,6 +25,8 @@ bitflags::bitflags! {
         const PROTOCOL = 1 << 10;
         /// The class was made at run time, and counts its instances and subclasses to know when it is out of use.
         const DISPOSABLE = 1 << 11;
+        /// This class or an ancestor has an `#[objc_constructed]` function.
+        const SETS_UP = 1 << 23;
 
         // The rest are set only for Objective-C.
 
@@ -56,7 +58,7 @@ bitflags::bitflags! {
             | Self::DISPOSED.bits() | Self::UNREGISTERED.bits();
         /// What a new subclass takes from its superclass.
         const INHERITED = Self::THREAD_SAFE.bits() | Self::FINALIZES.bits() | Self::PLAIN_NEW.bits()
-            | Self::DISPOSABLE.bits() | Self::HAS_OBJC.bits() | Self::COUNTS_BY_MESSAGE.bits()
+            | Self::SETS_UP.bits() | Self::DISPOSABLE.bits() | Self::HAS_OBJC.bits() | Self::COUNTS_BY_MESSAGE.bits()
             | Self::CONSTRUCTS.bits() | Self::DESTRUCTS.bits() | Self::TRIVIAL_ALLOC.bits() | Self::TRIVIAL_INIT.bits();
     }
 }

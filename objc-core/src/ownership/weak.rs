@@ -2,6 +2,7 @@
 //! then one operation on the count, which a racing last release either precedes or follows.
 
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::marker::PhantomData;
 use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::ptr::NonNull;
@@ -125,6 +126,21 @@ impl<T: ObjectType + ?Sized> Drop for Weak<T> {
 impl<T: ObjectType + ?Sized> Default for Weak<T> {
     fn default() -> Self {
         Self::new()
+    }
+}
+
+/// By identity, as [`ptr_eq`](Weak::ptr_eq) is, so that the answer stays the same when the object dies.
+impl<T: ObjectType + ?Sized, U: ObjectType + ?Sized> PartialEq<Weak<U>> for Weak<T> {
+    fn eq(&self, other: &Weak<U>) -> bool {
+        self.ptr_eq(other)
+    }
+}
+
+impl<T: ObjectType + ?Sized> Eq for Weak<T> {}
+
+impl<T: ObjectType + ?Sized> Hash for Weak<T> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.object.hash(state);
     }
 }
 

@@ -5,8 +5,7 @@ use std::marker::{PhantomData, PhantomPinned};
 use std::ptr;
 
 use crate::dispatch::send_typed;
-use crate::marshal::Return;
-use crate::method::{Arguments, SelectorHash};
+use crate::method::Carriage;
 use crate::object::{AnyObject, Constraint, Id, Object, ObjectType};
 use crate::registry::Protocol;
 use crate::selector::Site;
@@ -81,15 +80,14 @@ pub const fn conforming<P: ProtocolType + ?Sized, const IS_SYNC: bool>() -> Cons
 
 /// The body of a protocol's optional method: `None` if the receiver does not have it.
 #[track_caller]
-pub fn send_optional<const HASH: u128, A: Arguments, R: Return>(
-    receiver: &AnyObject,
+pub fn send_optional<'r, const HASH: u128, C: Carriage<'r, A, R>, T: ObjectType + ?Sized, A, R>(
+    receiver: &'r T,
     site: &Site,
-    selector_hash: SelectorHash<HASH>,
     arguments: A,
 ) -> Option<R> {
-    let selector = site.selector();
+    let (object, selector) = (receiver.as_object(), site.selector());
     // An object that forwards says so through `respondsToSelector:`.
     let responds =
-        receiver.responds_to(selector) || crate::try_msg_send![receiver, respondsToSelector: selector].unwrap_or(false);
-    if responds { Some(send_typed(receiver, site, selector_hash, arguments)) } else { None }
+        object.responds_to(selector) || crate::try_msg_send![object, respondsToSelector: selector].unwrap_or(false);
+    if responds { Some(send_typed::<HASH, C, T, A, R>(receiver, site, arguments)) } else { None }
 }

@@ -233,7 +233,8 @@ impl Runtime {
         if method.signature().can_replace(entry.signature, selector) {
             return Ok(());
         }
-        let message = format!("the method is `{}`, but the new code is `{}`", entry.signature, method.signature());
+        let (old, new) = (entry.signature, method.signature());
+        let message = format!("the method is `{old}`, but the new code is `{new}`{}", old.advice_for(new));
         Err(Error::new(ErrorKind::TypeMismatch, message))
     }
 

@@ -41,6 +41,6 @@ pub(crate) use property::require_valid_property_name;
 pub use property::{Property, capitalized};
 pub use protocol::{Protocol, ProtocolMethod, with_adopted};
 pub(crate) use protocols::protocol_class;
-pub(crate) use realize::{realize, run_finalizer};
+pub(crate) use realize::{realize, run_constructed, run_finalizer};
 pub(crate) use retire::retire;
 pub(crate) use runtime::{Runtime, current, lock};

@@ -73,6 +73,7 @@ impl Names {
                 ))
             }
             None => Err(Error::new(ErrorKind::NotFound, format!("there is no class named `{name}`"))
+                .hinting_at_unlinked_crates()
                 .suggesting(name, || lock().names.0.keys().copied().collect())),
         }
     }

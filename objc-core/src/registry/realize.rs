@@ -19,6 +19,11 @@ pub(crate) fn run_finalizer(finalizer: &Implementation, object: &AnyObject) {
     finalizer.call(object, DEALLOC.selector(), ()).or_raise()
 }
 
+pub(crate) fn run_constructed(constructed: &Implementation, object: &AnyObject) {
+    static CONSTRUCTED: Site = Site::new("constructed");
+    constructed.call(object, CONSTRUCTED.selector(), ()).or_raise()
+}
+
 impl Runtime {
     pub(crate) fn realize(&mut self, storage: &'static StaticClass) -> Result<&'static Class, Error> {
         if let Some(class) = storage.built() {
@@ -80,8 +85,12 @@ impl Runtime {
                 Role::Class if source.method.is_objc => upcalls::declare_objc_method(self, class.isa(), source),
                 Role::Instance => self.attach_method(class, source),
                 Role::Class => self.attach_method(class.isa(), source),
-                // The macro allows one for each class.
+                // The macro allows one of each of these for a class.
                 Role::Finalizer => _ = self.set_finalizer(class, &source.method.implementation),
+                Role::Constructed => {
+                    _ = source.block.class.constructed.set(&source.method.implementation);
+                    self.mark_descendants(class, Flags::SETS_UP);
+                }
                 Role::Load => {}
             }
         }
@@ -89,11 +98,12 @@ impl Runtime {
 
     /// Says whether the class had none before.
     pub(super) fn set_finalizer(&mut self, class: &'static Class, finalizer: &'static Implementation) -> bool {
-        let below = self.descendants(class);
-        for class in below.into_iter().filter(|class| !class.is_metaclass()) {
-            class.set(Flags::FINALIZES);
-        }
+        self.mark_descendants(class, Flags::FINALIZES);
         class.finalizer.set(finalizer).is_ok()
+    }
+
+    fn mark_descendants(&mut self, class: &'static Class, flag: Flags) {
+        self.descendants(class).into_iter().filter(|class| !class.is_metaclass()).for_each(|class| class.set(flag));
     }
 
     /// A declaration that disagrees with another leaves a method that fails each send with the reason, so that the
@@ -142,7 +152,8 @@ impl Runtime {
         let spell = |method: &Implementation| {
             format!("{}{}", if method.is_unsafe() { "unsafe " } else { "" }, method.signature())
         };
-        let message = format!("`{}` in {source} cannot override `{}` in {replaced}", spell(own), spell(theirs));
+        let message = format!("`{}` in {source} cannot override `{}` in {replaced}", spell(own), spell(theirs))
+            + own.signature().advice_for(theirs.signature());
         Err(Error::new(ErrorKind::TypeMismatch, message))
     }
 }

@@ -61,16 +61,16 @@ pub fn emit(protocol: &Path, block: &ImplBlock, errors: &mut Errors) -> TokenStr
         method.check(quote!(#private::require_provided(#requirement, #probes);))
     }));
     let (others, completeness) = (&members.others, completeness(protocol, block));
-    let lints = select(attributes, &["allow", "doc"], true);
+    let (lints, allow) = (select(attributes, &["allow", "doc"], true), block.allow_deprecated());
     let adoption = quote_spanned!(ours_at(protocol)=> impl #protocol for #class { #(#others)* });
     quote! {
         const _: () = {
             #(#lints)*
             #adoption
 
-            #[allow(deprecated)]
+            #allow
             type __Protocol = #checked_protocol;
-            #[allow(deprecated)]
+            #allow
             #[doc(hidden)]
             impl #private::Adopts<<__Protocol as #private::Tagged>::Tag> for #class {}
             #aliases
@@ -93,7 +93,6 @@ fn completeness(protocol: &Path, ImplBlock { members, .. }: &ImplBlock) -> Token
         quote_spanned!(protocol.span()=> #at_protocol::require_methods(<__Protocol>::REQUIRED_METHODS, &[#(#given),*]));
     quote! {
         const _: () = {
-            #[allow(unused_imports)]
             use #private::DoesNotConform as _;
             if !#private::ConformanceProbe::<<__Class as #private::DeclaredClass>::Super, __Protocol>::CONFORMS {
                 #check;

@@ -9,8 +9,8 @@ use syn::{FnArg, Ident, ItemImpl, Pat, Token, Visibility, parse_quote};
 use super::ImplBlock;
 use crate::attributes::select;
 use crate::errors::Errors;
-use crate::method::{Function, Role, probe_lints};
-use crate::tokens::replace_self;
+use crate::method::{Function, Role};
+use crate::tokens::{our_visibility, replace_self};
 
 pub fn expand(options: TokenStream, item: ItemImpl, errors: &mut Errors) -> TokenStream {
     if let Some((path, _)) = &item.trait_ {
@@ -36,6 +36,10 @@ pub fn expand(options: TokenStream, item: ItemImpl, errors: &mut Errors) -> Toke
             method.ident().to_token_stream(),
             "only the class itself can have an `#[objc_dealloc]`; an associated value's `Drop` can stand in",
         )),
+        Role::Constructed => Some((
+            method.ident().to_token_stream(),
+            "only the class itself can have an `#[objc_constructed]`; hook `init` instead",
+        )),
         _ if method.is_unsafe() => Some((
             method.function.signature.safety.to_token_stream(),
             "a category's method cannot be `unsafe`; declare it in the class's own block",
@@ -54,8 +58,8 @@ fn emit(name: &Ident, visibility: Visibility, block: &ImplBlock) -> TokenStream 
     for (method, declaration) in block.declared().filter(|(method, _)| method.is_sendable()) {
         let (head, send) =
             (method.sender_head(&Visibility::Inherited, &method.result), method.sender_body(&declaration));
-        let (route, value) = method.route(class, &declaration);
-        let (lints, probe) = (probe_lints(), method.probe_head(&Visibility::Inherited, route));
+        let (route, value) = method.route(class, &declaration, method.carriage(Some(class)));
+        let (lints, probe) = (block.allow_deprecated(), method.probe_head(&Visibility::Inherited, route));
         let probe = quote!(#lints #probe);
         declared.extend(replace_self(quote!(#head; #probe;), class));
         let name_probe = method.name_probe(&Visibility::Inherited);
@@ -81,18 +85,21 @@ fn emit(name: &Ident, visibility: Visibility, block: &ImplBlock) -> TokenStream 
     let docs = select(attributes, &["doc"], true);
     let summary = docs.is_empty().then(|| format!(" A category on `{}`.", class.to_token_stream())).into_iter();
     let registration = block.registration(Some(name.unraw().to_string()));
-    let lints = select(attributes, &["allow"], true);
+    let (lints, our_visibility) = (select(attributes, &["allow"], true), our_visibility(&visibility, name.span()));
+    let (bound, (inherited_traits, inherited)) =
+        (block.bound_for_macros(), block.inherited_items(Some(visibility.unwrap_or(&Visibility::Inherited))));
     quote! {
         #(#docs)*
         #(#[doc = #summary])*
         #(#lints)*
-        #[allow(dead_code)]
-        #visibility trait #name { #declared }
+        #our_visibility trait #name #bound where { #declared }
+        #inherited_traits
 
         const _: () = {
             #(#lints)*
             impl #name for #class { #defined }
             #registration
+            #inherited
         };
     }
 }

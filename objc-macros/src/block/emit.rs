@@ -6,12 +6,13 @@ use std::collections::HashSet;
 
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote, quote_spanned};
-use syn::{Attribute, Index};
+use syn::{Attribute, Index, Type};
 
 use super::ImplBlock;
 use crate::attributes::select;
+use crate::method::lifetimes::{borrows, ties};
 use crate::method::{Method, Role};
-use crate::tokens::{after, private, runtime};
+use crate::tokens::{after, has_macro, private, runtime};
 
 /// A statement that calls a hidden method on the class or its superclass, and what stands in where there is none.
 pub struct Check {
@@ -62,25 +63,52 @@ impl ImplBlock {
         let (private, class, types) = (private(), &self.class, self.type_checks());
         let checked_class = after(quote!(#private::check_class::<#class>();), class);
         let checked = after(quote!(#private::check_class::<__Class>(); #types #more), quote!(__Type));
+        let allow = self.allow_deprecated();
+        let carriages = self.with_bodies().filter_map(|method| {
+            let (cfgs, alias) = (method.cfgs(), method.carriage_alias(class)?);
+            Some(quote!(#(#cfgs)* #allow #alias))
+        });
+        let hoisted = self.with_bodies().flat_map(|method| {
+            let types = method.parameters.iter().map(|(_, ty)| ty).chain([&method.result]);
+            types.filter(|ty| has_macro(ty)).map(|ty| method.hoisted(ty).1)
+        });
         quote! {
-            #[allow(deprecated)]
-            type __Class = #checked_class;
-            #[allow(deprecated)]
-            type __Checked<__Type> = #checked;
+            #allow type __Class = #checked_class;
+            #allow type __Checked<__Type> = #checked;
+            #(#carriages)*
+            #(#hoisted)*
         }
     }
 
     /// Each type is checked once, as a result if it is one, since that asks more of it.
     fn type_checks(&self) -> TokenStream {
         let (private, mut seen) = (private(), HashSet::new());
-        let results = self.with_bodies().map(|method| (method, &method.result, quote!(check_result)));
-        let arguments = (self.with_bodies())
-            .flat_map(|method| method.parameters.iter().map(move |(_, ty)| (method, ty, quote!(check_argument))));
-        let check = |(method, ty, function): (&Method, _, _)| {
-            let (cfgs, ty) = (method.cfgs(), method.detach(ty, &self.class));
-            seen.insert(quote!(#(#cfgs)* #ty).to_string()).then(|| quote!(#(#cfgs)* #private::#function::<#ty>();))
+        let results = self.with_bodies().map(|method| (method, &method.result, true));
+        let arguments =
+            self.with_bodies().flat_map(|method| method.parameters.iter().map(move |(_, ty)| (method, ty, false)));
+        let check = |(method, ty, is_result): (&Method, _, bool)| {
+            let ((function, is_needed), cfgs) = (self.type_check(method, ty, is_result)?, method.cfgs());
+            let ty = method.detach(ty, &self.class);
+            let is_new = seen.insert(quote!(#(#cfgs)* #ty #function).to_string());
+            is_new.then(|| quote!(#(#cfgs)* #private::#function::<#is_needed, #is_result, #ty>();))
         };
         results.chain(arguments).filter_map(check).collect()
+    }
+
+    /// The function that checks the type, and a constant that says whether it must.
+    fn type_check(&self, method: &Method, ty: &Type, is_result: bool) -> Option<(TokenStream, TokenStream)> {
+        let types = method.types();
+        if method.is_accessor || method.is_objc {
+            return Some((quote!(check_dynamic_type), quote!(true)));
+        }
+        if !method.is_described {
+            let is_unseen =
+                !types.can_be_described() || !ties(types.signature, &types.arguments, types.result).is_empty();
+            return Some((if is_unseen { quote!(check_unseen_type) } else { quote!(check_type) }, quote!(true)));
+        }
+        let is_lent =
+            if is_result { !borrows(ty, types.signature).is_empty() } else { types.borrows_more_than_encode(ty) };
+        (!is_lent).then(|| (quote!(check_type), method.detach_tokens(types.is_encode(ty), &self.class)))
     }
 
     /// The user's code, and the record that leads the runtime to it.
@@ -96,9 +124,10 @@ impl ImplBlock {
         };
         let (category, protocol) = (option(category.map(ToTokens::into_token_stream)), option(protocol));
         let has_load = self.with_bodies().any(|method| method.role == Role::Load);
+        let allow = self.allow_deprecated();
         quote! {
             #bodies
-            #[allow(deprecated)]
+            #allow
             fn __define(__methods: &mut __Checked<#private::Definitions>) { #definitions #reports }
             #private::submit!(#private::MethodBlock::of::<__Class>(#category, #protocol, #has_load, __define));
         }
@@ -109,12 +138,20 @@ impl ImplBlock {
         let (attributes, class) = (select(&self.attributes, &["doc"], false), &self.class);
         let declarations = self.with_bodies().map(|method| method.body_declaration(class));
         let bodies = self.with_bodies().map(Method::body);
+        let (allow, bound) = (self.allow_deprecated(), self.bound_for_macros());
         quote! {
-            #[allow(dead_code, deprecated, non_snake_case, clippy::all, clippy::pedantic)]
-            trait __Bodies { #(#declarations)* }
+            #allow
+            #[allow(clippy::all, clippy::pedantic)]
+            trait __Bodies #bound { #(#declarations)* }
             #(#attributes)*
             impl __Bodies for #class { #(#bodies)* }
         }
+    }
+
+    /// What a trait of ours needs of `Self`, if a macro among the methods' types may name that.
+    pub fn bound_for_macros(&self) -> Option<TokenStream> {
+        let runtime = runtime();
+        self.with_bodies().any(Method::has_macro).then(|| quote!(: #runtime::ClassType))
     }
 
     /// A function that is never called, in which each check can call its method's probe on `__this` and `__parent`.
@@ -125,8 +162,10 @@ impl ImplBlock {
         let (fallbacks, checks): (Vec<_>, Vec<_>) = checks
             .map(|Check { cfgs, fallback, body }| (quote!(#(#cfgs)* #fallback), quote!(#(#cfgs)* { #body })))
             .unzip();
+        let allow = self.allow_deprecated();
         quote! {
-            #[allow(dead_code, deprecated, non_snake_case, unreachable_code)]
+            #allow
+            #[allow(unreachable_code)]
             const _: () = {
                 trait __Undeclared { #(#fallbacks)* }
                 fn __check(__this: &__Class, __parent: &<__Class as #private::DeclaredClass>::Super)

@@ -5,7 +5,6 @@ use quote::quote;
 
 use super::ImplBlock;
 use crate::attributes::select;
-use crate::method::probe_lints;
 use crate::tokens::private;
 
 /// The items `beside` it can use the block's `__Checked`.
@@ -19,13 +18,15 @@ pub fn emit(block: &ImplBlock, beside: TokenStream) -> TokenStream {
             senders.push(quote!(#[inline] #[track_caller] #head #send));
             probes.push(method.name_probe(visibility));
         }
-        let (route, value) = method.route(class, &declaration);
+        let (route, value) = method.route(class, &declaration, method.named_carriage());
         probes.extend(method.probe_head(visibility, route).map(|head| quote!(#[inline(always)] #head { #value })));
     }
-    let (lints, probe_lints) = (select(attributes, &["allow"], true), probe_lints());
+    let (lints, probe_lints) = (select(attributes, &["allow"], true), block.allow_deprecated());
     let (functions, mistaken, others) = (&members.functions, &members.mistaken, &members.others);
     let (private, registration) = (private(), block.registration(None));
+    let (inherited_traits, inherited) = block.inherited_items(None);
     quote! {
+        #inherited_traits
         const _: () = {
             #private::for_a_class_of_another_crate_use_objc_category! {
                 #(#attributes)*
@@ -41,6 +42,7 @@ pub fn emit(block: &ImplBlock, beside: TokenStream) -> TokenStream {
                 impl #class => { #(#probes)* }
             }
             #registration
+            #inherited
             #beside
         };
     }

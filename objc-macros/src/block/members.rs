@@ -1,13 +1,16 @@
 //! Sorting the members of a block into methods and others.
 
 use proc_macro2::TokenStream;
-use quote::ToTokens;
+use quote::{ToTokens, quote};
 use syn::{Attribute, Ident, ImplItem, ItemImpl, Type};
 
-use crate::attributes::{allow_expected, make_outer, split_on_conditional, take_unconditionally};
+use crate::attributes::{
+    allow_deprecated, allow_expected, make_outer, select, split_on_conditional, take_unconditionally,
+};
 use crate::errors::Errors;
-use crate::method::{Function, MARKERS, Method, Role, SHADOW};
+use crate::method::{Function, MARKERS, Method, SHADOW, means_one_type};
 use crate::selector::Selector;
+use crate::tokens::private;
 
 #[derive(Default)]
 pub struct Members {
@@ -35,8 +38,9 @@ impl Members {
             }
             match Method::read(function.clone(), errors).filter(|method| self.is_new(method, errors)) {
                 Some(mut method) => {
-                    if method.role == Role::Dealloc {
-                        method.selector = Selector { name: "dealloc".into(), tokens: method.ident().to_token_stream() };
+                    // Its probe is then defined twice if another block has one too.
+                    if let Some(name) = method.role.marker() {
+                        method.selector = Selector { name: name.into(), tokens: method.ident().to_token_stream() };
                     }
                     self.methods.push(method);
                 }
@@ -48,18 +52,26 @@ impl Members {
     /// Conditional methods are left to the compiler, which sees two hidden methods of one name.
     fn is_new(&self, method: &Method, errors: &mut Errors) -> bool {
         let is_same = |other: &&Method| {
-            other.role == method.role && (method.role == Role::Dealloc || other.selector.name == method.selector.name)
+            other.role == method.role && (method.role.marker().is_some() || other.selector.name == method.selector.name)
         };
         let twin =
             self.methods.iter().filter(|other| other.cfgs().is_empty() && method.cfgs().is_empty()).find(is_same);
         if let Some(twin) = twin {
             let (name, twin) = (&twin.selector.name, twin.ident());
-            errors.push(
-                &method.selector.tokens,
-                format!("`{name}` is already the selector of `{twin}`; give one of them another"),
-            );
+            let message = match method.role.marker() {
+                Some(_) => format!("a class has one such function, and `{twin}` is that; call this one from there"),
+                None => format!("`{name}` is already the selector of `{twin}`; give one of them another"),
+            };
+            errors.push(&method.selector.tokens, message);
         }
         twin.is_none()
+    }
+
+    /// `#[allow(deprecated)]` if the block or a method has it, for our code about their types.
+    pub fn allow_deprecated(&self, of_block: &[Attribute]) -> Option<Attribute> {
+        let of_methods: Vec<_> =
+            self.methods.iter().flat_map(|method| select(&method.function.attributes, &["allow"], true)).collect();
+        allow_deprecated(of_block.iter().chain(&of_methods))
     }
 
     /// Turns the methods for which `mistake` has something to say into plain functions.
@@ -112,7 +124,21 @@ impl ImplBlock {
         let mut attributes = item.attrs;
         make_outer(&mut attributes);
         allow_expected(&mut attributes);
-        Self { attributes, class: *item.self_ty, members }
+        let (private, class) = (private(), *item.self_ty);
+        let threading = match item.trait_ {
+            Some((protocol, _)) => quote!(<dyn #protocol as #private::Tagged>::Threading),
+            None => quote!(<#class as #private::DeclaredClass>::Threading),
+        };
+        for method in &mut members.methods {
+            method.box_future(&threading);
+            // `Self` is spelt out as the class.
+            method.is_described &= !method.names_self || means_one_type(&class);
+        }
+        Self { attributes, class, members }
+    }
+
+    pub fn allow_deprecated(&self) -> Option<Attribute> {
+        self.members.allow_deprecated(&self.attributes)
     }
 
     pub fn requiring_bodies(mut self, errors: &mut Errors) -> Self {

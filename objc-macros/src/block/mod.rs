@@ -4,12 +4,14 @@ mod adoption;
 mod category;
 mod emit;
 mod inherent;
+mod inherited;
 mod members;
 mod namesakes;
 mod protocol;
 mod reports;
 
 use proc_macro2::TokenStream;
+use quote::ToTokens;
 use syn::ItemImpl;
 use syn::parse::Parser;
 
@@ -18,18 +20,23 @@ pub use protocol::expand as expand_protocol;
 
 use crate::errors::Errors;
 use crate::foreign::Foreign;
-use crate::method::Method;
+use crate::method::{Method, Role};
 use members::ImplBlock;
 
 pub fn expand_impl(options: TokenStream, mut item: ItemImpl, errors: &mut Errors) -> TokenStream {
     let foreign = read_options(options, item.trait_.is_none(), errors);
-    if let Some((protocol, _)) = item.trait_.take() {
+    if let Some((protocol, _)) = item.trait_.clone() {
         return adoption::emit(&protocol, &ImplBlock::read(item, errors), errors);
     }
     let mut others = crate::class::computed_properties(&mut item, errors);
     let mut block = ImplBlock::read(item, errors);
     if let Some(foreign) = foreign {
         others.extend(foreign.as_unsafe_code(&block.attributes));
+        block.members.reject(errors, |method| {
+            let message =
+                "Objective-C may allocate a foreign class's instances before Rust knows of it; put this in a subclass";
+            (method.role == Role::Constructed).then(|| (method.ident().to_token_stream(), message))
+        });
         block.members.methods.iter_mut().for_each(Method::declare_objc_if_bodiless);
     }
     inherent::emit(&block.requiring_bodies(errors), others)

@@ -12,7 +12,7 @@ use super::ImplBlock;
 use super::emit::Check;
 use crate::attributes::cfgs;
 use crate::method::{Function, Method};
-use crate::tokens::{located_at, ours_at, private, private_at};
+use crate::tokens::{located_at, our_visibility, ours_at, private, private_at};
 
 fn probe_ident(function: &Function, is_class_method: bool) -> Ident {
     let (name, kind) = (&function.signature.ident, if is_class_method { "class_" } else { "" });
@@ -20,13 +20,13 @@ fn probe_ident(function: &Function, is_class_method: bool) -> Ident {
 }
 
 impl Method {
-    /// The hidden method. It goes under [`probe_lints`](crate::method::probe_lints).
+    /// The hidden method.
     pub fn name_probe(&self, visibility: &Visibility) -> TokenStream {
         // The compiler's error points at the bound, and so shows the inherited selector.
         let span = ours_at(&self.selector.tokens);
         let (cfgs, probe) = (self.cfgs(), probe_ident(&self.function, self.is_class_method()));
         let (private, hash) = (private_at(span), located_at(span, self.selector.hash()));
-        let visibility = located_at(span, visibility);
+        let visibility = our_visibility(visibility, span);
         let bound = quote_spanned!(span=> impl #private::OverridesNamesake<#hash>);
         let head = quote_spanned!(span=> #visibility fn #probe(&self, _: #bound) where Self: ::core::marker::Sized);
         quote!(#(#cfgs)* #[doc(hidden)] #head {})

@@ -1,16 +1,16 @@
 //! `#[objc_protocol] trait Name { .. }`.
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::parse::Parser;
-use syn::{Ident, ItemTrait, Path, TraitItem, TypeParamBound, Visibility};
+use syn::{Attribute, Ident, ItemTrait, Path, TraitItem, Type, TypeParamBound, Visibility};
 
 use super::members::Members;
 use crate::attributes::runtime_name;
 use crate::errors::Errors;
-use crate::method::{Function, Method, probe_lints};
-use crate::tokens::{leaves, private, private_at, runtime};
+use crate::method::{Function, Method};
+use crate::tokens::{leaves, our_visibility, private, private_at, runtime};
 
 /// The hidden function of `dyn Protocol` that describes a method.
 pub fn requirement_ident(method: &Method) -> Ident {
@@ -56,7 +56,14 @@ pub fn expand(options: TokenStream, mut item: ItemTrait, errors: &mut Errors) ->
         errors.push(function.signature.ident, "put `#[objc_method]` on this function, or give it a body");
     }
     members.reject(errors, mistake_in);
+    members.methods.iter_mut().for_each(|method| method.box_future(&threading(&item)));
     emit(&name, &item, &members)
+}
+
+/// It goes by the spelling, since the trait's own signatures cannot ask about `dyn Protocol`.
+fn threading(item: &ItemTrait) -> TokenStream {
+    let private = private();
+    if bounds(item).any(|path| ends_in(path, "Sync")) { quote!(#private::Shared) } else { quote!(#private::Open) }
 }
 
 fn mistake_in(method: &Method) -> Option<(TokenStream, &'static str)> {
@@ -84,8 +91,10 @@ fn mistake_in(method: &Method) -> Option<(TokenStream, &'static str)> {
 fn emit(name: &str, item: &ItemTrait, members: &Members) -> TokenStream {
     let ItemTrait { attrs, vis, ident, supertraits, .. } = item;
     let (runtime, private, tag) = (runtime(), private(), format_ident!("__Protocol{}", ident.unraw()));
-    let (supertraits, senders, functions) =
-        (supertraits.iter(), members.methods.iter().map(sender), &members.functions);
+    let our_vis = our_visibility(vis, Span::call_site());
+    let (allow, threading) = (members.allow_deprecated(attrs), threading(item));
+    let senders = members.methods.iter().map(|method| sender(method, allow.as_ref()));
+    let (supertraits, functions) = (supertraits.iter(), &members.functions);
     let (protocol, object_type) = (protocol(name, item, &members.methods), object_type(ident));
     quote! {
         #(#attrs)*
@@ -96,40 +105,40 @@ fn emit(name: &str, item: &ItemTrait, members: &Members) -> TokenStream {
 
         #[doc(hidden)]
         #[allow(missing_copy_implementations, missing_debug_implementations, non_camel_case_types, unreachable_pub)]
-        #vis enum #tag {}
+        #our_vis enum #tag {}
 
-        #[allow(deprecated)]
+        #allow
         const _: () = {
             #protocol
             #object_type
 
             impl #private::Tagged for dyn #ident {
                 type Tag = #tag;
+                type Threading = #threading;
             }
         };
     }
 }
 
 /// The trait's function for a method, which sends the message, and the probe that types `msg_send!`.
-fn sender(method: &Method) -> TokenStream {
+fn sender(method: &Method, lints: Option<&Attribute>) -> TokenStream {
     let (runtime, private, result) = (runtime(), private(), &method.result);
-    let (selector, types, values) = (&method.selector.name, method.argument_types(), method.argument_values());
+    let (selector, (_, types), values) = (&method.selector.name, method.probe_arguments(), method.argument_values());
     let (send, returned) = match method.optional {
         Some(_) => (quote!(send_optional), quote!(::core::option::Option<#result>)),
         None => (quote!(send_typed), quote!(#result)),
     };
     let (receiver, condition) = if method.is_class_method() {
-        let keyword = method.function.signature.generics.where_clause.is_none().then(|| quote!(where));
         (
             quote!(<Self as #runtime::ClassType>::class()),
-            Some(quote!(#keyword Self: ::core::marker::Sized + #runtime::ClassType)),
+            Some(quote!(Self: ::core::marker::Sized + #runtime::ClassType)),
         )
     } else {
         (quote!(#runtime::Object::as_object(self)), None)
     };
-    let (head, hash, lints) =
-        (method.sender_head(&Visibility::Inherited, returned), method.selector.hash(), probe_lints());
-    let probe = method.probe_head(&Visibility::Inherited, quote!(#private::Typed<#types, #result>));
+    let (head, hash, carriage) =
+        (method.sender_head(&Visibility::Inherited, returned), method.selector.hash(), method.carriage(None));
+    let probe = method.probe_head(&Visibility::Inherited, quote!(#private::Typed<#types, #result, #carriage>));
     let probe = probe.filter(|_| method.optional.is_none() && !method.is_class_method()).into_iter();
     let name_probe = method.name_probe(&Visibility::Inherited);
     quote! {
@@ -140,37 +149,49 @@ fn sender(method: &Method) -> TokenStream {
         #[track_caller]
         #head #condition {
             static __SITE: #private::Site = #private::Site::new(#selector);
-            #private::#send(#receiver, &__SITE, #private::SelectorHash::<#hash>, #values)
+            #private::#send::<#hash, #carriage, _, _, _>(#receiver, &__SITE, #values)
         }
 
         #(#[inline(always)] #lints #probe { #private::Typed(::core::marker::PhantomData) })*
     }
 }
 
-fn adopted(item: &ItemTrait) -> impl Iterator<Item = &Path> {
-    let is_marker = |path: &Path| path.segments.last().is_some_and(|last| last.ident == "Send" || last.ident == "Sync");
-    let traits = item
-        .supertraits
+fn bounds(item: &ItemTrait) -> impl Iterator<Item = &Path> {
+    item.supertraits
         .iter()
-        .filter_map(|bound| if let TypeParamBound::Trait(bound) = bound { Some(&bound.path) } else { None });
-    traits.filter(move |path| !is_marker(path))
+        .filter_map(|bound| if let TypeParamBound::Trait(bound) = bound { Some(&bound.path) } else { None })
+}
+
+fn ends_in(path: &Path, name: &str) -> bool {
+    path.segments.last().is_some_and(|last| last.ident == name)
+}
+
+fn adopted(item: &ItemTrait) -> impl Iterator<Item = &Path> {
+    bounds(item).filter(|path| !ends_in(path, "Send") && !ends_in(path, "Sync"))
 }
 
 /// The protocol object, and what an adopting block is checked against.
 fn protocol(name: &str, item: &ItemTrait, methods: &[Method]) -> TokenStream {
     let (runtime, private, ItemTrait { vis, ident, .. }) = (runtime(), private(), item);
+    let vis = our_visibility(vis, Span::call_site());
     let (mut requirements, mut infos, mut required) = (Vec::new(), Vec::new(), Vec::new());
     let all_required = list_required(methods);
     for method in methods {
-        let (cfgs, function, generics) =
-            (method.cfgs(), requirement_ident(method), &method.function.signature.generics);
-        let (selector, types, result) = (&method.selector.name, method.argument_types(), &method.result);
+        let (cfgs, function, generics) = (
+            method.cfgs(),
+            Ident::new(&requirement_ident(method).to_string(), method.span),
+            &method.function.signature.generics,
+        );
+        let (selector, carriage, written) = (&method.selector.name, method.carriage(None), method.types());
+        let spell = |ty: &Type| if method.is_described { written.erased(ty) } else { ty.to_token_stream() };
+        let (arguments, result) = (written.arguments.iter().copied().map(spell), spell(written.result));
+        let generics = (!method.is_described).then_some(generics);
         let (is_class_method, is_required) = (method.is_class_method(), method.optional.is_none());
         // The parameter gives elided lifetimes something to bind to.
         requirements.push(quote! {
             #(#cfgs)*
             #[doc(hidden)]
-            #vis const fn #function #generics(_: &()) -> #private::Requirement<#types, #result> {
+            #vis const fn #function #generics(_: &()) -> #private::Requirement<(#(#arguments,)*), #result, #carriage> {
                 #private::Requirement::new(#selector, #is_class_method, #is_required)
             }
         });
@@ -184,7 +205,6 @@ fn protocol(name: &str, item: &ItemTrait, methods: &[Method]) -> TokenStream {
     let (adopted, at_ident) = (adopted(item), private_at(ident.span()));
     let location = quote_spanned!(ident.span()=> #at_ident::here());
     quote! {
-        #[allow(dead_code, non_snake_case)]
         impl dyn #ident {
             #[doc(hidden)]
             #vis const REQUIRED_METHODS: &'static [(&'static ::core::primitive::str, &'static ::core::primitive::str)] = &[#(#required),*];
@@ -218,7 +238,6 @@ fn object_type(ident: &Ident) -> TokenStream {
         unsafe impl #runtime::ObjectType for dyn #ident {
             type Ref<'a> = &'a Self;
             const CONSTRAINT: #private::Constraint = #private::conforming::<Self, {
-                #[allow(unused_imports)]
                 use #private::Lacks as _;
                 #private::Probe::<dyn #ident>::IS_SYNC
             }>();

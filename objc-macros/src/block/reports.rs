@@ -7,11 +7,8 @@ use quote::quote;
 use syn::{GenericArgument, PathArguments, PathSegment, Type};
 
 use super::ImplBlock;
-use crate::method::SCALARS;
-use crate::tokens::{peel, private};
-
-/// The names of types that need no report, since their `Encode` says all.
-const KNOWN: [&str; 10] = ["str", "String", "char", "Id", "Weak", "Self", "AnyObject", "Class", "NSString", "Sel"];
+use crate::method::{FAMILIAR, SCALARS};
+use crate::tokens::{has_macro, peel, private};
 
 impl ImplBlock {
     /// Statements for the function that lists the block's methods.
@@ -27,6 +24,7 @@ impl ImplBlock {
                 .for_each(|ty| opaque_parts(ty, &mut types));
             let clones = types
                 .into_iter()
+                .filter(|ty| !has_macro(ty))
                 .map(|ty| method.detach(ty, &self.class))
                 .map(|ty| quote!(#private::Probe::<#ty>::report_clone()));
             let is_result = last_segment(&method.result).is_some_and(|last| last.ident.to_string().ends_with("Result"));
@@ -40,7 +38,6 @@ impl ImplBlock {
             return TokenStream::new();
         }
         quote!({
-            #[allow(unused_imports)]
             use #private::{Lacks as _, ReportsError as _};
             #(#reports)*
         })
@@ -65,7 +62,7 @@ fn opaque_parts<'a>(ty: &'a Type, out: &mut Vec<&'a Type>) {
                 opaque_parts(inner, out);
             }
         }
-        (_, Some(last)) if !KNOWN.iter().chain(&SCALARS).any(|known| last.ident == known) => out.push(ty),
+        (_, Some(last)) if !FAMILIAR.iter().chain(&SCALARS).any(|known| last.ident == known) => out.push(ty),
         _ => {}
     }
 }

@@ -32,6 +32,7 @@ pub fn class(class: &Class) -> TokenStream {
     };
     let foreign = class.foreign.map(|foreign| [foreign.as_unsafe_code(attributes), foreign_default(class, &ivars)]);
     let foreign = foreign.into_iter().flatten();
+    let allow = class.allow_deprecated();
     let debug = class.derives_debug.then(|| debug(class));
     // Whatever is unsafe goes by the alias, since the user's tokens may mean another type each time they are emitted.
     quote! {
@@ -44,7 +45,7 @@ pub fn class(class: &Class) -> TokenStream {
 
         #ivars_struct
 
-        #[allow(deprecated)]
+        #allow
         const _: () = {
             type __Named = #superclass;
             type __Super = #checked_superclass;
@@ -109,12 +110,14 @@ fn ivars_struct(class: &Class, ivars: &Ident) -> TokenStream {
     let default = class.derives_default.iter().filter(|_| class.foreign.is_none());
     // With the user's span, a derive that the compiler suggests for this struct goes below the attribute.
     let definition = quote_spanned!(class.keyword.span=> #visibility struct #ivars { #base #(#fields,)* });
+    let allow = class.allow_deprecated();
     let doc = format!(" The fields of [`{}`], from which `Id::new` makes one.", ident.unraw());
     quote! {
         #[doc = #doc]
         #(#[derive(#default)])*
         #(#lints)*
-        #[allow(dead_code, deprecated, missing_debug_implementations, missing_copy_implementations)]
+        #allow
+        #[allow(missing_debug_implementations, missing_copy_implementations)]
         #[allow(non_camel_case_types, clippy::all, clippy::pedantic)]
         #definition
     }
@@ -187,15 +190,14 @@ fn registration(class: &Class) -> TokenStream {
         let encoding = covering(&ty, quote!(#private::Probe::<#ty>::field_encoding));
         quote!(#(#cfgs)* #private::DeclaredField::new::<#ty>(#name, ::core::mem::offset_of!(#ident, #field), #encoding()))
     });
-    let at_ident = private_at(ident.span());
+    let (at_ident, debug) = (private_at(ident.span()), class.derives_debug.then(|| quote!(.with_debug::<#ident>())));
     let arguments =
         quote!(#name, #private::Probe::<#ident>::default_builder, || ::core::convert::From::from([#(#fields),*]));
     let declaration = quote_spanned!(ident.span()=> #at_ident::ClassDeclaration::of::<#ident>(#arguments));
     quote! {
         static __CLASS: #private::StaticClass = {
-            #[allow(unused_imports)]
             use #private::Lacks as _;
-            let __declaration = #declaration;
+            let __declaration = #declaration #debug;
             unsafe { #private::StaticClass::new(__declaration) }
         };
         #private::submit!(#private::Declaration::Class(&__CLASS));

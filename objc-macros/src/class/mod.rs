@@ -13,6 +13,7 @@ use crate::errors::Errors;
 
 pub fn expand(options: TokenStream, item: ItemStruct, errors: &mut Errors) -> TokenStream {
     let mut class = model::Class::read(options, item, errors);
+    let hoisted = class.hoist_macros();
     let properties = property::stored_properties(&mut class, errors);
-    [emit::class(&class), properties].into_iter().collect()
+    [emit::class(&class), hoisted, properties].into_iter().collect()
 }

@@ -1,16 +1,18 @@
 //! What a class's struct says, with each mistake reported and left out.
 
 use proc_macro2::{TokenStream, TokenTree};
+use quote::format_ident;
 use syn::ext::IdentExt;
 use syn::meta::ParseNestedMeta;
 use syn::parse::Parser;
 use syn::punctuated::Punctuated;
+use syn::visit_mut::{self, VisitMut};
 use syn::{Attribute, Expr, Field, Fields, Ident, ItemStruct, Path, Token, Type, Visibility, parse_quote};
 
 use crate::attributes::{self, runtime_name};
 use crate::errors::Errors;
 use crate::foreign::Foreign;
-use crate::tokens::{peel, runtime};
+use crate::tokens::{hoist, peel, runtime};
 
 pub struct Class {
     pub attributes: Vec<Attribute>,
@@ -62,6 +64,32 @@ impl Class {
         class.validate_foreign(errors);
         class.validate(errors);
         class
+    }
+
+    pub fn allow_deprecated(&self) -> Option<Attribute> {
+        attributes::allow_deprecated(self.attributes.iter().chain(self.fields.iter().flat_map(|field| &field.attrs)))
+    }
+
+    /// Gives each macro in a field's type a name that works outside the struct, and returns what defines those.
+    pub fn hoist_macros(&mut self) -> TokenStream {
+        struct Hoist<'a>(&'a Ident, Vec<Attribute>, Vec<TokenStream>);
+
+        impl VisitMut for Hoist<'_> {
+            fn visit_type_mut(&mut self, ty: &mut Type) {
+                let Type::Macro(_) = ty else { return visit_mut::visit_type_mut(self, ty) };
+                let name = format_ident!("__{}Type{}", self.0.unraw(), self.2.len());
+                let (hoisted, items) = hoist(&name, self.0, &ty, &self.1);
+                *ty = parse_quote!(#hoisted);
+                self.2.push(items);
+            }
+        }
+
+        let mut hoist = Hoist(&self.ident, Vec::new(), Vec::new());
+        for field in &mut self.fields {
+            hoist.1 = attributes::cfgs(&field.attrs);
+            hoist.visit_type_mut(&mut field.ty);
+        }
+        hoist.2.into_iter().collect()
     }
 
     /// Each option is read by itself, so that a mistake in one leaves the others in force.

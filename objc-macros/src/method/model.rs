@@ -8,14 +8,19 @@ use syn::{
     parse_quote_spanned,
 };
 
-use super::validate;
+use super::lifetimes::name_borrows_of_result;
+use super::{Types, validate};
 use crate::attributes::{self, is_named};
 use crate::errors::Errors;
 use crate::recovery;
 use crate::selector::Selector;
-use crate::tokens::ours_at;
+use crate::tokens::{has_macro, ours_at, private};
 
-pub const MARKERS: [&str; 4] = ["objc_method", "objc_dealloc", "objc_override", "objc_optional"];
+pub const MARKERS: [&str; 6] =
+    ["objc_method", "objc_dealloc", "objc_constructed", "objc_override", "objc_optional", ACCESSOR];
+
+/// What the macros put on a property's accessors. A getter's has the name of the key's constant.
+pub const ACCESSOR: &str = "__objc_accessor";
 
 /// It may stand on any function of a block, and on a property's field.
 pub const SHADOW: &str = "objc_shadow";
@@ -37,7 +42,6 @@ impl Function {
     /// The function as plain Rust, which stands in for a method that has a mistake.
     pub fn unmarked(mut self) -> Self {
         self.attributes = attributes::select(&self.attributes, &MARKERS, false);
-        self.attributes.push(parse_quote!(#[allow(dead_code)]));
         for input in &mut self.signature.inputs {
             if let FnArg::Typed(parameter) = input {
                 attributes::take(&mut parameter.attrs, "objc_receiver");
@@ -68,7 +72,19 @@ pub enum Role {
     Class,
     /// `+load`, which the runtime calls directly.
     Load,
+    Constructed,
     Dealloc,
+}
+
+impl Role {
+    /// What stands for the selector of a function that no message reaches, and of which a class has one.
+    pub fn marker(self) -> Option<&'static str> {
+        match self {
+            Self::Constructed => Some("#constructed"),
+            Self::Dealloc => Some("dealloc"),
+            Self::Instance | Self::Class | Self::Load => None,
+        }
+    }
 }
 
 pub struct Method {
@@ -90,23 +106,33 @@ pub struct Method {
     pub optional: Option<Attribute>,
     /// Whether it only gives an Objective-C method its types.
     pub is_objc: bool,
+    pub is_accessor: bool,
+    /// The constant of the property whose getter this is.
+    pub key: Option<Ident>,
+    /// Whether its types are described to the runtime, and so need not be `Encode`.
+    pub is_described: bool,
+    /// The code of an `async fn`, which the method's own body wraps.
+    pub coroutine: Option<Function>,
 }
 
 impl Method {
     /// `None` if it has a mistake, which is then among `errors`.
     pub fn read(mut function: Function, errors: &mut Errors) -> Option<Self> {
         let errors_before = errors.count();
-        let [method, dealloc, overrides, optional] =
+        let [method, dealloc, constructed, overrides, optional, accessor] =
             MARKERS.map(|marker| attributes::take(&mut function.attributes, marker));
-        match &[&method[..], &dealloc[..]].concat()[..] {
+        match &[&method[..], &dealloc[..], &constructed[..]].concat()[..] {
             [] => errors.push(overrides.iter().chain(&optional).next(), "this marker needs `#[objc_method]` beside it"),
             [_] => {}
-            [_, spare, ..] => errors.push(spare, "a function takes one `#[objc_method]` or `#[objc_dealloc]`"),
+            [_, spare, ..] => {
+                errors.push(spare, "a function takes one `#[objc_method]`, `#[objc_constructed]` or `#[objc_dealloc]`")
+            }
         }
 
         attributes::allow_expected(&mut function.attributes);
         let has_self = function.signature.receiver().is_some();
         let takes_class = take_receiver_marker(&mut function.signature, has_self, errors);
+        name_borrows_of_result(&mut function.signature, takes_class.into());
         let typed = function
             .signature
             .inputs
@@ -120,6 +146,7 @@ impl Method {
         let selector = explicit.unwrap_or_else(|| derived_selector(&function.signature.ident, &written, errors));
         let role = match &*selector.name {
             _ if !dealloc.is_empty() => Role::Dealloc,
+            _ if !constructed.is_empty() => Role::Constructed,
             _ if has_self => Role::Instance,
             "load" => Role::Load,
             _ => Role::Class,
@@ -131,7 +158,7 @@ impl Method {
         };
         let names_self = names_self(&function.signature);
         let (overrides, optional) = (overrides.into_iter().next(), optional.into_iter().next());
-        let method = Self {
+        let mut method = Self {
             function,
             span,
             role,
@@ -144,7 +171,13 @@ impl Method {
             overrides,
             optional,
             is_objc: false,
+            is_accessor: !accessor.is_empty(),
+            key: accessor.first().and_then(|marker| marker.parse_args().ok()),
+            is_described: false,
+            coroutine: None,
         };
+        let types = method.types();
+        method.is_described = !method.is_accessor && !types.are_encoded() && types.can_be_described();
         validate::method(&method, errors);
         (errors.count() == errors_before).then_some(method)
     }
@@ -152,10 +185,25 @@ impl Method {
     /// For a block marked `unsafe(foreign)`. The body carries the types to the runtime, which never installs it.
     pub fn declare_objc_if_bodiless(&mut self) {
         if self.function.body.is_none() && self.is_sendable() {
-            self.is_objc = true;
+            (self.is_objc, self.is_described) = (true, false);
             self.function.attributes.push(parse_quote!(#[allow(unused_variables)]));
             self.function.body = Some(parse_quote!({ ::core::unreachable!() }));
         }
+    }
+
+    pub fn types(&self) -> Types<'_> {
+        let arguments = self.parameters.iter().map(|(_, ty)| ty).collect();
+        Types {
+            signature: &self.function.signature,
+            arguments,
+            result: &self.result,
+            private: private().into_token_stream(),
+        }
+    }
+
+    /// Whether one of its types has a macro in it, which may say `Self`.
+    pub fn has_macro(&self) -> bool {
+        self.parameters.iter().map(|(_, ty)| ty).chain([&self.result]).any(has_macro)
     }
 
     pub fn ident(&self) -> &Ident {

@@ -1,12 +1,9 @@
 //! The mistakes in a method that read better from us than from the compiler.
 
 use syn::visit::{self, Visit};
-use syn::{
-    FnArg, GenericArgument, GenericParam, Lifetime, PathArguments, ReceiverKind, ReturnType, Signature, Type,
-    TypeReference,
-};
+use syn::{FnArg, GenericParam, Lifetime, ReceiverKind, ReturnType, Signature, Type};
 
-use super::{MAX_ARGUMENTS, Method, Role};
+use super::{MAX_ARGUMENTS, Method, Role, Types, lifetimes};
 use crate::attributes::{cfgs, select};
 use crate::errors::Errors;
 use crate::tokens::peel;
@@ -14,18 +11,51 @@ use crate::tokens::peel;
 pub fn method(method: &Method, errors: &mut Errors) {
     qualifiers(method, errors);
     receiver(method, errors);
-    if method.role != Role::Dealloc {
+    if method.role.marker().is_none() {
         selector(method, errors);
     }
     if !method.is_sendable() {
         called_by_the_runtime(method, errors);
     }
     for lifetime in undeclared_lifetimes(&method.function.signature) {
-        errors.push(&lifetime, format!("`{lifetime}` is not declared; a method's borrows need no name, so remove it"));
+        errors
+            .push(&lifetime, format!("`{lifetime}` is not declared; remove it, or declare it after the method's name"));
     }
-    method.parameters.iter().for_each(|(_, ty)| argument(ty, errors));
-    let advice = "a result cannot borrow; return an owned type such as `String` or `Id<T>`";
-    OwnedType { errors, advice }.visit_type(&method.result);
+    types(method, errors);
+}
+
+fn types(method: &Method, errors: &mut Errors) {
+    let (types, signature) = (method.types(), &method.function.signature);
+    described_types(&types, errors);
+    let borrows = |ty| !lifetimes::borrows(ty, signature).is_empty();
+    if signature.asyncness.is_some() {
+        for ty in types.arguments.iter().chain([&types.result]).filter(|ty| borrows(ty)) {
+            errors.push(ty, "the future of an `async` method outlives the call, so it cannot borrow; use an owned type such as `String` or `Id<T>`");
+        }
+    } else if !method.is_described {
+        let advice = if method.is_accessor {
+            "a property's value cannot borrow; use an owned type such as `String` or `Id<T>`, or make this a plain method"
+        } else {
+            "a method with a macro among its types, or a bound on a lifetime, borrows only as `&T`, `&mut T` or `Option<&T>`; write the types out, without bounds"
+        };
+        let arguments = types.arguments.iter().filter(|ty| types.borrows_more_than_encode(ty));
+        arguments.chain(borrows(types.result).then_some(&types.result)).for_each(|ty| errors.push(ty, advice));
+    }
+}
+
+/// The mistakes that the types of a method, a closure and a send's signature can all have.
+pub fn described_types(types: &Types<'_>, errors: &mut Errors) {
+    let Types { signature, arguments, result, .. } = types;
+    arguments.iter().chain([result]).for_each(|ty| Nameable(errors).visit_type(ty));
+    let lent: Vec<_> = arguments.iter().flat_map(|ty| lifetimes::borrows(ty, signature)).collect();
+    let has_source = |name: &Lifetime| match lifetimes::is_elided(name) {
+        true => signature.receiver().is_some(),
+        false => lent.contains(name) || lifetimes::receiver_lifetime(signature) == Some(name),
+    };
+    if !lifetimes::borrows(result, signature).iter().all(has_source) {
+        errors
+            .push(result, "say what the result borrows from: give it the lifetime of an argument, or write `'static`");
+    }
 }
 
 fn qualifiers(method: &Method, errors: &mut Errors) {
@@ -33,8 +63,10 @@ fn qualifiers(method: &Method, errors: &mut Errors) {
     if let Some(keyword) = signature.constness {
         errors.push(keyword, "a method cannot be `const`: it is chosen at run time; remove `const`");
     }
-    if let Some(keyword) = signature.asyncness {
-        errors.push(keyword, "a method cannot be `async`; return a `Box<dyn Future>` instead");
+    if let Some(keyword) =
+        signature.asyncness.filter(|_| method.is_accessor || method.is_unsafe() || !method.is_sendable())
+    {
+        errors.push(keyword, "only a safe, plain method can be `async`; remove the keyword");
     }
     if let Some(attribute) = select(&method.function.attributes, &["track_caller"], true).first() {
         errors.push(attribute, "a message does not carry its sender's location; remove `#[track_caller]`, or put it on a plain function that sends the message");
@@ -48,7 +80,10 @@ fn qualifiers(method: &Method, errors: &mut Errors) {
     if let Some(generic) =
         signature.generics.params.iter().find(|generic| !matches!(generic, GenericParam::Lifetime(_)))
     {
-        errors.push(generic, "a method cannot be generic: a selector has one implementation; take a `Box<dyn Trait>`");
+        errors.push(
+            generic,
+            "a method cannot be generic: a selector has one implementation; take a `&dyn Trait` or `Box<dyn Trait>`",
+        );
     }
     for input in &signature.inputs {
         if let FnArg::Typed(parameter) = input
@@ -84,10 +119,7 @@ pub fn undeclared_lifetimes(signature: &Signature) -> Vec<Lifetime> {
     let written = signature.inputs.iter().filter_map(|input| match input {
         FnArg::Receiver(syn::Receiver { kind: ReceiverKind::Reference(_, lifetime, _), .. }) => lifetime.as_ref(),
         FnArg::Receiver(_) => None,
-        FnArg::Typed(parameter) => match peel(inside_option(&parameter.ty).unwrap_or(&parameter.ty)) {
-            Type::Reference(reference) => reference.lifetime.as_ref(),
-            _ => None,
-        },
+        FnArg::Typed(parameter) => lifetimes::outer_reference(&parameter.ty)?.lifetime.as_ref(),
     });
     let mut undeclared = Vec::new();
     for lifetime in written.filter(|lifetime| lifetime.ident != "static" && lifetime.ident != "_") {
@@ -129,79 +161,29 @@ fn called_by_the_runtime(method: &Method, errors: &mut Errors) {
     let signature = &method.function.signature;
     let is_plain =
         method.parameters.is_empty() && matches!(signature.output, ReturnType::Default) && !method.is_unsafe();
-    if method.role == Role::Dealloc && !(is_plain && signature.receiver().is_some()) {
+    if method.role != Role::Load && !(is_plain && signature.receiver().is_some()) {
+        let marker = if method.role == Role::Dealloc { "objc_dealloc" } else { "objc_constructed" };
         errors.push(
             signature,
-            "an `#[objc_dealloc]` function is `fn name(&self)`, with no other parameter and no result",
+            format!("an `#[{marker}]` function is `fn name(&self)`, with no other parameter and no result"),
         );
     } else if !is_plain {
         errors.push(signature, "`+load` is `fn load()`, with no result; choose another selector for anything else");
     }
 }
 
-/// Only the outermost reference of an argument, perhaps in an `Option`, may borrow.
-fn argument(ty: &Type, errors: &mut Errors) {
-    let advice = "an argument can borrow only as `&T`, `&mut T` or `Option<&T>`; what is inside it must be owned";
-    match (peel(ty), inside_option(ty)) {
-        (_, Some(inner)) => argument(inner, errors),
-        (Type::Reference(reference), _) if is_static(reference) && !is_immortal(&reference.elem) => {
-            errors.push(&reference.lifetime, "an argument is only lent for the call; drop `'static`, or take an owned type such as `String` or `Id<T>`");
-        }
-        (Type::Reference(reference), _) => OwnedType { errors, advice }.visit_type(&reference.elem),
-        _ => OwnedType { errors, advice }.visit_type(ty),
-    }
-}
+/// Reports the types that a sender could not write.
+struct Nameable<'a>(&'a mut Errors);
 
-fn inside_option(ty: &Type) -> Option<&Type> {
-    let Type::Path(path) = peel(ty) else { return None };
-    let last = path.path.segments.last().filter(|last| last.ident == "Option")?;
-    let PathArguments::AngleBracketed(generics) = &last.arguments else { return None };
-    if let GenericArgument::Type(inner) = generics.args.first()? { Some(inner) } else { None }
-}
-
-fn is_static(reference: &TypeReference) -> bool {
-    reference.lifetime.as_ref().is_some_and(|lifetime| lifetime.ident == "static")
-}
-
-/// Going by the name only; the type system has the last word.
-fn is_immortal(ty: &Type) -> bool {
-    matches!(peel(ty), Type::Path(path) if path.path.segments.last().is_some_and(|last| last.ident == "Class" || last.ident == "Protocol"))
-}
-
-/// The commonest type whose spelling hides a borrow.
-fn is_cow_without_lifetime(ty: &syn::TypePath) -> bool {
-    let Some(last) = ty.path.segments.last().filter(|last| last.ident == "Cow") else { return false };
-    let PathArguments::AngleBracketed(generics) = &last.arguments else { return false };
-    matches!(generics.args.first(), Some(GenericArgument::Type(Type::Slice(_))))
-        || matches!(generics.args.first(), Some(GenericArgument::Type(Type::Path(ty))) if ty.path.is_ident("str"))
-}
-
-/// Reports what keeps a type from being one `'static` type.
-struct OwnedType<'a> {
-    errors: &'a mut Errors,
-    advice: &'static str,
-}
-
-impl Visit<'_> for OwnedType<'_> {
+impl Visit<'_> for Nameable<'_> {
     fn visit_type(&mut self, ty: &Type) {
         match ty {
-            Type::Reference(reference) if !is_static(reference) => self.errors.push(ty, self.advice),
-            Type::ImplTrait(_) => {
-                self.errors.push(ty, "a sender must be able to name each of a method's types; use a `Box<dyn Trait>`");
-            }
-            Type::Infer(_) => self.errors.push(ty, "a method's types are part of its signature; write this one out"),
-            Type::Path(path) if is_cow_without_lifetime(path) => {
-                self.errors.push(ty, "this `Cow` borrows; write `Cow<'static, _>`, or take a reference");
-            }
-            // These bind lifetimes of their own.
-            Type::FnPtr(_) | Type::TraitObject(_) => {}
+            Type::ImplTrait(_) => self.0.push(
+                ty,
+                "a sender must be able to name each of a method's types; use a `&dyn Trait`, `&mut dyn Trait` or `Box<dyn Trait>`",
+            ),
+            Type::Infer(_) => self.0.push(ty, "a method's types are part of its signature; write this one out"),
             _ => visit::visit_type(self, ty),
-        }
-    }
-
-    fn visit_lifetime(&mut self, lifetime: &Lifetime) {
-        if lifetime.ident != "static" {
-            self.errors.push(lifetime, self.advice);
         }
     }
 }

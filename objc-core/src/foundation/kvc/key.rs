@@ -36,6 +36,13 @@ pub const fn key<C, T>(name: &'static str) -> Key<C, T> {
     Key { path: Cow::Borrowed(name), types: PhantomData }
 }
 
+/// A superclass's constant, as a subclass's.
+pub const fn inherited_key<Superclass, C, T>(inherited: Key<Superclass, T>) -> Key<C, T> {
+    let Cow::Borrowed(name) = inherited.path else { panic!("a constant's path is borrowed") };
+    std::mem::forget(inherited);
+    key(name)
+}
+
 impl<C, T> Key<C, T> {
     /// The keys, with dots between them.
     pub fn as_str(&self) -> &str {

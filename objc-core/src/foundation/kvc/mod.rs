@@ -8,4 +8,4 @@ pub(super) mod known_keys;
 mod root_methods;
 
 pub use caller::{Caller, KeyedIvar, Notification, ObjcKeys};
-pub use key::{Key, KeyPath, key, require_valid_path};
+pub use key::{Key, KeyPath, inherited_key, key, require_valid_path};

@@ -7,7 +7,7 @@ use super::storage::Load;
 
 use crate::error::{Error, ErrorKind, OrRaise};
 use crate::marshal::{Return, TypeInfo, remember_clone};
-use crate::method::{Arguments, Imp, Implementation, MethodBody, Signature};
+use crate::method::{Arguments, Implementation, MethodBody, Signature};
 use crate::object::AnyObject;
 use crate::registry::{self, ClassPair, Ivar, Property, require_valid_property_name};
 use crate::selector::Sel;
@@ -107,8 +107,6 @@ struct Setter<F>(Ivar<F>);
 
 // SAFETY: the receiver is not kept. A `PropertyValue` is not a borrow.
 unsafe impl<F: Load<Value: PropertyValue> + 'static> MethodBody<&AnyObject, (F::Value,), ()> for Setter<F> {
-    const IMP: Option<Imp> = None;
-
     fn call(&self, this: &AnyObject, (value,): (F::Value,)) {
         self.0.get(this).or_raise().store(value);
     }

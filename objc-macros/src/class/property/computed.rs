@@ -5,9 +5,9 @@ use quote::ToTokens;
 use syn::{Attribute, ImplItem, ImplItemFn, ItemImpl, LitStr, ReturnType, Type, parse_quote};
 
 use super::MARKER;
-use super::emit::Declared;
+use super::emit::{Declared, setter_marker};
 use super::model::Property;
-use crate::attributes::{cfgs, is_named, split_on_conditional};
+use crate::attributes::{allow_deprecated, cfgs, is_named, select, split_on_conditional};
 use crate::errors::Errors;
 use crate::method::{Function, Method};
 use crate::selector::Selector;
@@ -27,20 +27,21 @@ pub fn computed_properties(block: &mut ItemImpl, errors: &mut Errors) -> TokenSt
                 && let Some(value) = value_type(&property, &function, errors)
             {
                 agree_on_selector(&mut function, property.getter_selector(), &mut property.getter, errors);
-                getters.push((property, function.clone(), value));
+                getters.push((property, items.len(), function.clone(), value));
             }
             items.push(ImplItem::Fn(function));
         }
     }
 
     let mut output = TokenStream::new();
-    for (property, getter, value) in &mut getters {
+    for (property, index, getter, value) in &mut getters {
         let has_setter = property.readonly.is_none() && claim_setter(property, &mut items, errors);
         let declared = Declared {
             property,
             class: &block.self_ty,
             visibility: &getter.vis,
             cfgs: cfgs(&getter.attrs),
+            allow: allow_deprecated(block.attrs.iter().chain(&select(&getter.attrs, &["allow"], true))),
             value,
             is_class_property: getter.sig.receiver().is_none(),
             is_writable: has_setter || property.setter.is_some(),
@@ -48,6 +49,9 @@ pub fn computed_properties(block: &mut ItemImpl, errors: &mut Errors) -> TokenSt
             is_atomic: false,
             ivar: None,
         };
+        if let ImplItem::Fn(getter) = &mut items[*index] {
+            getter.attrs.push(declared.getter_marker());
+        }
         items.extend(declared.members());
         output.extend(declared.submission());
     }
@@ -60,6 +64,9 @@ fn value_type(property: &Property, function: &ImplItemFn, errors: &mut Errors) -
     let accessors = [&property.get_with, &property.set_with].into_iter().flatten().map(ToTokens::to_token_stream);
     for option in accessors.chain(property.copy.as_ref().map(ToTokens::to_token_stream)) {
         errors.push(option, "this option is for a field; a computed property's accessors are its own functions");
+    }
+    if let Some(option) = &property.private_setter {
+        errors.push(option, "this option is for a field; leave `pub` off a computed property's setter instead");
     }
     let signature = &function.sig;
     match &signature.output {
@@ -108,6 +115,7 @@ fn claim_setter(property: &mut Property, items: &mut [ImplItem], errors: &mut Er
             && function.attrs.iter().any(is_method_marker)
         {
             agree_on_selector(function, property.setter_selector(), &mut property.setter, errors);
+            function.attrs.push(setter_marker());
             is_found = true;
         }
     }

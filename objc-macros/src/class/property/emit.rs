@@ -1,12 +1,13 @@
 //! What every property has beside its accessors: a record, a key, and perhaps a list of what it depends on.
 
-use proc_macro2::{Span, TokenStream};
+use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 use syn::ext::IdentExt;
 use syn::{Attribute, Ident, ImplItem, Type, Visibility, parse_quote};
 
 use super::model::Property;
-use crate::tokens::{private, replace_self, runtime};
+use crate::method::ACCESSOR;
+use crate::tokens::{has_macro, hoist, our_visibility, ours_at, private, replace_self, runtime};
 
 /// A property, with what its field or getter adds to the options.
 pub struct Declared<'a> {
@@ -14,6 +15,8 @@ pub struct Declared<'a> {
     pub class: &'a Type,
     pub visibility: &'a Visibility,
     pub cfgs: Vec<Attribute>,
+    /// `#[allow(deprecated)]`, where the property's type may need it.
+    pub allow: Option<Attribute>,
     pub value: &'a Type,
     pub is_class_property: bool,
     pub is_writable: bool,
@@ -23,20 +26,37 @@ pub struct Declared<'a> {
 }
 
 impl Property {
-    pub fn setter_ident(&self) -> Ident {
-        format_ident!("set_{}", self.ident.unraw(), span = self.ident.span())
+    fn key_ident(&self) -> Ident {
+        let capitals = self.ident.unraw().to_string().to_uppercase();
+        // A name with no lower case is the getter's already.
+        let suffix = if self.ident.unraw() == capitals { "_KEY" } else { "" };
+        format_ident!("{capitals}{suffix}", span = ours_at(&self.ident))
     }
+
+    pub fn setter_ident(&self) -> Ident {
+        format_ident!("set_{}", self.ident.unraw(), span = ours_at(&self.ident))
+    }
+}
+
+pub fn setter_marker() -> Attribute {
+    let marker = format_ident!("{ACCESSOR}");
+    parse_quote!(#[#marker])
 }
 
 impl Declared<'_> {
     /// Hands the record to the runtime. It goes beside the accessors, whose checks speak for it.
     pub fn submission(&self) -> TokenStream {
-        let (private, Self { class, cfgs, is_class_property, .. }) = (private(), self);
-        let (name, attributes, value) = (&self.property.name, self.attributes(), replace_self(self.value, class));
+        let (private, Self { class, cfgs, allow, is_class_property, .. }) = (private(), self);
+        let (name, attributes) = (&self.property.name, self.attributes());
+        let (value, hoisted) = match has_macro(self.value) {
+            true => hoist(&format_ident!("__Value"), class, self.value, &[]),
+            false => (replace_self(self.value, class), TokenStream::new()),
+        };
         quote! {
             #(#cfgs)*
-            #[allow(deprecated)]
+            #allow
             const _: () = {
+                #hoisted
                 #private::submit!(#private::PropertyDeclaration::of::<__Class, __Checked<#value>>(#name, #attributes, #is_class_property));
             };
         }
@@ -55,6 +75,12 @@ impl Declared<'_> {
         flags.chain(names.into_iter().flatten()).collect()
     }
 
+    /// What marks the getter.
+    pub fn getter_marker(&self) -> Attribute {
+        let (marker, key) = (format_ident!("{ACCESSOR}"), (!self.is_class_property).then(|| self.property.key_ident()));
+        parse_quote!(#[#marker(#key)])
+    }
+
     /// The items that go in the class's `impl` block.
     pub fn members(&self) -> impl Iterator<Item = ImplItem> + use<> {
         let key = (!self.is_class_property).then(|| self.key());
@@ -63,17 +89,13 @@ impl Declared<'_> {
 
     fn key(&self) -> ImplItem {
         let (runtime, private, Self { visibility, cfgs, value, .. }) = (runtime(), private(), self);
-        let Property { ident, name, .. } = self.property;
-        let span = Span::call_site().located_at(ident.span());
-        let capitals = ident.unraw().to_string().to_uppercase();
-        // A name with no lower case is the getter's already.
-        let suffix = if ident.unraw() == capitals { "_KEY" } else { "" };
-        let constant = format_ident!("{capitals}{suffix}", span = span);
+        let (name, constant) = (&self.property.name, self.property.key_ident());
+        let visibility = our_visibility(visibility, constant.span());
         let doc = format!(" The key of the `{name}` property.");
         parse_quote! {
             #(#cfgs)*
             #[doc = #doc]
-            #[allow(dead_code, private_interfaces)]
+            #[allow(private_interfaces)]
             #visibility const #constant: #runtime::Key<Self, #value> = #private::key(#name);
         }
     }
@@ -85,7 +107,6 @@ impl Declared<'_> {
         parse_quote! {
             #(#cfgs)*
             #[objc_method(#selector)]
-            #[allow(non_snake_case)]
             fn #function() -> ::std::vec::Vec<#private::String> {
                 ::core::convert::From::from([#(<#private::String as ::core::convert::From<_>>::from(#depends_on)),*])
             }

@@ -16,6 +16,7 @@ pub struct Property {
     pub ident: Ident,
     pub name: String,
     pub readonly: Option<Path>,
+    pub private_setter: Option<Path>,
     pub copy: Option<Path>,
     pub getter: Option<Selector>,
     pub setter: Option<Selector>,
@@ -36,6 +37,7 @@ impl Property {
             ident: ident.clone(),
             name: camel_case(ident),
             readonly: None,
+            private_setter: None,
             copy: None,
             getter: None,
             setter: None,
@@ -58,6 +60,7 @@ impl Property {
         match &*name {
             _ if seen.contains(&name) => return Err(option.error(format!("`{name}` is given twice"))),
             "readonly" => self.readonly = Some(option.path),
+            "private_setter" => self.private_setter = Some(option.path),
             "copy" => self.copy = Some(option.path),
             "name" => self.name = key(&option.value()?.parse()?)?,
             "getter" => self.getter = Some(selector(&option, 0, "a getter's selector has no colon, as in `isOn`")?),
@@ -77,8 +80,8 @@ impl Property {
             }
             _ => {
                 return Err(option.error(
-                    "unknown option; expected `readonly`, `copy`, `name`, `getter`, `setter`, `get_with`, `set_with` \
-                     or `depends_on`",
+                    "unknown option; expected `readonly`, `private_setter`, `copy`, `name`, `getter`, `setter`, \
+                     `get_with`, `set_with` or `depends_on`",
                 ));
             }
         }
@@ -88,7 +91,9 @@ impl Property {
 
     pub fn option_about_setting(&self) -> Option<TokenStream> {
         let setter = self.setter.as_ref().map(|selector| selector.tokens.clone());
-        setter.or_else(|| self.set_with.as_ref().map(ToTokens::to_token_stream))
+        setter
+            .or_else(|| self.set_with.as_ref().map(ToTokens::to_token_stream))
+            .or_else(|| self.private_setter.as_ref().map(ToTokens::to_token_stream))
     }
 
     /// The name as it stands inside a selector.

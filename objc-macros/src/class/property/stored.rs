@@ -6,7 +6,7 @@ use syn::spanned::Spanned;
 use syn::{Attribute, Field, Ident, ImplItem, Type, parse_quote};
 
 use super::MARKER;
-use super::emit::Declared;
+use super::emit::{Declared, setter_marker};
 use super::model::Property;
 use super::storage::{Container, Storage};
 use crate::attributes::{cfgs, select, split_on_conditional};
@@ -18,6 +18,7 @@ use crate::tokens::{private, private_at, replace_self};
 
 /// Takes the markers off the class's fields, and returns the accessors and records that they ask for.
 pub fn stored_properties(class: &mut Class, errors: &mut Errors) -> TokenStream {
+    let allow = class.allow_deprecated();
     let Class { ident, visibility, fields, .. } = class;
     let (class, mut members, mut records) = (parse_quote!(#ident), Vec::new(), TokenStream::new());
     for field in fields {
@@ -31,6 +32,7 @@ pub fn stored_properties(class: &mut Class, errors: &mut Errors) -> TokenStream 
                 class: &class,
                 visibility,
                 cfgs: cfgs(&attributes),
+                allow: allow.clone(),
                 value: &storage.value,
                 is_class_property: false,
                 is_writable: property.readonly.is_none()
@@ -54,7 +56,8 @@ pub fn stored_properties(class: &mut Class, errors: &mut Errors) -> TokenStream 
     }
     // The accessors' names are the fields', and their types need not be as visible as the struct.
     let accessors = parse_quote! {
-        #[allow(deprecated, private_interfaces, clippy::len_without_is_empty, clippy::wrong_self_convention)]
+        #allow
+        #[allow(private_interfaces, clippy::len_without_is_empty, clippy::wrong_self_convention)]
         impl #class { #(#members)* }
     };
     block::expand_accessors(accessors, records, errors)
@@ -64,19 +67,21 @@ fn validate(property: &Property, storage: &Storage, errors: &mut Errors) {
     if let Some(copy) = property.copy.as_ref().filter(|_| storage.is_weak) {
         errors.push(copy, "nothing would keep the copy of a weak property's value alive; hold an `Id`");
     }
-    if let (Some(setter), None, Container::None) = (&property.setter, &property.set_with, storage.container) {
-        errors.push(&setter.tokens, "a plain field is read-only; put the value in a `Cell`, `RefCell` or `Mutex`");
+    if let (Some(option), None, Container::None) =
+        (property.option_about_setting(), &property.set_with, storage.container)
+    {
+        errors.push(option, "a plain field is read-only; put the value in a `Cell`, `RefCell` or `Mutex`");
     }
 }
 
 /// Behind an alias, a `Cell` would pass for a plain value, and its property would be a read-only copy of the cell.
-fn refuse_hidden_container(Declared { class, cfgs, value, .. }: &Declared<'_>) -> TokenStream {
+fn refuse_hidden_container(Declared { class, cfgs, allow, value, .. }: &Declared<'_>) -> TokenStream {
     let (private, at_type, ty) = (private(), private_at(value.span()), replace_self(value, class));
     let check =
         quote_spanned!(value.span()=> #at_type::require_plain(#at_type::Access::<__Checked<#ty>>::IS_CONTAINER));
     quote! {
         #(#cfgs)*
-        #[allow(deprecated, unused_imports)]
+        #allow
         const _: () = {
             use #private::OrdinaryAccess as _;
             #check
@@ -99,6 +104,7 @@ fn getter(declared: &Declared<'_>, field: &Field, storage: &Storage, attributes:
         None if storage.is_weak => quote!(#private::WeakValue::into_strong(#held)),
         None => held,
     };
+    let marker = declared.getter_marker();
     let doc = format!(" The `{}` property.", property.name);
     let doc = select(attributes, &["doc"], true).is_empty().then(|| quote!(#[doc = #doc]));
     let attributes = select(attributes, &["cfg", "doc", "allow", "deprecated", SHADOW], true);
@@ -106,8 +112,8 @@ fn getter(declared: &Declared<'_>, field: &Field, storage: &Storage, attributes:
         #doc
         #(#attributes)*
         #[objc_method(#selector)]
+        #marker
         #visibility fn #ident(&self) -> #value {
-            #[allow(unused_imports)]
             use #private::OrdinaryAccess as _;
             #body
         }
@@ -128,15 +134,15 @@ fn setter(declared: &Declared<'_>, field_type: &Type, attributes: &[Attribute]) 
         None if declared.is_weak => quote!(#store(&self.#field, #private::WeakValue::from_strong(#new))),
         None => quote!(#store(&self.#field, #new)),
     };
+    let (marker, visibility) = (setter_marker(), property.private_setter.is_none().then_some(visibility));
     let doc = format!(" Sets the `{}` property.", property.name);
     let attributes = select(attributes, &["cfg", "allow", "deprecated", SHADOW], true);
     parse_quote! {
         #[doc = #doc]
         #(#attributes)*
         #[objc_method(#selector)]
-        #[allow(non_snake_case)]
+        #marker
         #visibility fn #ident(&self, #argument: #value) {
-            #[allow(unused_imports)]
             use #private::OrdinaryAccess as _;
             #body
         }

@@ -1,16 +1,16 @@
 use objc_core::prelude::*;
 
-struct Bone;
-
 #[objc_class]
-struct Dog;
+#[derive(Default)]
+struct Dog {
+    #[objc_property]
+    age: , //~
+}
 
 #[objc_class]
 impl Dog {
     #[objc_method]
-    fn dig(&self) -> Bone { //~
-        Bone
-    }
+    fn bark(&self) {}
 }
 
 fn main() {}

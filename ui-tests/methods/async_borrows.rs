@@ -1,6 +1,7 @@
 use objc_core::prelude::*;
 
 #[objc_class]
+#[derive(Default)]
 struct Dog {
     name: String,
 }
@@ -8,13 +9,11 @@ struct Dog {
 #[objc_class]
 impl Dog {
     #[objc_method]
-    fn name(&self) -> &str { //~
-        &self.name
-    }
+    async fn fetch(&self, _stick: &str) {} //~
 
     #[objc_method]
-    fn letters(&self) -> std::str::Chars<'_> { //~
-        self.name.chars()
+    async fn answer(&self) -> &str { //~
+        &self.name
     }
 }
 

@@ -1,15 +1,18 @@
 use objc_core::prelude::*;
 
 #[objc_class]
-struct Dog;
+#[derive(Default)]
+struct Dog {
+    name: String,
+}
 
 #[objc_class]
 impl Dog {
     #[objc_method]
-    fn rename(&self, _name: &'static str) {} //~
+    fn whine(&self) -> {} //~
 
     #[objc_method]
-    fn nickname(&self, _name: Option<&'static str>) {} //~
+    fn bark(&self) {}
 }
 
 fn main() {}
