@@ -21,6 +21,7 @@ use crate::selector::Sel;
 /// | Option | Meaning |
 /// |---|---|
 /// | `readonly` | No setter |
+/// | `private_setter` | Only the class's module can call the Rust setter; messages and keys still reach it |
 /// | `copy` | The setter stores a [copy](crate::Copying) of an object |
 /// | `name = "URL"` | The key, if not the camel-cased name |
 /// | `getter = isOn`, `setter = turn:` | Other selectors |
