@@ -158,6 +158,7 @@ async fn translate(key: &str, language: &str) -> String {
     }
 }
 
+/// The picture, and then the outline.
 pub fn run() -> String {
     let buttons = Id::new(frame(vec![label("open"), label("save")])).upcast();
     let root: Id<Widget> =

@@ -19,7 +19,8 @@ pub trait Then<T: ?Sized> {
     type Type: ?Sized;
 }
 
-impl<T: ?Sized> Then<T> for Outcome<true> {
+// For any value, since rust-analyzer does not evaluate the constant.
+impl<T: ?Sized, const CHECKED: bool> Then<T> for Outcome<CHECKED> {
     type Type = T;
 }
 

@@ -54,6 +54,15 @@ pub const fn here() -> &'static Location<'static> {
     Location::caller()
 }
 
+/// The type of an `Ivars` struct's `base`, in one step: of two, rust-analyzer's `derive` would want a `Default` for each.
+pub trait Subclass {
+    type SuperclassIvars;
+}
+
+impl<T: DeclaredClass> Subclass for T {
+    type SuperclassIvars = <T::Super as DeclaredClass>::Fields;
+}
+
 /// What `#[derive(Encode)]` needs of one field. Its type is that of the real field, since the tokens that name it may
 /// mean another when they are emitted again.
 pub struct EncodedField<F> {

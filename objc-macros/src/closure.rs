@@ -1,12 +1,14 @@
 //! `method_closure!` and `hook_closure!`.
 
-use proc_macro2::{Span, TokenStream, TokenTree};
-use quote::quote;
+use proc_macro2::{Delimiter, Span, TokenStream, TokenTree};
+use quote::{ToTokens, quote};
 use syn::parse::{Parse, ParseStream};
-use syn::{Error, ExprClosure, Ident, Pat, ReturnType, Token, Type};
+use syn::visit_mut::VisitMut;
+use syn::{Error, Expr, ExprClosure, Ident, Pat, ReturnType, Token, Type};
 
 use crate::method::lifetimes::{borrows, is_static};
 use crate::method::means_one_type;
+use crate::precedence::KeepPrecedence;
 use crate::send::parse_crate;
 use crate::signature::WrittenSignature;
 use crate::tokens::peel;
@@ -31,6 +33,23 @@ fn take_type(parameter: &mut Pat) -> syn::Result<Type> {
     Ok(*typed.ty)
 }
 
+/// A body in braces is not parsed: the compiler is the one to report it half-typed, and an editor to complete it.
+fn read_closure(input: ParseStream<'_>) -> syn::Result<ExprClosure> {
+    let mut tokens: Vec<_> = input.parse::<TokenStream>()?.into_iter().collect();
+    tokens.pop_if(|last| matches!(last, TokenTree::Punct(punct) if punct.as_char() == ','));
+    if let [head @ .., TokenTree::Group(body)] = &tokens[..]
+        && body.delimiter() == Delimiter::Brace
+        && let Ok(mut closure) = syn::parse2::<ExprClosure>(quote!(#(#head)* {}))
+        && matches!(&*closure.body, Expr::Block(block) if block.label.is_none())
+    {
+        *closure.body = Expr::Verbatim(body.to_token_stream());
+        return Ok(closure);
+    }
+    let mut closure = syn::parse2(tokens.into_iter().collect())?;
+    KeepPrecedence.visit_expr_closure_mut(&mut closure);
+    Ok(closure)
+}
+
 impl Parse for Closure {
     fn parse(input: ParseStream<'_>) -> syn::Result<Self> {
         let (runtime, is_hook) = (parse_crate(input)?, input.parse::<Ident>()? == "hook");
@@ -38,9 +57,8 @@ impl Parse for Closure {
         let example = if is_hook { "|this: &Dog, original, bone: Bone|" } else { "|this: &Dog, bone: Bone|" };
         let expected = |span| Error::new(span, format!("expected a closure that starts as `{example}` does"));
         let start = input.span();
-        let mut closure: ExprClosure =
-            if input.peek(Ident) || input.is_empty() { Err(expected(start)) } else { input.parse() }?;
-        input.parse::<Option<Token![,]>>()?;
+        let mut closure =
+            if input.peek(Ident) || input.is_empty() { Err(expected(start)) } else { read_closure(input) }?;
         if closure.inputs.len() <= is_hook.into() || closure.asyncness.is_some() {
             return Err(expected(start));
         }

@@ -2,6 +2,7 @@
 
 use proc_macro2::{Span, TokenStream, TokenTree};
 use quote::{quote, quote_spanned};
+use syn::parse::discouraged::Speculative;
 use syn::parse::{Parse, ParseStream};
 use syn::spanned::Spanned;
 use syn::visit_mut::VisitMut;
@@ -11,6 +12,7 @@ use crate::method::MAX_ARGUMENTS;
 use crate::precedence::KeepPrecedence;
 use crate::selector::{Selector, parse_part};
 use crate::signature::WrittenSignature;
+use crate::tokens::ours_at;
 
 /// The runtime's declarative macros pass their `$crate` first.
 pub fn parse_crate(input: ParseStream<'_>) -> syn::Result<TokenTree> {
@@ -20,9 +22,18 @@ pub fn parse_crate(input: ParseStream<'_>) -> syn::Result<TokenTree> {
 }
 
 fn parse_expression(input: ParseStream<'_>) -> syn::Result<Expr> {
-    let mut expression = input.parse()?;
-    KeepPrecedence.visit_expr_mut(&mut expression);
-    Ok(expression)
+    let ahead = input.fork();
+    if let Ok(mut expression) = ahead.parse() {
+        input.advance_to(&ahead);
+        KeepPrecedence.visit_expr_mut(&mut expression);
+        return Ok(expression);
+    }
+    // One that is half-typed is passed on, for the compiler to report and an editor to complete.
+    let mut tokens = vec![input.parse::<TokenTree>()?];
+    while !is_at_end(input) && !input.peek(Token![,]) {
+        tokens.push(input.parse()?);
+    }
+    Ok(Expr::Verbatim(quote_spanned!(ours_at(&tokens[0])=> (#(#tokens)*))))
 }
 
 fn site(runtime: &TokenTree, selector: &Selector) -> TokenStream {
@@ -175,7 +186,8 @@ impl Send {
         let (site, probe) = (site(&runtime, &selector), selector.probe(false, Span::call_site()));
         let (this, unwrap) = (Ident::new("__this", Span::mixed_site()), panics.then(|| quote!(.or_raise())));
         let failure = if panics { quote!(#private::Panic) } else { quote!(#runtime::Error) };
-        let hash = selector.hash();
+        // At the selector, an editor can follow it to the method.
+        let (hash, shown_probe) = (selector.hash(), selector.probe(false, ours_at(&selector.tokens)));
         // The fallback is scoped to the closure, so a nested send of the same selector does not see two.
         let by_receiver = || {
             quote!({
@@ -186,7 +198,7 @@ impl Send {
                     }
                 }
                 impl Undeclared for #runtime::AnyObject {}
-                #this.#probe()
+                #this.#shown_probe()
             })
         };
         let route = signature.map_or_else(by_receiver, |signature| signature.route(&private));

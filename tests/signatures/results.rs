@@ -43,6 +43,7 @@ impl Ring {
     }
 
     #[objc_method]
+    #[allow(clippy::needless_lifetimes)]
     fn checked<'a>(&'a self, is_wanted: bool) -> Result<&'a str, &'static str> {
         if is_wanted { Ok(&self.name) } else { Err("unwanted") }
     }

@@ -99,7 +99,7 @@ fn ivars_struct(class: &Class, ivars: &Ident) -> TokenStream {
     let base = matches!(class.parent, Parent::Named(_)).then(|| {
         quote! {
             /// The fields of the superclass.
-            #visibility base: <<#ident as #private::DeclaredClass>::Super as #private::DeclaredClass>::Fields,
+            #visibility base: <#ident as #private::Subclass>::SuperclassIvars,
         }
     });
     let fields = class.fields.iter().map(|Field { attrs, vis, ident: name, ty, .. }| {
