@@ -71,8 +71,9 @@ pub trait Adopts<Tag> {}
 #[diagnostic::do_not_recommend]
 impl<P: ?Sized, Tag> Adopts<Tag> for Conforming<P> {}
 
-/// `dyn Protocol`, which its own supertraits cannot name, and the type that stands for it there.
-pub trait Tagged {
+/// `dyn Protocol`, which its own supertraits cannot name, and the type that stands for it there. `Local` is a type of
+/// the adopting crate, without which the compiler cannot tell another crate's protocol from a second one.
+pub trait Tagged<Local = ()> {
     /// The type that stands for the protocol.
     type Tag;
     /// What decides whether its `async` methods' futures are `Send`.
@@ -106,7 +107,7 @@ type_checks! {
         "derive `Encode` for a type of your own, put another crate's in an `Rc` or `Arc`, and hold an object as `Id<T>`";
     /// For a method whose lifetimes the macro cannot see.
     check_unseen_type PassesUnseen "`{Self}` cannot be passed to or from this method"
-        "with a macro among its types, or a lifetime that has a bound or is shared for no reason, a method takes only `Encode` types; write the types out, and leave such lifetimes unnamed";
+        "with a macro among its types, a `where` clause, or a lifetime that is shared for no reason, a method takes only `Encode` types; write the types out, and leave such lifetimes unnamed";
 }
 
 /// `Self` gets a class method or key from `Class`, unless that has it from a superclass in turn.

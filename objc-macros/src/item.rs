@@ -76,7 +76,7 @@ fn take_bodies(members: &Group, bodies: &mut Vec<TokenStream>) -> TokenStream {
                 let is_const_argument = next.is_some_and(|next| is_punct(next, ">,"));
                 if !is_const_argument && !group.stream().into_iter().next().is_some_and(|first| is_punct(&first, "#")) {
                     let placeholder = quote::format_ident!("{PLACEHOLDER}{}", bodies.len());
-                    bodies.push(group.stream());
+                    bodies.push(token.clone().into());
                     tokens[index] = refill(group, TokenTree::Ident(placeholder).into());
                 }
             }

@@ -33,7 +33,7 @@ fn parse_expression(input: ParseStream<'_>) -> syn::Result<Expr> {
     while !is_at_end(input) && !input.peek(Token![,]) {
         tokens.push(input.parse()?);
     }
-    Ok(Expr::Verbatim(quote_spanned!(ours_at(&tokens[0])=> (#(#tokens)*))))
+    Ok(Expr::Verbatim(tokens.into_iter().collect()))
 }
 
 fn site(runtime: &TokenTree, selector: &Selector) -> TokenStream {

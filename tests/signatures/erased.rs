@@ -97,3 +97,9 @@ fn an_override_that_would_keep_an_argument_is_never_reached() {
     let (thief, local): (Id<crate::support::Shape>, _) = (Thief::new().upcast(), String::from("local"));
     assert_refused(try_msg_send![thief, join: vec![&local]], ErrorKind::TypeMismatch, "cannot override");
 }
+
+#[test]
+fn a_mismatch_says_whose_lifetimes_differ_and_how() {
+    let advice = "the result borrows from the receiver in the first, and is `'static` in the second";
+    assert_refused(any().send::<(), &str>(sel!(name), ()), ErrorKind::TypeMismatch, advice);
+}

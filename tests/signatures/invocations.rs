@@ -103,3 +103,24 @@ fn a_value_supplies_an_owned_argument_and_no_borrowed_one() {
     assert_refused(shape.invoke("draw:", &[Value::Nil]), ErrorKind::TypeMismatch, "argument 0: a `&mut ");
     assert_refused(shape.invoke("longer:right:", &["a".into(), "b".into()]), ErrorKind::TypeMismatch, "no `Value`");
 }
+
+#[test]
+fn a_sender_cannot_have_a_static_reference_reborrowed() {
+    use objc_core::__private::{AnyShape, Gives, ReferenceShape, Site, Takes, Written, WrittenTypes, send_typed};
+
+    static SITE: Site = Site::new("keep:");
+    type Kept = &'static mut Canvas<'static>;
+    type Argument = Written<false, false, Kept, Takes<fn(&'static mut Canvas<'_>)>, ReferenceShape>;
+    type Carriage = WrittenTypes<(Argument,), Written<true, false, (), Gives<fn(&())>, AnyShape>, ()>;
+
+    let class = ClassPair::allocate(NSObject::class(), "Keeper").unwrap().register().unwrap();
+    class.isa().add_method(sel!(keep:), method_closure!(|_: &Class, _: &'static mut Canvas<'_>| {})).unwrap();
+    let panic = std::panic::catch_unwind(|| {
+        static LEAKED: std::sync::Mutex<Vec<usize>> = std::sync::Mutex::new(Vec::new());
+        let kept: Kept = Box::leak(Box::new(Canvas(Box::leak(Box::default()))));
+        // So that a leak checker still finds it.
+        LEAKED.lock().unwrap().push(std::ptr::from_ref(kept).addr());
+        send_typed::<0, Carriage, _, _, ()>(class, &SITE, (kept,));
+    });
+    assert!(panic.unwrap_err().downcast_ref::<String>().unwrap().contains("lifetimes must agree"));
+}

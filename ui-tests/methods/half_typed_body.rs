@@ -17,6 +17,12 @@ impl Dog {
     }
 }
 
+#[objc_class]
+impl Dog {
+    #[objc_method]
+    fn sniff(&self) -> &Self { self. } //~
+}
+
 fn main() {
     let dog = Id::new(DogIvars {});
     dog.bark();

@@ -18,6 +18,9 @@ impl Dog {
     fn learn<'a, 'b: 'a>(&self, _tricks: &'a [&'b str]) {} //~
 
     #[objc_method]
+    fn recall(&self, _tricks: &[&str], _times: count!()) {} //~
+
+    #[objc_method]
     fn chew(&self, _bone: Bone, _times: count!()) {} //~
 }
 

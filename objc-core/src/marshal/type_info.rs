@@ -88,7 +88,9 @@ impl TypeInfo {
             Borrowing::Outer => !self.is_tied() && self.lent.is_none_or(|lent| lent.is_reference),
             Borrowing::Inside | Borrowing::Tied => false,
         };
-        self.id == sent.id || self.includes_object(sent) || self.is_alike(sent) && takes_lifetimes()
+        // An invocation reborrows what its sender calls a reference, which the method must agree to.
+        let is_same = self.id == sent.id && (self.is_lent_reference() || !sent.is_lent_reference());
+        is_same || self.includes_object(sent) || self.is_alike(sent) && takes_lifetimes()
     }
 
     /// Whether every result of the type `given` is one of this type.
@@ -106,17 +108,36 @@ impl TypeInfo {
     }
 
     /// Whether the two are no objects, and differ at most in their lifetimes.
-    pub(crate) fn is_alike(&self, other: &Self) -> bool {
+    fn is_alike(&self, other: &Self) -> bool {
         let erased = |of: &Self| of.lent.map_or(of.id, |lent| lent.erased);
         !self.is_object() && !other.is_object() && erased(self) == erased(other)
+    }
+
+    pub(crate) fn differs_in_lifetimes_from(&self, other: &Self) -> bool {
+        self.is_alike(other) && (self.id != other.id || self.is_lent_reference() != other.is_lent_reference())
     }
 
     fn borrowing(&self) -> Borrowing {
         self.lent.map_or(self.borrowing, |lent| (lent.borrowing)())
     }
 
-    pub(crate) fn is_lent(&self) -> bool {
+    fn is_lent(&self) -> bool {
         self.lent.is_some()
+    }
+
+    fn is_lent_reference(&self) -> bool {
+        self.lent.is_some_and(|lent| lent.is_reference)
+    }
+
+    /// For an error about two types that are alike.
+    pub(crate) fn describe_lifetimes(&self, is_result: bool) -> &'static str {
+        match self.borrowing() {
+            Borrowing::Tied => "shares a named lifetime",
+            _ if is_result && self.is_borrowed_result() => "borrows from the receiver",
+            Borrowing::Outer if !is_result => "is a borrow of something `'static`",
+            Borrowing::Inside => "borrows for the call",
+            Borrowing::Nothing | Borrowing::Outer => "is `'static`",
+        }
     }
 
     pub(crate) fn is_tied(&self) -> bool {

@@ -137,19 +137,20 @@ impl Signature {
         self.result.is_borrowed_result() || self.parameters.iter().any(|parameter| parameter.is_tied())
     }
 
-    /// What to add to an error that shows two signatures, if only their lifetimes keep them apart.
-    pub(crate) fn advice_for(&self, other: &Self) -> &'static str {
-        let is_alike = |own: &TypeInfo, other: &TypeInfo| own.is_alike(other) || own.is_object() && other.is_object();
-        let has_lent = |of: &Self| of.parameters.iter().chain([&of.result]).any(|written| written.is_lent());
-        if (has_lent(self) || has_lent(other))
-            && is_alike(self.result, other.result)
-            && self.all_parameters(other, is_alike)
-        {
-            "; their lifetimes must agree too, and an erased send or a closure gives those by a written signature, \
-             `method_closure!` or `hook_closure!`"
-        } else {
-            ""
-        }
+    /// What to add to an error that shows this signature and then `other`, where lifetimes keep the two apart.
+    pub(crate) fn advice_for(&self, other: &Self) -> String {
+        let parameters =
+            self.parameters.iter().zip(other.parameters).enumerate().map(|(index, pair)| (Some(index), pair));
+        let mut places = parameters.chain([(None, (&self.result, &other.result))]);
+        let Some((index, (own, other))) = places.find(|(_, (own, other))| own.differs_in_lifetimes_from(other)) else {
+            return String::new();
+        };
+        let place = index.map_or("the result".into(), |index| format!("argument {index}"));
+        let difference = match [own, other].map(|written| written.describe_lifetimes(index.is_none())) {
+            [first, second] if first == second => format!("{first} in both, but not in the same way"),
+            [first, second] => format!("{first} in the first, and {second} in the second"),
+        };
+        format!("; their lifetimes must agree, and {place} {difference}")
     }
 
     /// Whether the sender's types alone show that its object arguments fit.

@@ -153,7 +153,7 @@ impl Runtime {
             format!("{}{}", if method.is_unsafe() { "unsafe " } else { "" }, method.signature())
         };
         let message = format!("`{}` in {source} cannot override `{}` in {replaced}", spell(own), spell(theirs))
-            + own.signature().advice_for(theirs.signature());
+            + &own.signature().advice_for(theirs.signature());
         Err(Error::new(ErrorKind::TypeMismatch, message))
     }
 }

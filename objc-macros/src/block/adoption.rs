@@ -51,7 +51,8 @@ pub fn emit(protocol: &Path, block: &ImplBlock, errors: &mut Errors) -> TokenStr
         })
         .unzip();
     let (aliases, submission) = (block.checked_aliases(checks), block.submission(None, Some(object), definitions));
-    let checked_protocol = after(quote!(#private::check_protocol::<#object_type>();), &object_type);
+    let check = quote!(#private::check_protocol::<#object_type>(););
+    let (checked_protocol, checked_local) = (after(&check, &object_type), after(&check, quote!(__Local)));
 
     // A method without a body says that the class, or a superclass, has it in a block of its own.
     let bodiless = members.methods.iter().filter(|method| method.function.body.is_none());
@@ -68,11 +69,12 @@ pub fn emit(protocol: &Path, block: &ImplBlock, errors: &mut Errors) -> TokenStr
             #(#lints)*
             #adoption
 
+            enum __Local {}
             #allow
             type __Protocol = #checked_protocol;
             #allow
             #[doc(hidden)]
-            impl #private::Adopts<<__Protocol as #private::Tagged>::Tag> for #class {}
+            impl #private::Adopts<<#object_type as #private::Tagged<#checked_local>>::Tag> for #class {}
             #aliases
             #submission
             #elsewhere

@@ -112,7 +112,7 @@ fn emit(name: &str, item: &ItemTrait, members: &Members) -> TokenStream {
             #protocol
             #object_type
 
-            impl #private::Tagged for dyn #ident {
+            impl<__Local> #private::Tagged<__Local> for dyn #ident {
                 type Tag = #tag;
                 type Threading = #threading;
             }

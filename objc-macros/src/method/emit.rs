@@ -266,6 +266,18 @@ impl Method {
         }
     }
 
+    /// Compiles if the body takes any lifetimes that its types allow. It might otherwise assume more, from a bound that
+    /// is implied by how a type is spelt and is gone once that is resolved.
+    fn generality_check(&self, class: &Type) -> TokenStream {
+        let (runtime, body, (binder, receiver, _)) = (runtime(), self.body_ident(), self.types().for_any_lifetimes());
+        let receiver =
+            if self.is_class_method() { quote!(&'static #runtime::Class) } else { quote!(&#receiver __Class) };
+        let (names, types): (Vec<_>, Vec<_>) =
+            self.parameters.iter().map(|(name, ty)| (name, replace_self(ty, class))).unzip();
+        let safety = self.is_unsafe().then(|| quote!(unsafe));
+        quote!(let _: #binder fn(#receiver #(, #types)*) = |__this #(, #names)*| #safety { _ = <__Class as __Bodies>::#body(__this #(, #names)*) };)
+    }
+
     /// The statement that adds this method to its block's `__methods`.
     pub fn definition(&self, class: &Type, declaration: TokenStream) -> TokenStream {
         let (span, cfgs, private) = (self.ident().span(), self.cfgs(), private());
@@ -281,7 +293,8 @@ impl Method {
         let add = if self.is_described {
             let carriage = self.named_carriage();
             let add = quote_spanned!(span=> add_carried::<(#(#arguments,)*), #carriage, _, _>(#private::Role::#role, #declaration, #body));
-            quote!(unsafe { __methods.#add })
+            let check = self.generality_check(class);
+            quote!({ #check unsafe { __methods.#add } })
         } else {
             // Inferring them is slow, but only then does the compiler refuse a hidden `'static` in our words.
             let types = if self.may_hide_a_lifetime() { quote!(_) } else { quote!((#(#arguments,)*)) };

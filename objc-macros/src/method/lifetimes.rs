@@ -105,7 +105,7 @@ pub fn receiver_lifetime(signature: &Signature) -> Option<&Lifetime> {
         ReceiverKind::Typed(_, ty) => &outer_reference(ty)?.lifetime,
         _ => return None,
     };
-    name.as_ref().filter(|name| !is_elided(name))
+    name.as_ref().filter(|name| !is_elided(name) && !is_static(name))
 }
 
 /// The reference that an argument is, perhaps in an `Option`.

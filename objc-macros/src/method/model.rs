@@ -1,11 +1,11 @@
 //! What a method's signature and markers say.
 
-use proc_macro2::Span;
+use proc_macro2::{Delimiter, Span, TokenTree};
 use quote::{ToTokens, TokenStreamExt, format_ident};
 use syn::visit::Visit;
 use syn::{
-    Attribute, Block, FnArg, Ident, Meta, Pat, PatType, ReturnType, Signature, Token, Type, Visibility, parse_quote,
-    parse_quote_spanned,
+    Attribute, Block, Expr, FnArg, Ident, Meta, Pat, PatType, ReturnType, Signature, Stmt, Token, Type, Visibility,
+    parse_quote, parse_quote_spanned,
 };
 
 use super::lifetimes::name_borrows_of_result;
@@ -59,11 +59,18 @@ impl ToTokens for Function {
         visibility.to_tokens(tokens);
         signature.to_tokens(tokens);
         match body {
-            // Not token by token, which would lose the precedence of an `$expression` in an unparsed body.
-            Some(body) => body.brace_token.surround(tokens, |tokens| tokens.append_all(&body.stmts)),
+            Some(body) => match &body.stmts[..] {
+                // An unparsed body keeps its own braces, so that an error at the last is the one already reported.
+                [Stmt::Expr(Expr::Verbatim(unparsed), None)] if is_block(unparsed) => tokens.extend([unparsed.clone()]),
+                _ => body.to_tokens(tokens),
+            },
             None => <Token![;]>::default().to_tokens(tokens),
         }
     }
+}
+
+fn is_block(tokens: &proc_macro2::TokenStream) -> bool {
+    matches!(&Vec::from_iter(tokens.clone())[..], [TokenTree::Group(group)] if group.delimiter() == Delimiter::Brace)
 }
 
 #[derive(Clone, Copy, PartialEq)]

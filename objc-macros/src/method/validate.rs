@@ -32,11 +32,11 @@ fn types(method: &Method, errors: &mut Errors) {
         for ty in types.arguments.iter().chain([&types.result]).filter(|ty| borrows(ty)) {
             errors.push(ty, "the future of an `async` method outlives the call, so it cannot borrow; use an owned type such as `String` or `Id<T>`");
         }
-    } else if !method.is_described {
+    } else if !method.is_described && signature.generics.lifetimes().all(|declared| declared.bounds.is_empty()) {
         let advice = if method.is_accessor {
             "a property's value cannot borrow; use an owned type such as `String` or `Id<T>`, or make this a plain method"
         } else {
-            "a method with a macro among its types, or a bound on a lifetime, borrows only as `&T`, `&mut T` or `Option<&T>`; write the types out, without bounds"
+            "a method with a macro among its types, or a `where` clause, borrows only as `&T`, `&mut T` or `Option<&T>`; write the types out, with no `where`"
         };
         let arguments = types.arguments.iter().filter(|ty| types.borrows_more_than_encode(ty));
         arguments.chain(borrows(types.result).then_some(&types.result)).for_each(|ty| errors.push(ty, advice));
@@ -63,10 +63,8 @@ fn qualifiers(method: &Method, errors: &mut Errors) {
     if let Some(keyword) = signature.constness {
         errors.push(keyword, "a method cannot be `const`: it is chosen at run time; remove `const`");
     }
-    if let Some(keyword) =
-        signature.asyncness.filter(|_| method.is_accessor || method.is_unsafe() || !method.is_sendable())
-    {
-        errors.push(keyword, "only a safe, plain method can be `async`; remove the keyword");
+    if let Some(keyword) = signature.asyncness.filter(|_| method.is_accessor || method.is_unsafe()) {
+        errors.push(keyword, "an `unsafe fn` or a property cannot be `async`; return a boxed future");
     }
     if let Some(attribute) = select(&method.function.attributes, &["track_caller"], true).first() {
         errors.push(attribute, "a message does not carry its sender's location; remove `#[track_caller]`, or put it on a plain function that sends the message");
@@ -85,6 +83,9 @@ fn qualifiers(method: &Method, errors: &mut Errors) {
             "a method cannot be generic: a selector has one implementation; take a `&dyn Trait` or `Box<dyn Trait>`",
         );
     }
+    if let Some(bounded) = signature.generics.lifetimes().find(|declared| !declared.bounds.is_empty()) {
+        errors.push(bounded, "a method takes its borrows for any lifetime; remove the bound, or use one name for both");
+    }
     for input in &signature.inputs {
         if let FnArg::Typed(parameter) = input
             && let Some(cfg) = cfgs(&parameter.attrs).first()
@@ -102,7 +103,7 @@ fn receiver(method: &Method, errors: &mut Errors) {
     match &receiver.kind {
         ReceiverKind::Reference(_, lifetime, None)
             if lifetime.as_ref().is_none_or(|lifetime| lifetime.ident != "static") => {}
-        ReceiverKind::Typed(_, ty) if matches!(peel(ty), Type::Reference(reference) if reference.mutability.is_none()) =>
+        ReceiverKind::Typed(_, ty) if matches!(peel(ty), Type::Reference(reference) if reference.mutability.is_none() && !reference.lifetime.as_ref().is_some_and(lifetimes::is_static)) =>
             {}
         ReceiverKind::Reference(_, _, Some(_)) => {
             errors.push(
@@ -159,8 +160,10 @@ fn selector(method: &Method, errors: &mut Errors) {
 
 fn called_by_the_runtime(method: &Method, errors: &mut Errors) {
     let signature = &method.function.signature;
-    let is_plain =
-        method.parameters.is_empty() && matches!(signature.output, ReturnType::Default) && !method.is_unsafe();
+    let is_plain = method.parameters.is_empty()
+        && signature.asyncness.is_none()
+        && matches!(signature.output, ReturnType::Default)
+        && !method.is_unsafe();
     if method.role != Role::Load && !(is_plain && signature.receiver().is_some()) {
         let marker = if method.role == Role::Dealloc { "objc_dealloc" } else { "objc_constructed" };
         errors.push(
@@ -168,7 +171,10 @@ fn called_by_the_runtime(method: &Method, errors: &mut Errors) {
             format!("an `#[{marker}]` function is `fn name(&self)`, with no other parameter and no result"),
         );
     } else if !is_plain {
-        errors.push(signature, "`+load` is `fn load()`, with no result; choose another selector for anything else");
+        errors.push(
+            signature,
+            "`+load` is a plain `fn load()`, with no result; choose another selector for anything else",
+        );
     }
 }
 

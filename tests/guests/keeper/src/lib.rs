@@ -34,6 +34,28 @@ impl Lion {
     }
 }
 
+#[objc_protocol]
+trait Caged {
+    #[objc_method]
+    fn cage(&self, signs: &[&str]) -> usize;
+}
+
+// A second protocol, beside another crate's.
+#[objc_class]
+impl Caged for Lion {
+    #[objc_method]
+    fn cage(&self, signs: &[&str]) -> usize {
+        signs.len()
+    }
+}
+
+#[test]
+fn a_class_method_is_inherited_from_another_crate() {
+    use guest_zoo::Animal_species;
+
+    assert_eq!(Lion::species(), "Lion");
+}
+
 #[objc_class]
 impl Fed for Lion {
     #[objc_method]

@@ -34,6 +34,13 @@ impl Animal {
         AnimalIvars { name: name.into() }
     }
 
+    /// The name of the class that is asked.
+    #[objc_method]
+    #[must_use]
+    pub fn species(#[objc_receiver] class: &'static Class) -> &'static str {
+        class.name()
+    }
+
     /// What it says.
     #[objc_method]
     #[must_use]
