@@ -31,11 +31,20 @@ impl Shape {
     fn compare(&self, other: &Shape) -> u64 {
         self.size + other.size
     }
+
+    #[objc_method]
+    fn measure(&self, ruler: &mut Ruler<'_>) -> &u64 {
+        *ruler.0 += 1;
+        &self.size
+    }
 }
+
+struct Ruler<'a>(&'a mut u64);
 
 trait Plain {
     fn area(&self, scale: u64) -> u64;
     fn compare(&self, other: &u64) -> u64;
+    fn measure(&self, ruler: &mut Ruler<'_>) -> &u64;
 }
 
 struct PlainShape<const N: u64>(u64);
@@ -47,6 +56,11 @@ impl<const N: u64> Plain for PlainShape<N> {
 
     fn compare(&self, other: &u64) -> u64 {
         self.0 + other
+    }
+
+    fn measure(&self, ruler: &mut Ruler<'_>) -> &u64 {
+        *ruler.0 += 1;
+        &self.0
     }
 }
 
@@ -152,6 +166,10 @@ pub fn measure(table: &Table) {
     table.row(row("Erased send, typed object argument"), OBJECTS, proven, compare);
     let checked = || sum(&one.erased, |receiver| msg_send![receiver, compare: any]);
     table.row(row("Erased send, erased object argument"), OBJECTS, checked, compare);
+
+    let borrowing = || sum(&one.erased, |any| *msg_send![any, measure: &mut Ruler(&mut 0); fn(&mut Ruler<'_>) -> &u64]);
+    let measure = || sum(&one.plain, |plain| *plain.measure(&mut Ruler(&mut 0)));
+    table.row(row("Erased send with lifetimes in its argument and result"), OBJECTS, borrowing, measure);
 
     let _hook =
         Shape::class().hook(sel!(width:), |_: &Shape, original: &dyn Fn(u64) -> u64, scale: u64| original(scale));

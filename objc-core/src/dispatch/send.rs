@@ -136,7 +136,20 @@ pub(crate) fn deliver(
     class: &'static Class,
     selector: Sel,
 ) -> Result<(), Error> {
-    match class.lookup(selector)? {
+    match class.cached(selector, Query::Method) {
+        Some(Some(method)) => frame.call(method, receiver, selector),
+        _ => deliver_slowly(frame, receiver, class, selector),
+    }
+}
+
+#[inline(never)]
+fn deliver_slowly(
+    frame: &mut dyn Frame,
+    receiver: &AnyObject,
+    class: &'static Class,
+    selector: Sel,
+) -> Result<(), Error> {
+    match class.lookup_slowly(selector)? {
         // Another thread has changed the receiver's class, and the old one has lost its methods.
         _ if class.is_retired() && !receiver.is_kind_of(class) => deliver(frame, receiver, receiver.isa(), selector),
         Some(method) => frame.call(method, receiver, selector),

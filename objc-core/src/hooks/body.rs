@@ -60,7 +60,7 @@ pub struct Original<'r> {
 
 impl<'r> Original<'r> {
     /// Sends the message on, with the checks of any send.
-    #[inline]
+    #[inline(always)]
     pub fn call<C: Carriage<'r, A, R>, A, R>(self, arguments: A) -> R {
         // SAFETY: the frame ends here, with the receiver's answer.
         unsafe {
@@ -113,6 +113,7 @@ macro_rules! hook_body {
                 (Signature::of::<($($A,)*), R>(), This::Class::CONSTRAINT)
             }
 
+            #[inline(always)]
             fn __run(&self, call: HookCall<'_>) -> Result<(), Error> {
                 // SAFETY: the closure keeps no borrow, and neither does the method that `original` passes them on to.
                 unsafe {

@@ -87,12 +87,28 @@ unsafe impl Send for Dispatcher {}
 
 impl Interceptor for Dispatcher {
     fn intercept(&self, receiver: &AnyObject, frame: &mut dyn Frame) -> Result<(), Error> {
-        let Self { class, selector, .. } = *self;
-        // A hook may move the last instance to another class, or dispose of this one, and then call the original.
-        let in_use = class.instance_class().add_use().then(|| Defer(|| class.instance_class().remove_use()));
-        if in_use.is_none() && !receiver.isa().is_metaclass() {
-            return deliver(frame, receiver, receiver.isa(), selector);
+        if self.class.instance_class().has(Flags::DISPOSABLE) {
+            return self.run_keeping_class(receiver, frame);
         }
+        self.run(receiver, frame)
+    }
+}
+
+impl Dispatcher {
+    /// A hook may move the last instance to another class, or dispose of this one, and then call the original.
+    #[inline(never)]
+    fn run_keeping_class(&self, receiver: &AnyObject, frame: &mut dyn Frame) -> Result<(), Error> {
+        let class = self.class.instance_class();
+        let in_use = class.add_use().then(|| Defer(|| class.remove_use()));
+        if in_use.is_none() && !receiver.isa().is_metaclass() {
+            return deliver(frame, receiver, receiver.isa(), self.selector);
+        }
+        self.run(receiver, frame)
+    }
+
+    #[inline(always)]
+    fn run(&self, receiver: &AnyObject, frame: &mut dyn Frame) -> Result<(), Error> {
+        let Self { class, selector, .. } = *self;
         let hooks = if class.has(Flags::GENERATED) {
             isa::chain_of(receiver, selector)
         } else {

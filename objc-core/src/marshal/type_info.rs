@@ -79,6 +79,12 @@ impl TypeInfo {
         (self.hold)(value).ok_or_else(|| value::mismatch(&self.to_string(), &found))
     }
 
+    /// Whether the two are one [`Encode`] type, or are both objects.
+    #[inline(always)]
+    pub(crate) fn travels_like(&self, other: &Self) -> bool {
+        self.id == other.id && self.lent.is_none() || self.is_object() && other.is_object()
+    }
+
     /// Whether every argument of the type `sent` is one of this type. How an object is owned makes no difference.
     #[inline]
     pub(crate) fn includes(&self, sent: &Self) -> bool {

@@ -127,6 +127,12 @@ impl Signature {
     /// Whether a sender with this signature can call a method with `method`'s, once its objects have been checked.
     #[inline]
     pub(crate) fn can_call(&self, method: &Self) -> bool {
+        self.result.travels_like(method.result) && self.all_parameters(method, TypeInfo::travels_like)
+            || self.can_call_by_lifetimes(method)
+    }
+
+    #[cold]
+    fn can_call_by_lifetimes(&self, method: &Self) -> bool {
         let are_objects = |own: &TypeInfo, other: &TypeInfo| own.is_object() && other.is_object();
         (are_objects(self.result, method.result) || self.result.includes_result(method.result))
             && method.all_parameters(self, |taken, sent| are_objects(taken, sent) || taken.includes(sent))
