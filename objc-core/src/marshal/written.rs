@@ -11,7 +11,7 @@ use super::boxed::copy_value;
 use super::lent::{Borrowing, Copier, Lent, Lifetimes};
 use super::{At, Encode};
 
-/// A type that is `S` with its lifetimes made `'static`. Unless `IS_ENCODED`, it travels as a [`Lent`], and
+/// A type that is `S` with its lifetimes made `'static`. Unless `IS_ENCODED`, it travels as a `Lent`, and
 /// `CAN_COPY` says that `S` is [`Encode`] all the same.
 pub struct Written<const IS_ENCODED: bool, const CAN_COPY: bool, S, Key, Shape>(PhantomData<(S, Key, Shape)>);
 
