@@ -4,8 +4,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// Lowest first. The modules of one row may use each other.
-const LAYERS: [&[&str]; 13] = [
-    &["error", "hash", "sync", "macros"],
+const LAYERS: [&[&str]; 14] = [
+    &["error", "hash", "images", "sync", "macros"],
     &["encoding", "selector"],
     &["object"],
     &["marshal"],
@@ -18,6 +18,7 @@ const LAYERS: [&[&str]; 13] = [
     &["interop"],
     &["foundation"],
     &["inspect"],
+    &["plugin"],
 ];
 
 /// The crate's faces, which may name anything.

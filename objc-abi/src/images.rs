@@ -1,25 +1,10 @@
 //! What the runtime needs to know about the program's images.
 
-use std::ffi::c_void;
+use std::iter;
 use std::ops::Range;
 use std::sync::OnceLock;
-use std::{iter, mem, ptr};
 
-/// Keeps the image that holds `address` loaded for good, since the runtime points into it. Returns its handle, which is
-/// null for the executable.
-pub(crate) fn pin(address: usize) -> *mut c_void {
-    // SAFETY: zeros are a valid `Dl_info`, `dladdr` takes any address, and it gives null or the path of a loaded image.
-    unsafe {
-        let mut found: libc::Dl_info = mem::zeroed();
-        if libc::dladdr(ptr::without_provenance(address), &raw mut found) == 0 {
-            return ptr::null_mut();
-        }
-        let handle = libc::dlopen(found.dli_fname, libc::RTLD_LAZY | libc::RTLD_NOLOAD | libc::RTLD_NODELETE);
-        // The executable cannot be opened by its path, which is no error of the program's.
-        libc::dlerror();
-        handle
-    }
-}
+pub(crate) use objc_core::__abi::pin;
 
 /// The memory that holds typed selectors, in a list that only grows and is read without a lock.
 struct SelectorRanges(OnceLock<(Range<usize>, Box<SelectorRanges>)>);

@@ -3,6 +3,7 @@
 pub use crate::dispatch::forward::{follow_targets, unrecognized};
 pub use crate::foundation::invocation_bytes::*;
 pub use crate::foundation::{Author, Caller, KeyedIvar, Notification, ObjcKeys, require_valid_path, short_strings};
+pub use crate::images::pin;
 pub use crate::interop::ObjcMethod;
 pub use crate::interop::blocks::*;
 pub use crate::interop::classes::*;

@@ -51,6 +51,10 @@ pub enum ErrorKind {
     InvalidEncoding,
     /// A setter reached by key, or a method reached by [`invoke`](crate::AnyObject::invoke), returned an `Err`.
     MethodFailed,
+    /// A file is missing, is no plug-in, or is one that does not fit this program.
+    InvalidPlugin,
+    /// An object, class or plug-in belongs to another copy of the runtime.
+    OtherRuntime,
 }
 
 #[derive(Clone)]

@@ -33,12 +33,13 @@
 //! | Change behaviour | [`Class::hook`], [`Class::replace_method`], [`AnyObject::set_class`] |
 //! | Answer unknown messages | [`NSObject::forward_invocation`], [`NSInvocation`], [`NSProxy`] |
 //! | Use properties and observers | [`Property`], [`AnyObject::value_for_key`], [`AnyObject::observe`] |
+//! | Load and reload plug-ins | `Plugin`, with the feature `plugins` |
 //! | Look around | [`Class::all`], [`Class::interface`], [`ClassGraph`], [`Class::trace`] |
 //!
 //! Whatever the runtime refuses is an [`Error`]. The manual is in the repository's `docs` folder.
 
-// Some of the runtime serves only `libobjc`.
-#![cfg_attr(not(feature = "__libobjc"), allow(dead_code, unused_imports))]
+// Some of the runtime serves only `libobjc`, or only plug-ins.
+#![cfg_attr(not(all(feature = "__libobjc", feature = "plugins")), allow(dead_code, unused_imports))]
 
 // The Foundation classes use the macros, whose output names the crate.
 extern crate self as objc_core;
@@ -58,6 +59,8 @@ mod error;
 mod foundation;
 mod hash;
 mod hooks;
+#[cfg(any(feature = "plugins", feature = "__libobjc"))]
+mod images;
 mod inspect;
 mod interop;
 mod macros;
@@ -65,6 +68,8 @@ mod marshal;
 mod method;
 mod object;
 mod ownership;
+#[cfg(feature = "plugins")]
+mod plugin;
 mod protocol;
 mod registry;
 mod selector;
@@ -86,6 +91,8 @@ pub use method::{Arguments, Imp, Implementation, ImplementationHandle, IntoImple
 pub use object::{AnyObject, Class, ClassType, Extends, Id, Ivars, Object, ObjectType, SharedObject, Tag};
 
 pub use ownership::{AssociationKey, Copying, Weak, autoreleasepool};
+#[cfg(feature = "plugins")]
+pub use plugin::{Plugin, Reloaded};
 pub use protocol::{AdoptedBy, ProtocolBuilder, ProtocolType};
 pub use registry::{ClassPair, Ivar, Property, Protocol, ProtocolMethod};
 pub use selector::Sel;

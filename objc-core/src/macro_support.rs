@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 use std::panic::Location;
 
 pub use inventory;
-pub use objc_core_macros::{closure, selector, send};
+pub use objc_core_macros::{closure, interface_stamp, selector, send, type_definitions};
 
 pub use crate::compile_checks::{
     Adopts, After, Inherits, Provided, Tagged, check_class, check_dynamic_type, check_field, check_protocol,
@@ -31,7 +31,7 @@ pub use crate::object::{
     Shared, StaticClass, Threading,
 };
 pub use crate::protocol::{AdoptedBy, Conforming, conforming, send_optional};
-pub use crate::registry::{Declaration, MethodBlock, PropertyDeclaration, announce};
+pub use crate::registry::{Declaration, MethodBlock, PluginDeclaration, PropertyDeclaration, announce};
 pub use crate::selector::Site;
 pub use crate::{__inherent as for_a_class_of_another_crate_use_objc_category, __submit as submit};
 

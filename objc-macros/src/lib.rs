@@ -7,11 +7,13 @@ mod attributes;
 mod block;
 mod class;
 mod closure;
+mod compiler;
 mod encode;
 mod errors;
 mod foreign;
 mod item;
 mod method;
+mod plugin;
 mod precedence;
 mod recovery;
 mod runtime_crate;
@@ -148,6 +150,23 @@ pub fn closure(input: TokenStream) -> TokenStream {
 #[proc_macro]
 pub fn selector(input: TokenStream) -> TokenStream {
     syn::parse(input).map_or_else(Error::into_compile_error, send::SelectorLiteral::emit).into()
+}
+
+#[doc(hidden)]
+#[proc_macro]
+pub fn interface_stamp(_: TokenStream) -> TokenStream {
+    plugin::interface_stamp().unwrap_or_else(unreadable_build).into()
+}
+
+#[doc(hidden)]
+#[proc_macro]
+pub fn type_definitions(shared: TokenStream) -> TokenStream {
+    plugin::type_definitions(shared.into()).unwrap_or_else(unreadable_build).into()
+}
+
+fn unreadable_build(error: std::io::Error) -> proc_macro2::TokenStream {
+    misplaced(&format!("the crate's source and dependencies cannot be read, to be hashed: {error}"))
+        .into_compile_error()
 }
 
 /// Runs an attribute macro. An item that it cannot use is given back beside the error, so that nothing cascades.

@@ -5,29 +5,26 @@
 
 use std::path::Path;
 use std::sync::LazyLock;
-use std::{env, fs};
+
+use crate::compiler::{arguments, as_dependency};
 
 const USUAL_NAME: &str = "objc_core";
 
 pub fn name() -> &'static str {
-    static NAME: LazyLock<String> = LazyLock::new(|| {
-        let arguments = env::args_os().map(|argument| argument.to_string_lossy().into_owned());
-        let expand = |argument: String| {
-            argument.strip_prefix('@').and_then(|file| fs::read_to_string(file).ok()).unwrap_or(argument)
-        };
-        name_among(arguments.map(expand).collect::<Vec<_>>().iter().flat_map(|argument| argument.lines())).into()
-    });
+    static NAME: LazyLock<String> = LazyLock::new(|| name_among(arguments().iter().map(String::as_str)).into());
     &NAME
 }
 
-/// A dependency is `--extern [options:]name=path/libobjc_core-hash.rlib`.
 fn name_among<'a>(arguments: impl Iterator<Item = &'a str>) -> &'a str {
-    let name_of_runtime = |argument: &'a str| {
-        let (name, path) = argument.trim_start_matches("--extern=").split_once('=')?;
-        let library = Path::new(path).file_stem()?.to_str()?.split('-').next()?.strip_prefix("lib")?;
-        name.rsplit(':').next().filter(|name| library == USUAL_NAME && !name.starts_with('-'))
+    let name_of_runtime = |(name, path): (&'a str, &Path)| {
+        let library = path.file_stem()?.to_str()?.split('-').next()?.strip_prefix("lib")?;
+        (library == USUAL_NAME).then_some(name)
     };
-    arguments.filter_map(name_of_runtime).min_by_key(|name| *name != USUAL_NAME).unwrap_or(USUAL_NAME)
+    arguments
+        .filter_map(as_dependency)
+        .filter_map(name_of_runtime)
+        .min_by_key(|name| *name != USUAL_NAME)
+        .unwrap_or(USUAL_NAME)
 }
 
 #[cfg(test)]

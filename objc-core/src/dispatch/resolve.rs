@@ -24,6 +24,7 @@ local! {
 ///
 /// Says whether the resolver has had its chance. Until it has, a miss must not be cached for other threads to find.
 pub(crate) fn resolve(class: &'static Class, selector: Sel) -> Result<bool, Error> {
+    class.require_own()?;
     if selector.is_reserved() {
         return Ok(true);
     }

@@ -119,7 +119,7 @@ fn fill_and_deliver(
     class: &'static Class,
     selector: Sel,
 ) -> Result<(), Error> {
-    register_pending_classes()?;
+    class.require_own().and_then(|()| register_pending_classes())?;
     ensure_initialized(class)?;
     let is_known_miss = class.cached(selector, Query::Method) == Some(None);
     let method = if is_known_miss { None } else { registry::lock().find_for(class, selector, key) };
@@ -183,7 +183,7 @@ impl Class {
     }
 
     fn lookup_slowly(&'static self, selector: Sel) -> Result<Option<&'static Implementation>, Error> {
-        register_pending_classes()?;
+        self.require_own().and_then(|()| register_pending_classes())?;
         if let Some(found) = self.cached(selector, Query::Method) {
             return Ok(found);
         }

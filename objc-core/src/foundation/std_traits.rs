@@ -55,7 +55,7 @@ type Shown = HashSet<Weak<AnyObject>>;
 impl fmt::Debug for AnyObject {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let lineage = if self.isa().is_metaclass() { &[] } else { self.isa().lineage() };
-        let Some(debug) = lineage.iter().rev().find_map(|declared| declared.declaration.debug) else {
+        let Some(debug) = lineage.iter().rev().find_map(|declared| declared.newest().declaration.debug) else {
             return fmt::Display::fmt(self, f);
         };
         let (depth, mut shown) = DEBUGGING.take();

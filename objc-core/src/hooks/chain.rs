@@ -129,7 +129,7 @@ pub(super) struct Wrapped {
 impl Wrapped {
     /// Asks the resolver if need be. The method may be unsafe, unless `must_be_safe`.
     pub(super) fn of(class: &'static Class, selector: Sel, must_be_safe: bool) -> Result<Self, Error> {
-        registry::require_unreserved(selector)?;
+        registry::require_unreserved(selector).and_then(|()| class.require_own())?;
         let method = class
             .instance_method(selector)
             .ok_or_else(|| class.no_such_method(selector.name(), ErrorKind::NotFound, "there is no such method"))?;
@@ -172,7 +172,12 @@ fn dispatcher(
     method: Wrapped,
 ) -> (Arc<Dispatcher>, &'static Implementation) {
     let key = (selector, method.is_safe());
-    runtime.tables(class).attachment::<Dispatchers>().all.get(&key).cloned().unwrap_or_else(|| {
+    // A reloaded plug-in may have given the method other types.
+    let fits = |(_, entrance): &&(Arc<Dispatcher>, &Implementation)| {
+        let (own, wanted) = (entrance.signature(), method.signature);
+        own.can_replace(wanted, selector) && wanted.can_replace(own, selector)
+    };
+    runtime.tables(class).attachment::<Dispatchers>().all.get(&key).filter(fits).cloned().unwrap_or_else(|| {
         let dispatcher = Arc::new(Dispatcher { class, selector, chain: Mutex::new(CowList::new(true)) });
         let types = MethodTypes { signature: method.signature, receiver: ANY_RECEIVER, refusal: method.refusal };
         let code = ImplementationHandle::intercepting(types, dispatcher.clone());

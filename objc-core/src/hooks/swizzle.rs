@@ -72,7 +72,7 @@ impl Class {
 fn exchange(sides: [MessageName; 2]) -> Result<(), Error> {
     let [MessageName(class, selector), MessageName(other, other_selector)] = sides;
     let find = |MessageName(class, selector)| {
-        registry::require_unreserved(selector)?;
+        registry::require_unreserved(selector).and_then(|()| Class::require_own(class))?;
         class
             .instance_method(selector)
             .ok_or_else(|| class.no_such_method(selector.name(), ErrorKind::NotFound, "there is no such method"))

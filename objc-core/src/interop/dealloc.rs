@@ -84,7 +84,7 @@ impl AnyObject {
             ancestor.declared().filter(|_| std::mem::take(&mut is_new_run))
         });
         // SAFETY: the object is dying, and each of these runs of classes is dropped once.
-        for_each_despite_panics(lowest_of_each_run, &|own| unsafe { (own.declaration.drop_fields)(self) });
+        for_each_despite_panics(lowest_of_each_run, &|own| unsafe { (own.newest().declaration.drop_fields)(self) });
     }
 
     /// # Safety

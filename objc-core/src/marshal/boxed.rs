@@ -117,7 +117,9 @@ pub(crate) unsafe fn lend_as<T: Encode>(boxed: &mut dyn Boxed) -> Option<T> {
     unsafe {
         let is_lent =
             boxed.id() == TypeId::of::<<T::Passing as Passing<T>>::Static>() && boxed.lend(value.as_mut_ptr().cast());
-        is_lent.then(|| value.assume_init())
+        let value = is_lent.then(|| value.assume_init());
+        // Two versions of a plug-in give different classes the same `TypeId`.
+        value.filter(|value| T::Passing::OBJECT.is_none_or(|slot| slot.admits(T::Passing::object(value))))
     }
 }
 

@@ -96,7 +96,7 @@ impl TypeInfo {
         };
         // An invocation reborrows what its sender calls a reference, which the method must agree to.
         let is_same = self.id == sent.id && (self.is_lent_reference() || !sent.is_lent_reference());
-        is_same || self.includes_object(sent) || self.is_alike(sent) && takes_lifetimes()
+        is_same && !self.is_object() || self.includes_object(sent) || self.is_alike(sent) && takes_lifetimes()
     }
 
     /// Whether every result of the type `given` is one of this type.
@@ -109,6 +109,7 @@ impl TypeInfo {
             || self.is_alike(given) && !given.is_borrowed_result() && takes_static()
     }
 
+    /// It goes by the classes, since two versions of a plug-in give different ones the same `TypeId`.
     fn includes_object(&self, other: &Self) -> bool {
         self.object.zip(other.object).is_some_and(|(own, other)| own.includes(&other))
     }

@@ -1,13 +1,12 @@
 //! Making instances. Every field is built before anyone sees the object.
 
 use std::alloc::{self, Layout};
-use std::any::TypeId;
 use std::{mem, ptr};
 
 use super::count::Header;
 use super::destruction::BuiltIvars;
 use super::layout::with_header;
-use super::{AnyObject, Class, ClassType, DeclaredClass, Flags, Id, Ivars};
+use super::{AnyObject, Class, ClassType, DeclaredClass, Flags, Id, Ivars, storage};
 use crate::error::{Error, ErrorKind, OrRaise, type_name};
 use crate::sync::Defer;
 use crate::upcalls;
@@ -70,6 +69,7 @@ impl Class {
     /// If the declared fields have no `Default`, or the class takes no instances: a metaclass, or a class of tagged
     /// pointers or protocols.
     pub fn instantiate(&self) -> Result<Id<AnyObject>, Error> {
+        self.require_own()?;
         self.instantiate_with_room(0)
     }
 
@@ -105,7 +105,7 @@ impl Class {
         if !self.has_only(Flags::INITIALIZED, Flags::CLOSED) {
             self.prepare_for_instances()?;
         }
-        let builder = self.instance_layout().default_builder.ok_or_else(|| self.has_no_default())?;
+        let builder = self.default_builder().ok_or_else(|| self.has_no_default())?;
         let (layout, offset) = self.instance_layout().allocation;
         let too_large =
             || Error::new(ErrorKind::Unsupported, format!("cannot allocate {self} with {extra} more bytes"));
@@ -115,9 +115,14 @@ impl Class {
         unsafe { self.build_instance((layout, offset), |memory| (builder.0)(memory)) }
     }
 
+    fn default_builder(&self) -> Option<DefaultBuilder> {
+        let newer = self.instance_layout().declared.and_then(|declared| declared.successor.get());
+        newer.map_or(self.instance_layout().default_builder, |newer| (newer.declaration.default_builder)())
+    }
+
     #[cold]
     fn has_no_default(&self) -> Error {
-        let declared = self.instance_layout().declaration.map_or(self.name(), |declaration| declaration.name);
+        let declared = self.instance_layout().declared.map_or(self.name(), |declared| declared.declaration.name);
         let advice = "put `#[derive(Default)]` on the struct, or build the object with `Id::new`";
         Error::new(
             ErrorKind::Unsupported,
@@ -139,7 +144,7 @@ impl Class {
     /// If `ivars` belong to another class, or this one takes no instances.
     pub fn instantiate_with<I: Ivars>(&self, ivars: I) -> Result<Id<I::Class>, Error> {
         self.prepare_for_instances()?;
-        if self.instance_layout().declaration.map(|declaration| declaration.id) != Some(TypeId::of::<I::Class>()) {
+        if !self.instance_layout().declared.is_some_and(|declared| declared.is_same_class(storage::<I::Class>())) {
             let message =
                 format!("cannot make an instance of {self} from `{}`, the fields of another class", type_name::<I>());
             return Err(Error::new(ErrorKind::TypeMismatch, message));
@@ -159,6 +164,7 @@ impl Class {
 
     /// Fails for the classes that take no new instance or subclass.
     pub(crate) fn require_open(&self) -> Result<(), Error> {
+        self.require_own()?;
         let reasons = [
             (Flags::METACLASS, "it is a metaclass"),
             (Flags::TAGGED, "its instances are tagged pointers"),
@@ -218,7 +224,7 @@ impl Class {
     /// Runs the `#[objc_constructed]` functions, the root's first.
     #[inline(never)]
     fn set_up(&self, object: &AnyObject) {
-        for constructed in self.lineage().iter().filter_map(|declared| declared.constructed.get()) {
+        for constructed in self.lineage().iter().filter_map(|declared| declared.newest().constructed.get()) {
             upcalls::run_constructed(constructed, object);
         }
     }

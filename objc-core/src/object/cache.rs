@@ -1,6 +1,6 @@
 //! A class's method cache: an open-addressed table that readers probe without a lock.
 //!
-//! A slot's key is written once and its value is replaced in place. Probing runs forward without wrapping and the
+//! A slot only ever serves one key, and its value is replaced in place. Probing runs forward without wrapping and the
 //! last slot stays empty, so a probe ends inside the table. A full table is copied into one twice its size; the old
 //! one is kept for readers still in it, which at most doubles the memory. Writers hold the runtime lock.
 
@@ -8,7 +8,8 @@ use std::ptr::{self, NonNull};
 
 use crate::sync::{AtomicPtr, AtomicUsize, LazyLock, Ordering, rarely};
 
-/// An address that stands for one question, so that one comparison tells a hit. Its middle bits are its hash.
+/// An address that stands for one question, so that one comparison tells a hit. Its middle bits are its hash, and
+/// [`RETIRED`] is clear.
 pub(crate) type CacheKey = usize;
 
 /// What a slot holds: some data, and the code that a warm send calls. A reader may see one of them updated before
@@ -50,7 +51,8 @@ impl Cached {
     }
 }
 
-const RETIRED: usize = usize::MAX;
+/// Set in the key of an entry that is retired. Its slot serves that question again, and never another.
+const RETIRED: usize = 2;
 const FIRST_CAPACITY: usize = 4;
 
 #[derive(Default)]
@@ -128,8 +130,9 @@ impl Cache {
         }
         loop {
             let mask = self.mask.load(Ordering::Relaxed);
-            if storage.occupied < capacity(mask) / 2 && place(storage.table, mask, key, subject, value) {
-                storage.occupied += 1;
+            let is_new = self.probe(key | RETIRED).is_none();
+            if (!is_new || storage.occupied < capacity(mask) / 2) && place(storage.table, mask, key, subject, value) {
+                storage.occupied += usize::from(is_new);
                 return;
             }
             self.grow(storage);
@@ -137,7 +140,7 @@ impl Cache {
     }
 
     fn grow(&self, storage: &mut CacheStorage) {
-        let live = || storage.table.iter().filter(|slot| !matches!(slot.key(), 0 | RETIRED));
+        let live = || storage.table.iter().filter(|slot| slot.key() != 0 && slot.key() & RETIRED == 0);
         let mut capacity = capacity(self.mask.load(Ordering::Relaxed));
         loop {
             capacity = (capacity * 2).max(FIRST_CAPACITY);
@@ -166,7 +169,7 @@ impl Cache {
         match revise(slot.value.data()) {
             Some(value) => slot.value.write(value),
             // Relaxed: a reader that still matches finds the old value, which stays valid.
-            None => slot.key.store(RETIRED, Ordering::Relaxed),
+            None => slot.key.store(key | RETIRED, Ordering::Relaxed),
         }
     }
 
@@ -174,7 +177,7 @@ impl Cache {
     pub(crate) fn clear(&self, storage: &mut CacheStorage) {
         for slot in storage.table.iter().filter(|slot| slot.key() != 0) {
             // Relaxed: a reader that still matches finds the old value, which stays valid.
-            slot.key.store(RETIRED, Ordering::Relaxed);
+            slot.key.store(slot.key() | RETIRED, Ordering::Relaxed);
         }
     }
 }
@@ -183,10 +186,12 @@ fn capacity(mask: usize) -> usize {
     mask / size_of::<Slot>() + 1
 }
 
-/// Fills the first empty slot from the key's home, unless that is the last one.
+/// Fills the key's retired slot, or else the first empty one from its home, unless that is the last one.
 fn place(table: &[Slot], mask: usize, key: CacheKey, subject: *const (), value: Contents) -> bool {
     let candidates = &table[(key & mask) / size_of::<Slot>()..table.len() - 1];
-    let Some(slot) = candidates.iter().find(|slot| slot.key() == 0) else { return false };
+    let Some(slot) = candidates.iter().find(|slot| slot.key() == 0 || slot.key() == key | RETIRED) else {
+        return false;
+    };
     slot.value.write(value);
     slot.value.subject.store(subject.cast_mut(), Ordering::Relaxed);
     slot.key.store(key, Ordering::Release);
@@ -200,7 +205,7 @@ mod tests {
     #[test]
     fn colliding_keys_survive_growth_updates_and_retirement() {
         let (cache, storage) = (Cache::empty(), Box::leak(Box::<CacheStorage>::default()));
-        let key = |n: usize| n / 4 * 96 + 0xFE0 + n % 4;
+        let key = |n: usize| n / 4 * 96 + 0xFE0 + n % 4 * 4;
         let value = |n| (ptr::without_provenance(n), ptr::without_provenance(n + 1));
         let find = |n| cache.find(key(n)).map(|cached| (cached.subject().addr(), (cached.data(), cached.code())));
         (0..1000).for_each(|n| cache.insert(storage, key(n), ptr::without_provenance(n), value(n)));
@@ -216,5 +221,12 @@ mod tests {
             assert_eq!(find(n), expected, "{n}");
         }
         assert_eq!(find(1000), None);
+
+        let table = storage.table.as_ptr();
+        for round in 0..10_000 {
+            cache.update(key(8), |_| None);
+            cache.insert(storage, key(8), ptr::without_provenance(8), value(round));
+        }
+        assert_eq!((find(8), storage.table.as_ptr()), (Some((8, value(9999))), table));
     }
 }

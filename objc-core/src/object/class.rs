@@ -3,13 +3,12 @@
 use std::hash::{Hash, Hasher};
 use std::ops::Deref;
 use std::panic::{RefUnwindSafe, UnwindSafe};
-use std::sync::OnceLock;
 use std::{fmt, iter, ptr};
 
 use super::flags::AtomicFlags;
 use super::uses::UseCount;
 use super::{AnyObject, Cache, Constraint, Extends, Flags, Immortal, InstanceLayout, Object, ObjectType, StaticClass};
-use crate::sync::{AtomicPtr, AtomicU32, Ordering};
+use crate::sync::{AtomicPtr, AtomicU32, Ordering, Published};
 use crate::upcalls::Implementation;
 
 /// A class or a metaclass. It is an object too, and lives for the rest of the process.
@@ -46,7 +45,7 @@ pub struct Class {
     /// What still needs a [disposable](Flags::DISPOSABLE) class.
     pub(super) uses: UseCount,
     /// The class's own `#[objc_dealloc]` method.
-    pub(crate) finalizer: OnceLock<&'static Implementation>,
+    pub(crate) finalizer: Published<Implementation>,
 }
 
 #[cfg(not(loom))]
@@ -103,7 +102,7 @@ impl Blueprint {
             depth: AtomicU32::new(depth),
             index: AtomicU32::new(index),
             uses: UseCount::new(),
-            finalizer: OnceLock::new(),
+            finalizer: Published::new(),
         };
         let class_part = part(
             metaclass,
@@ -192,11 +191,9 @@ impl Class {
 
     /// How an error names an object with this isa.
     pub(crate) fn describe_instance(&self) -> String {
-        if self.is_metaclass() {
-            format!("the class {self}")
-        } else {
-            format!("an instance of {}", self.without_generated())
-        }
+        let origin = if self.is_own() { "" } else { " of another copy of the runtime" };
+        let kind = if self.is_metaclass() { "the class" } else { "an instance of" };
+        format!("{kind} {}{origin}", self.without_generated())
     }
 
     pub(crate) fn depth(&self) -> u32 {

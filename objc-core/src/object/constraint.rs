@@ -86,7 +86,7 @@ impl Constraint {
     #[inline(always)]
     pub(crate) fn admits_instances_of(&self, isa: &'static Class) -> bool {
         match self.test {
-            Test::Declared { class, position } => isa.lineage().get(position).is_some_and(|a| std::ptr::eq(*a, class)),
+            Test::Declared { class, position } => isa.lineage().get(position).is_some_and(|a| a.is_same_class(class)),
             Test::Foreign(class) => class.built().is_some_and(|class| !isa.is_metaclass() && isa.is_subclass_of(class)),
             Test::Below(class) => isa.is_subclass_of(class),
             Test::Any => true,
@@ -102,7 +102,7 @@ impl Constraint {
             (
                 Test::Declared { class: ancestor, .. } | Test::Foreign(ancestor),
                 Test::Declared { class, .. } | Test::Foreign(class),
-            ) => std::iter::successors(Some(class), |c| c.declaration.superclass).any(|c| std::ptr::eq(c, ancestor)),
+            ) => std::iter::successors(Some(class), |c| c.declaration.superclass).any(|c| c.is_same_class(ancestor)),
             _ => self == other,
         }
     }

@@ -1,7 +1,6 @@
 //! What `#[objc_class]` emits for a struct: a static that describes its class, and a stand-in for its superclass.
 
 use std::alloc::Layout;
-use std::any::TypeId;
 use std::cell::UnsafeCell;
 use std::fmt;
 use std::marker::{PhantomData, PhantomPinned};
@@ -15,6 +14,7 @@ use super::destruction::{Destructor, destroy_declared, drop_fields};
 use super::types::ThreadSafe;
 use super::{AnyObject, Class, ClassType, Counting, DeclaredClass, DefaultBuilder, Threading};
 use crate::error::{OrRaise, type_name};
+use crate::sync::Published;
 use crate::upcalls;
 
 /// The first field of a declared class `T`: the `isa` and everything inherited.
@@ -70,6 +70,8 @@ pub struct StaticClass {
     /// Its constructor has run, and the runtime has read the result.
     collected: AtomicBool,
     pub(crate) declaration: ClassDeclaration,
+    /// The newest declaration of the same class, if a plug-in that declares it has been reloaded.
+    pub(crate) successor: Published<StaticClass>,
     /// The `#[objc_constructed]` function.
     pub(crate) constructed: OnceLock<&'static upcalls::Implementation>,
 }
@@ -82,6 +84,7 @@ impl StaticClass {
             class: AtomicPtr::new(ptr::null_mut()),
             collected: AtomicBool::new(false),
             declaration,
+            successor: Published::new(),
             constructed: OnceLock::new(),
         }
     }
@@ -103,6 +106,24 @@ impl StaticClass {
     /// Every instance of `class` is one of the declared type.
     pub(crate) unsafe fn publish(&self, class: &'static Class) {
         self.class.store(ptr::from_ref(class).cast_mut(), Ordering::Release);
+    }
+
+    /// Whether the two stand for one class, as do the versions of one whose fields a reload has left alone.
+    #[inline(always)]
+    pub(crate) fn is_same_class(&self, other: &Self) -> bool {
+        ptr::eq(self, other)
+            || cfg!(feature = "plugins") && self.built().is_some_and(|class| other.built() == Some(class))
+    }
+
+    /// The declaration whose `Default`, `Drop` and `Debug` apply.
+    #[inline(always)]
+    pub(crate) fn newest(&'static self) -> &'static Self {
+        self.successor.get().unwrap_or(self)
+    }
+
+    /// How many declared classes lead from the root to this one.
+    pub(crate) fn height(&self) -> usize {
+        std::iter::successors(Some(self), |class| class.declaration.superclass).count()
     }
 
     pub(crate) fn is_collected(&self) -> bool {
@@ -129,8 +150,9 @@ pub struct ClassDeclaration {
     /// The room in front of the class's own fields.
     pub(crate) inherited: Layout,
     pub(crate) fields: fn() -> Vec<DeclaredField>,
-    pub(super) id: TypeId,
-    pub(super) layout: Layout,
+    pub(crate) rust_name: fn() -> &'static str,
+    pub(crate) layout: Layout,
+    pub(crate) needs_drop: bool,
     /// Neither the class nor a superclass has a field, or anything to do when it is dropped.
     pub(super) is_empty: bool,
     pub(super) default_builder: fn() -> Option<DefaultBuilder>,
@@ -162,7 +184,8 @@ impl ClassDeclaration {
             is_foreign: T::IS_FOREIGN,
             inherited: Layout::new::<Inherited<T>>(),
             fields,
-            id: TypeId::of::<T>(),
+            rust_name: std::any::type_name::<T>,
+            needs_drop: T::NEEDS_DROP,
             layout: Layout::new::<T>(),
             is_empty: size_of::<T>() == 0 && !T::NEEDS_DROP,
             default_builder,
@@ -180,6 +203,7 @@ impl ClassDeclaration {
 }
 
 /// A field of a declared class, for introspection.
+#[derive(PartialEq)]
 pub struct DeclaredField {
     pub(crate) name: &'static str,
     pub(crate) offset: usize,

@@ -118,7 +118,9 @@ impl AnyObject {
 pub(super) unsafe fn destroy_declared<T: DeclaredClass>(object: &AnyObject, class: &'static Class) {
     // SAFETY: the object is dying and starts with a `T`. Its class has nothing more, or else `destroy_any` takes it.
     unsafe {
-        if class.has(Flags::FINALIZES | Flags::DISPOSABLE) || Header::of(object).existing_side_table().is_some() {
+        if class.has(Flags::FINALIZES | Flags::DISPOSABLE | Flags::RELOADED)
+            || Header::of(object).existing_side_table().is_some()
+        {
             return destroy_any(object, class);
         }
         let destroy =
@@ -140,7 +142,7 @@ pub(super) unsafe fn destroy_any(object: &AnyObject, class: &'static Class) {
             if class.has(Flags::HAS_OBJC) {
                 return upcalls::send_dealloc(object, class);
             }
-            let drop_fields = || layout.declaration.map_or((), |own| (own.drop_fields)(object));
+            let drop_fields = || layout.declared.map_or((), |own| (own.newest().declaration.drop_fields)(object));
             let is_extended = layout.has_ivars() || class.has(Flags::FINALIZES | Flags::DISPOSABLE);
             object.destroy_as(class, layout.allocation, is_extended, drop_fields);
         });

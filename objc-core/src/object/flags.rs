@@ -27,6 +27,8 @@ bitflags::bitflags! {
         const DISPOSABLE = 1 << 11;
         /// This class or an ancestor has an `#[objc_constructed]` function.
         const SETS_UP = 1 << 23;
+        /// A later version of a plug-in has declared the class again.
+        const RELOADED = 1 << 24;
 
         // The rest are set only for Objective-C.
 

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use super::count::Header;
 use super::destruction::{Destructor, destroy_any};
-use super::{AnyObject, ClassDeclaration, DefaultBuilder, StaticClass};
+use super::{AnyObject, DefaultBuilder, RUNTIME_MARK, StaticClass};
 
 /// Classes share a layout exactly when their instances have the same fields and the same Rust type.
 pub(crate) struct InstanceLayout {
@@ -16,7 +16,9 @@ pub(crate) struct InstanceLayout {
     /// The object with its header, and the distance from the start of that to the `isa`.
     pub(crate) allocation: (Layout, usize),
     /// The nearest declared class. A root made at run time has none.
-    pub(super) declaration: Option<&'static ClassDeclaration>,
+    pub(super) declared: Option<&'static StaticClass>,
+    /// Which copy of the runtime made it.
+    pub(super) runtime: &'static [u8; 32],
     pub(super) default_builder: Option<DefaultBuilder>,
     pub(crate) destroy: Destructor,
     pub(crate) own_ivars: Vec<IvarRecord>,
@@ -79,7 +81,8 @@ impl InstanceLayout {
         Self {
             object,
             allocation: with_header(object).expect("the compiler limits the size of a type"),
-            declaration,
+            declared,
+            runtime: &RUNTIME_MARK,
             default_builder: declaration.map_or(Some(DefaultBuilder::NOTHING), |d| (d.default_builder)()),
             destroy: declaration.map_or(destroy_any, |d| d.destroy),
             own_ivars: Vec::new(),

@@ -12,6 +12,10 @@ static IS_SETTLED: AtomicBool = AtomicBool::new(false);
 
 /// Hands the runtime a declaration, which it reads on its next slow path.
 pub fn announce(declaration: &'static Declaration) {
+    #[cfg(feature = "plugins")]
+    if super::image::intercept(declaration) {
+        return;
+    }
     let mut arrived = ARRIVED.lock();
     arrived.push(declaration);
     // Relaxed: the lock publishes the declaration.
@@ -23,6 +27,13 @@ pub fn announce(declaration: &'static Declaration) {
 pub(super) fn is_settled() -> bool {
     // Acquire: pairs with the release in `settle`, so what `+load` did is seen.
     IS_SETTLED.load(Ordering::Acquire)
+}
+
+/// Makes the next slow path wait for the `+load` methods that have been queued.
+pub(super) fn unsettle() {
+    let _arrived = ARRIVED.lock();
+    // Relaxed: as in `announce`.
+    IS_SETTLED.store(false, Ordering::Relaxed);
 }
 
 pub(super) fn take_arrived() -> Vec<&'static Declaration> {
@@ -55,7 +66,7 @@ pub(super) fn poll_inventory() {
 }
 
 /// Submits a [`Declaration`].
-#[cfg(not(all(feature = "__libobjc", target_os = "linux", not(loom))))]
+#[cfg(not(any(feature = "plugins", all(feature = "__libobjc", target_os = "linux", not(loom)))))]
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __submit {
@@ -66,7 +77,8 @@ macro_rules! __submit {
 
 /// Submits a [`Declaration`] ahead of every constructor of the program's own. Objective-C runs `+load` from those, and
 /// needs its Rust superclasses by then; `inventory`'s constructors could come after.
-#[cfg(all(feature = "__libobjc", target_os = "linux", not(loom)))]
+/// Nor could those tell which plug-in a declaration comes from.
+#[cfg(any(feature = "plugins", all(feature = "__libobjc", target_os = "linux", not(loom))))]
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __submit {
@@ -74,7 +86,9 @@ macro_rules! __submit {
         const _: () = {
             static __DECLARATION: $crate::__private::Declaration = $declaration;
             #[used]
-            #[unsafe(link_section = ".init_array.00090")]
+            #[cfg_attr(windows, unsafe(link_section = ".CRT$XCU"))]
+            #[cfg_attr(target_vendor = "apple", unsafe(link_section = "__DATA,__mod_init_func,mod_init_funcs"))]
+            #[cfg_attr(not(any(windows, target_vendor = "apple")), unsafe(link_section = ".init_array.00090"))]
             static __CONSTRUCTOR: extern "C" fn() = {
                 extern "C" fn announce() {
                     $crate::__private::announce(&__DECLARATION);

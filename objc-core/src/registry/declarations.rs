@@ -23,6 +23,18 @@ pub enum Declaration {
     Property(PropertyDeclaration),
     /// A class that Objective-C links to.
     Export(&'static dyn Export),
+    /// The stamp of a crate that this program shares with its plug-ins.
+    Interface(&'static [u8]),
+    /// What a plug-in says of itself.
+    Plugin(PluginDeclaration),
+}
+
+/// What `plugin!` emits.
+pub struct PluginDeclaration {
+    /// The stamps of the shared crates that it was built against. They are here to be kept in its file.
+    pub stamps: &'static [&'static [u8]],
+    /// The name of each type in its source, with a hash of the definition and of all that this names.
+    pub types: &'static [(&'static str, u64)],
 }
 
 /// A symbol through which Objective-C code links to a declared class.
@@ -90,12 +102,14 @@ pub(crate) struct Index {
     pub(super) waiting: HashMap<usize, Vec<&'static MethodBlock>>,
     /// Where classes that are not built yet must be, by the class's address.
     pub(crate) exports: HashMap<usize, &'static dyn Export>,
+    /// The stamps of the crates that plug-ins may be built against.
+    pub(crate) interfaces: Vec<&'static [u8]>,
     /// The foreign classes that are not bound yet.
     pub(crate) foreign: Vec<&'static StaticClass>,
     /// The `+load` methods that have not run, the next one last.
     pub(super) loads: Vec<&'static Source>,
     /// Keeps methods that have been hidden reachable, so that a leak checker does not report them.
-    defined: Vec<&'static [Source]>,
+    pub(super) defined: Vec<&'static [Source]>,
 }
 
 impl Index {
@@ -106,6 +120,7 @@ impl Index {
             properties: HashMap::with_hasher(Seeded),
             waiting: HashMap::with_hasher(Seeded),
             exports: HashMap::with_hasher(Seeded),
+            interfaces: Vec::new(),
             foreign: Vec::new(),
             loads: Vec::new(),
             defined: Vec::new(),
@@ -141,9 +156,13 @@ impl Runtime {
                 Declaration::DefaultRoot(class) => self.declarations.default_root = Some(class),
                 Declaration::Protocol(protocol) => self.protocols.entry(protocol.name()).or_default().push(protocol),
                 Declaration::Property(property) => {
-                    self.declarations.properties.entry(property.class.address()).or_default().push(property);
+                    // A class goes by its first declaration, if a plug-in has made several.
+                    let class = property.class.built().and_then(Class::declared).unwrap_or(property.class);
+                    self.declarations.properties.entry(class.address()).or_default().push(property);
                 }
                 Declaration::Export(export) => _ = self.declarations.exports.insert(export.class().address(), *export),
+                Declaration::Interface(stamp) => self.declarations.interfaces.push(stamp),
+                Declaration::Plugin(_) => {}
                 Declaration::Methods(block) => {
                     if block.has_load {
                         let methods = self.declarations.define(block);
@@ -161,8 +180,7 @@ impl Runtime {
             self.attach(class, &[block]);
         }
         self.declarations.loads.sort_by_cached_key(|load| {
-            let height = std::iter::successors(Some(load.block.class), |class| class.declaration.superclass).count();
-            std::cmp::Reverse((load.block.category.is_some(), height, load.order()))
+            std::cmp::Reverse((load.block.category.is_some(), load.block.class.height(), load.order()))
         });
     }
 }

@@ -16,7 +16,7 @@ pub(crate) fn ensure_initialized(class: &Class) -> Result<(), Error> {
 #[cold]
 fn initialize(class: &'static Class) -> Result<(), Error> {
     static INITIALIZE: Site = Site::new("initialize");
-    register_pending_classes()?;
+    class.require_own().and_then(|()| register_pending_classes())?;
     let pending: Vec<_> = class.ancestors().take_while(|above| !above.has(Flags::INITIALIZED)).collect();
     for class in pending.into_iter().rev() {
         if !gate::enter(Task::Initialize(class), || class.has(Flags::INITIALIZED))? {

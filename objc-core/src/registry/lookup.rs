@@ -93,6 +93,10 @@ impl Class {
     pub(crate) fn is_known_to_conform(&self, protocol: &Protocol) -> bool {
         self.cache.find(ptr::from_ref(protocol).addr()).is_some()
     }
+
+    pub(super) fn forget_conformance(&self, protocol: &Protocol) {
+        self.cache.update(ptr::from_ref(protocol).addr(), |_| None);
+    }
 }
 
 impl Runtime {
@@ -189,7 +193,7 @@ impl Runtime {
     fn has_earned_cache(&mut self, class: &Class) -> bool {
         let lookups = &mut self.tables(class).uncached_lookups;
         *lookups = lookups.saturating_add(1);
-        !class.instance_class().has(Flags::DISPOSABLE) || *lookups > LOOKUPS_BEFORE_CACHING
+        class.is_own() && (!class.instance_class().has(Flags::DISPOSABLE) || *lookups > LOOKUPS_BEFORE_CACHING)
     }
 
     pub(crate) fn find_and_cache_imp(&mut self, class: &'static Class, selector: Sel) -> Option<Imp> {
@@ -205,6 +209,16 @@ impl Runtime {
         if self.has_earned_cache(class) {
             let key = ptr::from_ref(protocol).addr();
             class.cache.insert(&mut self.tables(class).cache, key, ptr::null(), to_value(None));
+        }
+    }
+
+    /// Retires all that the class has cached about `selector`.
+    pub(super) fn evict(&mut self, class: &Class, selector: Sel) {
+        if !self.tables(class).cache.is_empty() {
+            let own = [Query::Method.key(selector), Query::OwnBody.key(selector), imp_key(selector)];
+            for key in own.iter().chain(self.call_site_keys.get(&selector).into_iter().flatten()) {
+                class.cache.update(*key, |_| None);
+            }
         }
     }
 

@@ -61,6 +61,7 @@ pub(crate) fn require_unreserved(selector: Sel) -> Result<(), Error> {
 
 impl Class {
     pub(crate) fn require_changeable(&self) -> Result<(), Error> {
+        self.require_own()?;
         if self.instance_class().has(Flags::GENERATED) {
             return Err(Error::new(ErrorKind::Unsupported, "the runtime generated this class; change its superclass"));
         }
@@ -186,8 +187,14 @@ impl Runtime {
         }
     }
 
-    fn store(&mut self, class: &'static Class, selector: Sel, entry: Entry) {
-        entry.update_guard(class);
+    pub(super) fn store(&mut self, class: &'static Class, selector: Sel, entry: Entry) {
+        match &mut self.closed_guards {
+            Some(closed) => {
+                entry.source.inspect(|source| source.method.set_direct(None, false));
+                closed.push((class, selector));
+            }
+            None => entry.update_guard(class),
+        }
         self.tables(class).methods.insert(selector, entry);
     }
 

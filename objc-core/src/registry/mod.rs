@@ -6,8 +6,12 @@ mod closures;
 mod collection;
 mod declarations;
 mod gate;
+#[cfg(feature = "plugins")]
+pub(crate) mod image;
 mod initialize;
 mod ivar;
+#[cfg(feature = "plugins")]
+mod likeness;
 mod listing;
 mod load;
 mod lookup;
@@ -19,15 +23,19 @@ mod property;
 mod protocol;
 mod protocols;
 mod realize;
+#[cfg(feature = "plugins")]
+mod reload;
 mod retire;
 mod runtime;
 #[cfg(test)]
 mod shortcut_tests;
+#[cfg(feature = "plugins")]
+mod together;
 
 pub(crate) use closures::SlotUse;
 pub use collection::announce;
 pub(crate) use declarations::Source;
-pub use declarations::{Declaration, Export, MethodBlock};
+pub use declarations::{Declaration, Export, MethodBlock, PluginDeclaration};
 pub(crate) use gate::forget_other_threads;
 pub(crate) use initialize::ensure_initialized;
 pub use ivar::Ivar;

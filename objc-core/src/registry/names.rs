@@ -39,7 +39,7 @@ impl Names {
         }
     }
 
-    fn remove(&mut self, name: &'static str, is_leaving: impl Fn(&Named) -> bool) {
+    pub(super) fn remove(&mut self, name: &'static str, is_leaving: impl Fn(&Named) -> bool) {
         let others: Vec<_> = self.holders(name).filter(|holder| !is_leaving(holder)).collect();
         self.0.remove(name);
         for other in others {
@@ -47,7 +47,7 @@ impl Names {
         }
     }
 
-    fn holders(&self, name: &str) -> impl Iterator<Item = Named> {
+    pub(super) fn holders(&self, name: &str) -> impl Iterator<Item = Named> {
         self.0.get(name).into_iter().flat_map(|(first, others)| [first].into_iter().chain(others)).copied()
     }
 

@@ -54,6 +54,12 @@ impl Runtime {
         }
     }
 
+    /// Takes away the record of a property that a plug-in has declared.
+    pub(super) fn remove_property(&mut self, class: &Class, property: &PropertyDeclaration) {
+        let owner = if property.is_class_property { class.isa() } else { class };
+        self.own_properties(owner).map(|own| own.0.remove(property.name));
+    }
+
     fn own_properties(&mut self, class: &Class) -> Option<&mut Properties> {
         self.make_declared_properties(class.instance_class());
         self.tables(class).existing_attachment()

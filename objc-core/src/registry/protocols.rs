@@ -25,6 +25,16 @@ impl Runtime {
         }
     }
 
+    /// Takes back an adoption that a plug-in has declared.
+    pub(super) fn disown(&mut self, class: &'static Class, protocol: &'static Protocol) {
+        let adopted = self.tables(class).attachment::<Adopted>();
+        adopted.direct.retain(|direct| *direct != protocol);
+        adopted.all = with_adopted(adopted.direct.clone()).into_iter().collect();
+        for below in self.descendants(class) {
+            with_adopted([protocol]).into_iter().for_each(|lost| below.forget_conformance(lost));
+        }
+    }
+
     /// Whether the class itself adopts `protocol`, or one that adopts it.
     pub(crate) fn adopts(&mut self, class: &Class, protocol: &'static Protocol) -> bool {
         self.tables(class).existing_attachment::<Adopted>().is_some_and(|adopted| adopted.all.contains(protocol))

@@ -24,6 +24,10 @@ pub(crate) fn run_constructed(constructed: &Implementation, object: &AnyObject) 
     constructed.call(object, CONSTRUCTED.selector(), ()).or_raise()
 }
 
+/// The declared methods of a class that a category's, or a rival's, stand in front of.
+#[derive(Default)]
+pub(super) struct Hidden(pub(super) Vec<&'static Source>);
+
 impl Runtime {
     pub(crate) fn realize(&mut self, storage: &'static StaticClass) -> Result<&'static Class, Error> {
         if let Some(class) = storage.built() {
@@ -79,6 +83,10 @@ impl Runtime {
         }
         let mut methods: Vec<_> = blocks.iter().flat_map(|block| self.declarations.define(block)).collect();
         methods.sort_by_key(|source| source.order());
+        self.attach_sources(class, methods);
+    }
+
+    pub(super) fn attach_sources(&mut self, class: &'static Class, methods: Vec<&'static Source>) {
         for source in methods {
             match source.method.role {
                 Role::Instance if source.method.is_objc => upcalls::declare_objc_method(self, class, source),
@@ -86,7 +94,7 @@ impl Runtime {
                 Role::Instance => self.attach_method(class, source),
                 Role::Class => self.attach_method(class.isa(), source),
                 // The macro allows one of each of these for a class.
-                Role::Finalizer => _ = self.set_finalizer(class, &source.method.implementation),
+                Role::Finalizer => self.set_finalizer(class, &source.method.implementation),
                 Role::Constructed => {
                     _ = source.block.class.constructed.set(&source.method.implementation);
                     self.mark_descendants(class, Flags::SETS_UP);
@@ -96,10 +104,9 @@ impl Runtime {
         }
     }
 
-    /// Says whether the class had none before.
-    pub(super) fn set_finalizer(&mut self, class: &'static Class, finalizer: &'static Implementation) -> bool {
+    pub(super) fn set_finalizer(&mut self, class: &'static Class, finalizer: &'static Implementation) {
         self.mark_descendants(class, Flags::FINALIZES);
-        class.finalizer.set(finalizer).is_ok()
+        class.finalizer.set(Some(finalizer));
     }
 
     fn mark_descendants(&mut self, class: &'static Class, flag: Flags) {
@@ -128,10 +135,16 @@ impl Runtime {
         });
         if let Some(hidden) = hidden {
             hidden.method.set_direct(None, false);
+            self.tables(class).attachment::<Hidden>().0.push(hidden);
         }
     }
 
-    fn check_declared(&mut self, class: &'static Class, source: &Source, hidden: Option<&Source>) -> Result<(), Error> {
+    pub(super) fn check_declared(
+        &mut self,
+        class: &'static Class,
+        source: &Source,
+        hidden: Option<&Source>,
+    ) -> Result<(), Error> {
         let (selector, own) = (source.method.selector(), &source.method.implementation);
         super::methods::require_unreserved(selector)?;
         own.require_receivers_of(class)?;

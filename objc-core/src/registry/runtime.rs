@@ -22,13 +22,14 @@ static RUNTIME: Mutex<Runtime> = Mutex::new(Runtime {
     call_site_keys: HashMap::with_hasher(Seeded),
     under_root: Vec::new(),
     spares: Spares::new(),
+    closed_guards: None,
     discarded: Vec::new(),
 });
 
 pub(crate) struct Runtime {
     /// By `Class::index`.
     tables: Vec<Tables>,
-    /// What stands in for the tables of a retired class. Whatever is written to it is forgotten.
+    /// What stands in for the tables of a retired class, or another runtime's. Whatever is written to it is forgotten.
     scratch: Option<Tables>,
     pub(crate) names: names::Names,
     pub(crate) declarations: declarations::Index,
@@ -40,6 +41,8 @@ pub(crate) struct Runtime {
     /// The runtime's own classes that inherit from whichever class is the root.
     pub(crate) under_root: Vec<&'static Class>,
     pub(super) spares: Spares,
+    /// While many methods change together, the inline guards that are to open afterwards.
+    pub(super) closed_guards: Option<Vec<(&'static Class, Sel)>>,
     discarded: Vec<Box<dyn Send>>,
 }
 
@@ -123,11 +126,11 @@ impl Runtime {
     pub(crate) fn tables(&mut self, class: &Class) -> &mut Tables {
         // Relaxed: the runtime lock is held.
         match class.index.load(Ordering::Relaxed) {
-            RETIRED => {
+            index if index != RETIRED && class.is_own() => &mut self.tables[index as usize],
+            _ => {
                 self.discard_scratch();
                 self.scratch.insert(Tables::default())
             }
-            index => &mut self.tables[index as usize],
         }
     }
 

@@ -3,6 +3,7 @@
 pub(crate) mod fork;
 #[cfg(not(loom))]
 mod primitives;
+mod published;
 
 use std::cell::Cell;
 use std::ops::{Deref, DerefMut};
@@ -15,6 +16,7 @@ use loom_primitives as primitives;
 pub(crate) use primitives::{AtomicBool, AtomicIsize, AtomicPtr, AtomicU32, AtomicUsize, Waiter, local};
 
 use fork::NoFork;
+pub(crate) use published::Published;
 
 /// The atomics that stand in a `static`. They outlast a model's execution, so they are std's there too.
 pub(crate) mod statics {
