@@ -1,6 +1,7 @@
 // Objective-C++: both kinds of exception in both kinds of handler.
 #include "support.h"
 #include <exception>
+#include <initializer_list>
 #include <stdexcept>
 
 #import <objc/NSObject.h>
