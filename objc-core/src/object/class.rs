@@ -191,7 +191,11 @@ impl Class {
 
     /// How an error names an object with this isa.
     pub(crate) fn describe_instance(&self) -> String {
-        let origin = if self.is_own() { "" } else { " of another copy of the runtime" };
+        let origin = match self.without_generated().has(Flags::SUPERSEDED) {
+            _ if !self.is_own() => " of another copy of the runtime",
+            true => " from before its plug-in was reloaded",
+            false => "",
+        };
         let kind = if self.is_metaclass() { "the class" } else { "an instance of" };
         format!("{kind} {}{origin}", self.without_generated())
     }

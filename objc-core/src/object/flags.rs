@@ -29,6 +29,8 @@ bitflags::bitflags! {
         const SETS_UP = 1 << 23;
         /// A later version of a plug-in has declared the class again.
         const RELOADED = 1 << 24;
+        /// A later version of a plug-in has replaced or removed the class.
+        const SUPERSEDED = 1 << 25;
 
         // The rest are set only for Objective-C.
 

@@ -50,7 +50,7 @@ impl Plugin {
     ///
     /// # Safety
     /// The file is one that the compiler made of sound code, since that code will run, constructors first. Each crate
-    /// whose values pass between host and plug-in is a shared crate, or a dependency of one.
+    /// whose values pass between the plug-in and the host, or another plug-in, is a shared crate, or a dependency of one.
     pub unsafe fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = path.as_ref();
         // The program may change its directory before it reloads.
@@ -70,11 +70,14 @@ impl Plugin {
     /// As for [`load`](Self::load); also if the file is half-written, a hooked or observed method has other types, or a
     /// type has changed that a method passes other than as an object. The last version then goes on running.
     ///
+    /// # Panics
+    /// If a `+load` method does. The new version is in place by then.
+    ///
     /// # Safety
     /// As for [`load`](Self::load). Besides, a changed type may keep its `TypeId`, so no value of one is left where the
     /// new code would find it by that: in a `dyn Any`, a `Value`, an associated value, an ivar or closure added at run
-    /// time, or a static of the shared crate. And no class's field has changed only through a macro's definition or a
-    /// file outside the plug-in's source folder.
+    /// time, or a static of the shared crate. And no type that a class holds or a method passes has changed only through
+    /// what a procedural macro makes of it, the environment, or a file that is not Rust source.
     pub unsafe fn reload(&mut self) -> Result<Reloaded, Error> {
         // SAFETY: the file is sound, and no value of a changed type is left.
         let reloaded = unsafe { self.replace_image() };

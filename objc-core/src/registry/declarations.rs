@@ -33,7 +33,8 @@ pub enum Declaration {
 pub struct PluginDeclaration {
     /// The stamps of the shared crates that it was built against. They are here to be kept in its file.
     pub stamps: &'static [&'static [u8]],
-    /// The name of each type in its source, with a hash of the definition and of all that this names.
+    /// The name of each type in its source, with a hash of the definition and of all that this names; then
+    /// `name::` for the plug-in and each shared crate, and `::` with the hash of all other crates.
     pub types: &'static [(&'static str, u64)],
 }
 

@@ -9,6 +9,9 @@ use crate::object::{Class, StaticClass};
 /// The classes whose fields are as they were, by the addresses of their new declarations.
 pub(super) type Kept = HashMap<usize, &'static Class>;
 
+/// Among the definitions, the name of the hash of all the crates that are not shared.
+const OTHER_CRATES: &str = "::";
+
 impl Image {
     /// A class is kept if all that the macros can see of its fields is the same, and its superclass is the same class.
     pub(super) fn kept_classes(&self, old: &Image) -> Kept {
@@ -46,11 +49,18 @@ impl Image {
                 .filter(|written| !written.is_object())
             {
                 let name = written.to_string();
-                let own = words(&name).filter_map(|word| self.types.as_ref()?.get_key_value(word));
+                let own = words(&name).chain(self.names_other_crate(&name).then_some(OTHER_CRATES));
+                let own = own.filter_map(|word| self.types.as_ref()?.get_key_value(word));
                 passed.extend(own.map(|(name, definition)| (*name, (*definition, method))));
             }
         }
         self.passed_types = passed;
+    }
+
+    /// Whether a path in the type's name starts at a crate that is neither the plug-in nor shared.
+    fn names_other_crate(&self, type_name: &str) -> bool {
+        let paths = type_name.split(|character: char| !(character.is_alphanumeric() || "_:".contains(character)));
+        paths.filter_map(|path| path.get(..path.find("::")? + 2)).any(|root| self.definition_of(root).is_none())
     }
 
     /// Old code lives on, in hooks and in classes that are replaced, and a message could not tell its types from new ones.
@@ -58,9 +68,14 @@ impl Image {
         let changed =
             self.passed_types.iter().filter(|(name, (was, _))| new.definition_of(name).is_some_and(|now| now != *was));
         changed.min_by_key(|(name, _)| **name).map_or(Ok(()), |(name, (_, method))| {
-            let message = format!(
-                "`{name}` has changed, and {method} has passed it; rename the type, or start the program again"
-            );
+            let message = match *name {
+                OTHER_CRATES => format!(
+                    "a dependency has changed, and {method} has passed another crate's type; start the program again"
+                ),
+                _ => format!(
+                    "`{name}` has changed, and {method} has passed it; rename the type, or start the program again"
+                ),
+            };
             Err(Error::new(ErrorKind::TypeMismatch, message))
         })
     }
@@ -69,10 +84,10 @@ impl Image {
 fn shape(image: &Image, class: &StaticClass) -> impl PartialEq + use<> {
     let own = &class.declaration;
     let (path, fields) = ((own.rust_name)(), (own.fields)());
-    let paths = fields.iter().map(|field| field.rust_type.as_str()).chain([path]);
+    let paths = fields.iter().map(|field| field.rust_type.as_str()).chain(path.rsplit("::").next());
     // A class that a `macro_rules!` declares has no definition of its own in the source, but its fields' types may.
     let definitions: Vec<_> = paths.flat_map(words).map(|name| image.definition_of(name)).collect();
-    (path, own.layout, own.thread_safe, own.needs_drop, definitions, fields)
+    (own.layout, own.thread_safe, own.needs_drop, definitions, fields)
 }
 
 fn words(type_name: &str) -> impl Iterator<Item = &str> {

@@ -29,9 +29,9 @@ impl Runtime {
     pub(super) fn disown(&mut self, class: &'static Class, protocol: &'static Protocol) {
         let adopted = self.tables(class).attachment::<Adopted>();
         adopted.direct.retain(|direct| *direct != protocol);
-        adopted.all = with_adopted(adopted.direct.clone()).into_iter().collect();
+        adopted.all = with_adopted(adopted.direct.clone()).collect();
         for below in self.descendants(class) {
-            with_adopted([protocol]).into_iter().for_each(|lost| below.forget_conformance(lost));
+            with_adopted([protocol]).for_each(|lost| below.forget_conformance(lost));
         }
     }
 

@@ -8,7 +8,7 @@ use super::likeness::Kept;
 use super::names::Named;
 use super::{Declaration, Runtime, Source};
 use crate::error::{Error, ErrorKind};
-use crate::hash::{HashMap, HashSet};
+use crate::hash::HashSet;
 use crate::method::{MessageName, Role};
 use crate::object::{Class, Flags};
 
@@ -44,6 +44,7 @@ impl Runtime {
             (old.classes.iter().filter_map(|class| class.built()).collect(), kept.values().copied().collect());
         let stays = |class: &&'static Class| still.contains(class) || !old_own.contains(class);
         self.pass_on_names(old, new, &kept);
+        old_own.difference(&still).for_each(|class| class.set(Flags::SUPERSEDED));
         for (class, protocol) in
             old.blocks.iter().filter_map(|block| block.class.built().filter(stays).zip(block.protocol))
         {

@@ -4,20 +4,27 @@ use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use syn::ext::IdentExt;
 use syn::parse::{ParseStream, Parser};
-use syn::{FnArg, Ident, ItemImpl, Pat, Token, Visibility, parse_quote};
+use syn::{FnArg, Ident, ImplItem, ItemImpl, Pat, Token, Visibility, parse_quote};
 
 use super::ImplBlock;
-use crate::attributes::select;
+use crate::attributes::{select, take};
 use crate::errors::Errors;
 use crate::method::{Function, Role};
 use crate::tokens::{our_visibility, replace_self};
 
-pub fn expand(options: TokenStream, item: ItemImpl, errors: &mut Errors) -> TokenStream {
+pub fn expand(options: TokenStream, mut item: ItemImpl, errors: &mut Errors) -> TokenStream {
     if let Some((path, _)) = &item.trait_ {
         errors.push(
             path,
             "a category is `impl Class`; to adopt a protocol, put `#[objc_class]` on `impl Protocol for Class`",
         );
+    }
+    for member in &mut item.items {
+        if let ImplItem::Fn(function) = member {
+            for marker in take(&mut function.attrs, "objc_property") {
+                errors.push(marker, "only the class's own block declares properties; make this an `#[objc_method]`, which keys reach too");
+            }
+        }
     }
     let read_name = |input: ParseStream<'_>| {
         let visibility: Visibility = input.parse()?;

@@ -1,50 +1,160 @@
-//! What decides the layout of each type in a crate's source. It goes by names, so namesakes count as one type.
+//! The tokens that decide the layout of each type in a crate's source.
+//!
+//! A macro cannot resolve names, so namesakes count as one type, and each definition takes in the imports that it may
+//! depend on. In doubt, a type has changed.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::mem;
 
 use quote::ToTokens;
 use syn::ext::IdentExt;
 use syn::visit_mut::{self, VisitMut};
-use syn::{Attribute, Ident, Item, Visibility};
+use syn::{Attribute, Ident, ImplItem, Item, ItemMacro, UseTree, Visibility};
 
 use crate::attributes::select;
 use crate::tokens::leaves;
 
-/// The tokens that define each name.
-#[derive(Default)]
-struct Definitions(BTreeMap<String, Vec<String>>);
+pub type Tokens = Vec<String>;
 
-impl Definitions {
-    fn add(&mut self, name: &Ident, definition: impl ToTokens) {
-        let tokens = leaves(definition).into_iter().map(|token| token.to_string().trim_start_matches("r#").to_owned());
-        self.0.entry(name.unraw().to_string()).or_default().extend(tokens);
+/// The definitions of each name. That of an associated item starts with a colon, as it does where it is used.
+pub type Definitions = BTreeMap<String, Vec<Tokens>>;
+
+/// A name, or `*`, and the path that brings it in.
+type Import = (String, Tokens);
+
+#[derive(Default)]
+struct Reader {
+    definitions: Definitions,
+    /// Those of the module that is being read.
+    imports: Vec<Import>,
+    all_imports: BTreeSet<Import>,
+    modules: BTreeSet<String>,
+    /// Each macro that stands for items, with its arguments.
+    calls: Vec<(String, Tokens)>,
+}
+
+pub fn read(sources: &[String]) -> Definitions {
+    let mut reader = Reader::default();
+    // A file that does not parse is no module, or the compiler reports it.
+    for mut file in sources.iter().filter_map(|source| syn::parse_file(source).ok()) {
+        reader.in_module(imports_of(&file.items), |reader| reader.visit_file_mut(&mut file));
+    }
+    reader.add_macro_made();
+    reader.add_imports();
+    reader.definitions
+}
+
+fn tokens_of(definition: impl ToTokens) -> Tokens {
+    leaves(definition).into_iter().map(|token| token.to_string().trim_start_matches("r#").to_owned()).collect()
+}
+
+fn imports_of(items: &[Item]) -> Vec<Import> {
+    fn flatten(tree: &UseTree, above: &[String]) -> Vec<Import> {
+        let with = |name: &Ident| [above, &tokens_of(name)].concat();
+        match tree {
+            UseTree::Path(path) => flatten(&path.tree, &with(&path.ident)),
+            UseTree::Name(leaf) if leaf.ident == "self" => {
+                above.last().map(|last| (last.clone(), above.into())).into_iter().collect()
+            }
+            UseTree::Name(leaf) => vec![(leaf.ident.unraw().to_string(), with(&leaf.ident))],
+            UseTree::Rename(leaf) => vec![(leaf.rename.unraw().to_string(), with(&leaf.ident))],
+            UseTree::Glob(_) => vec![("*".into(), above.into())],
+            UseTree::Group(group) => group.items.iter().flat_map(|tree| flatten(tree, above)).collect(),
+        }
+    }
+    let mut imports: Vec<_> = items
+        .iter()
+        .flat_map(|item| if let Item::Use(item) = item { flatten(&item.tree, &[]) } else { Vec::new() })
+        .collect();
+    imports.sort();
+    imports
+}
+
+/// The tokens that follow a keyword which defines a type or constant.
+fn defined_in(tokens: &[String]) -> impl Iterator<Item = &String> {
+    let keywords = ["struct", "enum", "union", "type", "trait", "const"];
+    tokens.windows(2).filter(move |pair| keywords.contains(&&*pair[0])).map(|pair| &pair[1])
+}
+
+impl Reader {
+    fn in_module(&mut self, imports: Vec<Import>, read: impl FnOnce(&mut Self)) {
+        self.all_imports.extend(imports.iter().cloned());
+        let outer = mem::replace(&mut self.imports, imports);
+        read(self);
+        self.imports = outer;
+    }
+
+    fn add(&mut self, name: String, tokens: Tokens) {
+        let imports = self.imports.iter().filter(|(imported, _)| imported == "*" || tokens.contains(imported));
+        let paths: Tokens = imports.flat_map(|(_, path)| path.clone()).collect();
+        self.definitions.entry(name).or_default().push([tokens, paths].concat());
+    }
+
+    /// A macro defines what its own tokens say, and perhaps any name that it is given.
+    fn add_macro_made(&mut self) {
+        for (name, arguments) in mem::take(&mut self.calls) {
+            let rules = self.definitions.get(&name).map(|rules| rules.concat()).unwrap_or_default();
+            let is_given_names = defined_in(&rules).any(|made| made == "$");
+            let given = arguments.iter().filter(|token| is_given_names && token.starts_with(char::is_uppercase));
+            for made in defined_in(&rules).chain(defined_in(&arguments)).chain(given).filter(|made| *made != "$") {
+                self.add(made.clone(), [std::slice::from_ref(&name), &arguments].concat());
+            }
+        }
+    }
+
+    /// A name may reach a module through another's imports. Those of a name that can mean only one thing do not count.
+    fn add_imports(&mut self) {
+        let is_local =
+            |path: &Tokens| ["crate", "self", "super"].contains(&&*path[0]) || self.modules.contains(&path[0]);
+        let is_plain = |(name, path): &&Import| {
+            name == "*"
+                || is_local(path)
+                    && path.last() == Some(name)
+                    && self.definitions.get(name).is_none_or(|all| all.len() == 1)
+        };
+        let imports: Vec<_> = self.all_imports.iter().filter(|import| !is_plain(import)).cloned().collect();
+        imports.into_iter().for_each(|(name, path)| self.add(name, path));
     }
 }
 
-impl VisitMut for Definitions {
+impl VisitMut for Reader {
     fn visit_item_mut(&mut self, item: &mut Item) {
+        if let Item::Mod(module) = item {
+            self.modules.insert(module.ident.unraw().to_string());
+            let imports = module.content.as_ref().map(|(_, items)| imports_of(items)).unwrap_or_default();
+            return self.in_module(imports, |reader| reader.visit_item_mod_mut(module));
+        }
         visit_mut::visit_item_mut(self, item);
         let name = match &*item {
-            Item::Struct(item) => &item.ident,
+            Item::Struct(item) => {
+                self.add(format!("{}Ivars", item.ident.unraw()), tokens_of(&item.ident));
+                &item.ident
+            }
             Item::Enum(item) => &item.ident,
             Item::Union(item) => &item.ident,
             Item::Type(item) => &item.ident,
             Item::Const(item) => &item.ident,
+            Item::Fn(item) if item.sig.constness.is_some() => &item.sig.ident,
             // A `dyn Trait` points at a table of its methods.
             Item::Trait(item) => &item.ident,
-            Item::Macro(syn::ItemMacro { ident: Some(name), .. }) => name,
+            Item::Macro(ItemMacro { ident: Some(name), .. }) => name,
+            Item::Macro(ItemMacro { mac, .. }) => {
+                return self.calls.extend(tokens_of(&mac.path).pop().map(|name| (name, tokens_of(&mac.tokens))));
+            }
             _ => return,
         };
-        self.add(name, &*item);
+        self.add(name.unraw().to_string(), tokens_of(&*item));
     }
 
-    fn visit_impl_item_type_mut(&mut self, item: &mut syn::ImplItemType) {
-        self.add(&item.ident, &item.ty);
-    }
-
-    fn visit_use_rename_mut(&mut self, rename: &mut syn::UseRename) {
-        self.add(&rename.rename, &rename.ident);
+    fn visit_impl_item_mut(&mut self, item: &mut ImplItem) {
+        visit_mut::visit_impl_item_mut(self, item);
+        let name = match &*item {
+            ImplItem::Type(item) => &item.ident,
+            ImplItem::Const(item) => &item.ident,
+            ImplItem::Fn(item) if item.sig.constness.is_some() => &item.sig.ident,
+            _ => return,
+        };
+        self.add(format!(":{}", name.unraw()), tokens_of(&*item));
     }
 
     fn visit_trait_item_fn_mut(&mut self, function: &mut syn::TraitItemFn) {
@@ -58,73 +168,5 @@ impl VisitMut for Definitions {
 
     fn visit_visibility_mut(&mut self, visibility: &mut Visibility) {
         *visibility = Visibility::Inherited;
-    }
-}
-
-/// Each name, with a hash of `context` and of every definition that can be reached from its own.
-pub fn hash_all(sources: &[String], context: impl Hash) -> Vec<(String, u64)> {
-    let mut definitions = Definitions::default();
-    // A file that does not parse is no module, or the compiler reports it.
-    for mut file in sources.iter().filter_map(|source| syn::parse_file(source).ok()) {
-        definitions.visit_file_mut(&mut file);
-    }
-    let Definitions(all) = definitions;
-    let summarize = |tokens: &Vec<String>| {
-        let named: BTreeSet<_> = tokens.iter().filter_map(|token| Some(all.get_key_value(token)?.0.as_str())).collect();
-        (hash_of(tokens), named)
-    };
-    let summaries: BTreeMap<_, _> = all.iter().map(|(name, tokens)| (name.as_str(), summarize(tokens))).collect();
-    let hash_reachable = |name: &str| {
-        let (mut reached, mut remaining) = (BTreeMap::new(), vec![name]);
-        while let Some((name, (hash, named))) = remaining.pop().and_then(|name| summaries.get_key_value(name)) {
-            if reached.insert(*name, *hash).is_none() {
-                remaining.extend(named);
-            }
-        }
-        hash_of((&context, reached))
-    };
-    all.keys().map(|name| (name.clone(), hash_reachable(name))).collect()
-}
-
-fn hash_of(value: impl Hash) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    value.hash(&mut hasher);
-    hasher.finish()
-}
-
-#[cfg(test)]
-mod tests {
-    const SOURCE: &str = "
-        use inner::Item as Entry;
-        struct List { items: Vec<Entry>, next: Option<Box<List>>, order: Box<dyn Order> }
-        mod inner { pub struct Item { done: [bool; WIDTH], left: u8, right: u8 } const WIDTH: usize = 2; }
-        trait Order { fn first(&self) -> u8 { 1 } }
-        struct Apart(u8);
-        impl List { fn len(&self) -> usize { 0 } }";
-
-    fn changes_list(from: &str, to: &str) -> bool {
-        let hash = |source: String| super::hash_all(&[source], ()).into_iter().find(|(name, _)| name == "List");
-        assert!(SOURCE.contains(from));
-        hash(SOURCE.into()).unwrap() != hash(SOURCE.replace(from, to)).unwrap()
-    }
-
-    #[test]
-    fn a_hash_follows_whatever_a_type_holds() {
-        assert!(changes_list("left: u8, right: u8", "right: u8, left: u8"));
-        assert!(changes_list("= 2", "= 3") && changes_list("pub struct Item", "#[repr(C)] pub struct Item"));
-        assert!(changes_list("fn first", "fn last(&self); fn first"));
-    }
-
-    #[test]
-    fn a_hash_ignores_code_comments_and_other_types() {
-        assert!(
-            !changes_list("{ 0 }", "{ 1 }")
-                && !changes_list("{ 1 }", "{ 2 }")
-                && !changes_list("Apart(u8)", "Apart(u16)")
-        );
-        assert!(!changes_list(
-            "struct List { items",
-            "/// A list.\n#[derive(Debug)] pub struct List { /// Its items.\npub items"
-        ));
     }
 }

@@ -21,7 +21,7 @@ pub fn runtime() -> PathBuf {
 }
 
 /// Builds the crate `name` in a folder of its own, and returns the library.
-pub fn compile(folder: &str, name: &str, kind: &str, source: &str, shared: Option<&Path>) -> PathBuf {
+pub fn compile(folder: &str, name: &str, kind: &str, source: &str, crates: &[(&str, &Path)]) -> PathBuf {
     let folder = dependencies().with_file_name("plugins").join(folder);
     fs::create_dir_all(&folder).unwrap();
     fs::write(folder.join("lib.rs"), source).unwrap();
@@ -32,18 +32,18 @@ pub fn compile(folder: &str, name: &str, kind: &str, source: &str, shared: Optio
         .arg(format!("--extern=objc_core={}", runtime().display()));
     // Procedural macros are built apart from a named target's crates.
     rustc.arg(format!("-Ldependency={}/../../../debug/deps", dependencies().display()));
-    rustc.args(shared.map(|shared| format!("--extern=shared={}", shared.display())));
+    rustc.args(crates.iter().map(|(name, file)| format!("--extern={name}={}", file.display())));
     rustc
         .args(option_env!("RUSTFLAGS").unwrap_or("-Cprefer-dynamic").split(' '))
         .args((!cfg!(debug_assertions)).then_some("-O"));
     let output = rustc.output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    folder.join(format!("lib{name}.so"))
+    folder.join(format!("lib{name}.{}", if kind == "rlib" { kind } else { "so" }))
 }
 
 /// A plug-in's source is `source` after the usual imports.
 pub fn build(name: &str, source: &str) -> PathBuf {
-    compile(name, name, "cdylib", &[PRELUDE, source].concat(), Some(&dependencies().join("libshared.so")))
+    compile(name, name, "cdylib", &[PRELUDE, source].concat(), &[("shared", &dependencies().join("libshared.so"))])
 }
 
 pub fn load(path: impl AsRef<Path>) -> Result<Plugin, Error> {

@@ -18,7 +18,8 @@ fn a_file_that_is_no_whole_plug_in_is_refused() {
         assert_refused(load(&other), InvalidPlugin, "half-written");
     }
     let source = "#[objc_core::objc_class(superclass = shared::Document)] struct Whole;";
-    let unmarked = compile("unmarked", "unmarked", "cdylib", source, Some(&dependencies().join("libshared.so")));
+    let unmarked =
+        compile("unmarked", "unmarked", "cdylib", source, &[("shared", &dependencies().join("libshared.so"))]);
     assert_refused(load(unmarked), InvalidPlugin, "lacks `objc_core::plugin!");
     assert!(Class::named("Whole").is_err() && load(library).is_ok());
 }
@@ -29,9 +30,13 @@ fn a_plug_in_of_another_shared_crate_is_refused() {
     for (name, words) in
         [("shared", "another build of `shared`"), ("stranger", "`stranger`, which this program does not link")]
     {
-        let shared = compile(&format!("other_{name}"), name, "dylib", &source, None);
+        let shared = compile(&format!("other_{name}"), name, "dylib", &source, &[]);
         let source = "objc_core::plugin!(shared); #[objc_core::objc_class] struct Misfit;";
-        assert_refused(load(compile("misfit", "misfit", "cdylib", source, Some(&shared))), InvalidPlugin, words);
+        assert_refused(
+            load(compile("misfit", "misfit", "cdylib", source, &[("shared", &shared)])),
+            InvalidPlugin,
+            words,
+        );
     }
     assert!(Class::named("Misfit").is_err());
 }
@@ -77,7 +82,7 @@ fn another_runtime_s_plug_in_objects_and_classes_are_refused() {
             KEPT.store(std::ptr::from_ref::<AnyObject>(&island).cast_mut(), std::sync::atomic::Ordering::Relaxed);
             KEPT.load(std::sync::atomic::Ordering::Relaxed)
         }"#;
-    let path = compile("island", "island", "cdylib", source, None);
+    let path = compile("island", "island", "cdylib", source, &[]);
     assert_refused(load(&path), OtherRuntime, "its own copy of the runtime");
 
     // SAFETY: the library is sound and stays open, and `make` has this type and gives an object that never dies.
@@ -100,4 +105,19 @@ fn another_runtime_s_plug_in_objects_and_classes_are_refused() {
     let passed = NSString::from_str("").send::<_, bool>(sel!(isEqualToString:), (island,));
     assert_refused(passed, TypeMismatch, "Island of another copy of the runtime");
     assert!(class.methods().is_empty() && island.downcast_ref::<NSObject>().is_none());
+}
+
+#[test]
+fn a_shared_crate_s_stamp_covers_a_file_outside_its_folder() {
+    let outside = dependencies().with_file_name("plugins").join("outside.rs");
+    let stamp = |grid: &str| {
+        fs::create_dir_all(outside.parent().unwrap()).unwrap();
+        fs::write(&outside, grid).unwrap();
+        let source = r#"objc_core::plugin_interface!(); #[path = "../outside.rs"] pub mod grid;"#;
+        let library = fs::read(compile("spread", "spread", "dylib", source, &[])).unwrap();
+        library.windows(33).find(|bytes| bytes.starts_with(b"interface spread ")).unwrap().to_vec()
+    };
+    let [first, again, wider] =
+        ["pub struct Grid(pub u8);", "pub struct Grid(pub u8);", "pub struct Grid(pub u64);"].map(stamp);
+    assert!(first == again && first != wider);
 }

@@ -8,7 +8,7 @@ use objc_core::{ErrorKind, Plugin, Reloaded};
 use shared::{Document, Machine, Tool};
 
 use crate::assert_refused;
-use crate::build::{build, load, reload};
+use crate::build::{build, compile, dependencies, load, reload};
 
 fn edit(plugin: &mut Plugin, source: &str) -> Result<Reloaded, SendError> {
     build(plugin.path().parent().unwrap().file_name().unwrap().to_str().unwrap(), source);
@@ -122,7 +122,7 @@ fn a_class_whose_fields_change_is_replaced_and_its_objects_keep_the_old_code() {
 
     let merge = |this: &Document, other: &Document| this.send::<_, usize>(sel!(merge:), (other,));
     assert_eq!(merge(&sheet, &chart).unwrap(), 0);
-    assert_refused(merge(&new("Sheet"), &sheet), ErrorKind::TypeMismatch, "argument 0");
+    assert_refused(merge(&new("Sheet"), &sheet), ErrorKind::TypeMismatch, "Sheet from before its plug-in was reloaded");
     assert_refused(merge(&sheet, &new("Sheet")), ErrorKind::TypeMismatch, "argument 0");
     assert_refused(sheet.set_class(named("Sheet")), ErrorKind::TypeMismatch, "different fields");
 }
@@ -231,4 +231,25 @@ fn another_thread_sees_the_old_methods_or_the_new() {
     fs::write(&bare, last).unwrap();
     reload(&mut plugin).unwrap();
     assert_eq!([engine.first(), engine.second(), Machine::new().first()], [0; 3]);
+}
+
+#[test]
+fn a_changed_dependency_replaces_the_classes_that_hold_its_types_and_may_not_be_passed() {
+    let build = |size: &str, method: &str| {
+        let util = compile("util", "util", "rlib", &format!("#[derive(Default)] pub struct Part(pub {size});"), &[]);
+        let source = format!(
+            "use objc_core::prelude::*; use util::Part; objc_core::plugin!(shared);
+            #[objc_class] #[derive(Default)] struct Holder {{ part: Box<Part> }}
+            #[objc_class] #[derive(Default)] struct Aloof {{ count: u32 }}
+            #[objc_class] impl Aloof {{ {method} }}"
+        );
+        compile("user", "user", "cdylib", &source, &[("shared", &dependencies().join("libshared.so")), ("util", &util)])
+    };
+    let (mut plugin, passing) =
+        (load(build("u8", "")).unwrap(), "#[objc_method] fn make(&self) -> Box<Part> { Box::default() }");
+    build("u32", passing);
+    let reloaded = reload(&mut plugin).unwrap();
+    assert_eq!((reloaded.kept[0].name(), reloaded.replaced[0].1.name()), ("Aloof", "Holder"));
+    build("u64", passing);
+    assert_refused(reload(&mut plugin), ErrorKind::TypeMismatch, "a dependency has changed, and -[Aloof make]");
 }
