@@ -33,7 +33,7 @@ pub unsafe trait HookBody<Marker>: 'static {
 pub struct HookCall<'a> {
     pub(super) receiver: &'a AnyObject,
     pub(super) frame: &'a mut dyn Frame,
-    pub(super) next: Next<'a>,
+    pub(super) next: &'a Next<'a>,
 }
 
 impl<'a> HookCall<'a> {
@@ -55,7 +55,7 @@ impl<'a> HookCall<'a> {
 #[derive(Clone, Copy)]
 pub struct Original<'r> {
     receiver: &'r AnyObject,
-    next: Next<'r>,
+    next: &'r Next<'r>,
 }
 
 impl<'r> Original<'r> {

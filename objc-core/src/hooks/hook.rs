@@ -16,7 +16,7 @@ struct TypedHook<F, Marker>(F, PhantomData<fn(Marker)>);
 
 impl<F: HookBody<Marker>, Marker> Hook for TypedHook<F, Marker> {
     fn run(&self, receiver: &AnyObject, frame: &mut dyn Frame, next: Next<'_>) -> Result<(), Error> {
-        self.0.__run(HookCall { receiver, frame, next })
+        self.0.__run(HookCall { receiver, frame, next: &next })
     }
 }
 

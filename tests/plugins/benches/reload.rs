@@ -8,6 +8,7 @@ use std::hint::black_box;
 use std::time::{Duration, Instant};
 
 use objc_core::prelude::*;
+use shared as _;
 
 const RELOADS: usize = 1000;
 
