@@ -46,7 +46,9 @@ pub(super) fn require_plugin(bytes: &[u8], interfaces: &[&[u8]]) -> Result<(), E
             "it was built against another build of `{name}`: the compiler, the profile, objc-core or that crate differs from this program's"
         )
     } else {
-        format!("it was built against `{name}`, which this program does not link; if it is a dependency, write `use {name} as _;`")
+        format!(
+            "it was built against `{name}`, which this program does not link; if it is a dependency, write `use {name} as _;`"
+        )
     }))
 }
 

@@ -46,6 +46,9 @@ fn imp_key(selector: Sel) -> CacheKey {
 /// only used a little, as a mock is, would otherwise leave its cache behind when it is disposed of.
 const LOOKUPS_BEFORE_CACHING: u32 = 256;
 
+/// A class this deep has a cache from the start, so that each level need not walk to the top.
+const ALWAYS_CACHING_DEPTH: u32 = 32;
+
 /// The selectors that the resolver of a class without a cache has been asked about.
 #[derive(Default)]
 struct Unresolved(HashSet<Sel>);
@@ -189,11 +192,12 @@ impl Runtime {
         may_cache
     }
 
-    /// Counts one lookup. A retired class has no count, and so never earns one.
+    /// Counts one lookup.
     fn has_earned_cache(&mut self, class: &Class) -> bool {
         let lookups = &mut self.tables(class).uncached_lookups;
         *lookups = lookups.saturating_add(1);
-        class.is_own() && (!class.instance_class().has(Flags::DISPOSABLE) || *lookups > LOOKUPS_BEFORE_CACHING)
+        let may_wait = class.instance_class().has(Flags::DISPOSABLE) && class.depth() < ALWAYS_CACHING_DEPTH;
+        class.is_own() && !class.is_retired() && (!may_wait || *lookups > LOOKUPS_BEFORE_CACHING)
     }
 
     pub(crate) fn find_and_cache_imp(&mut self, class: &'static Class, selector: Sel) -> Option<Imp> {
