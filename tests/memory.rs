@@ -67,7 +67,8 @@ impl Lenient {
 
 #[test]
 fn the_count_notices_a_leak() {
-    assert_eq!(bytes_kept_by(|_| std::mem::forget(std::hint::black_box(Box::new(0_u64)))), 8);
+    let kept = std::cell::RefCell::new(Vec::with_capacity(4096));
+    assert_eq!(bytes_kept_by(|_| kept.borrow_mut().push(std::hint::black_box(Box::new(0_u64)))), 8);
 }
 
 #[test]
