@@ -9,6 +9,8 @@ use std::rc::Rc;
 use objc_core::prelude::*;
 use objc_core::{ProtocolBuilder, Value};
 
+use crate::models;
+
 type Job = (&'static str, usize, fn(usize));
 
 pub const JOBS: &[Job] = &[
@@ -31,6 +33,9 @@ pub const JOBS: &[Job] = &[
     ("Properties of one class", 100_000, properties),
     ("Protocols of one class", 100_000, protocols),
     ("Links of one chain, made and dropped", 1_000_000, chain),
+    ("Members appended under an observer and a bound total", 100_000, models::appended_members),
+    ("Objects in one list, saved as JSON and loaded", 1_000_000, models::saved_list),
+    ("Objects in one chain, saved as JSON and loaded", 1_000_000, models::saved_chain),
     ("Near-identical names, interned and put in a set", 100_000, colliding_names),
 ];
 

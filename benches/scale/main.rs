@@ -3,6 +3,7 @@
 //! Ten times the work should take about ten times as long, and what is removed should give its memory back.
 
 mod jobs;
+mod models;
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::env;

@@ -49,8 +49,15 @@ pub enum ErrorKind {
     InvalidName,
     /// A type encoding is malformed.
     InvalidEncoding,
-    /// A setter reached by key, or a method reached by [`invoke`](crate::AnyObject::invoke), returned an `Err`.
+    /// A setter reached by key, a method reached by [`invoke`](crate::AnyObject::invoke), or an untyped one returned an
+    /// `Err`.
     MethodFailed,
+    /// A property's validator refused a value.
+    InvalidValue,
+    /// An index is past the end of a list, or a sum is too large.
+    OutOfBounds,
+    /// An archive is malformed, is of a later version, or names a class that is not allowed.
+    InvalidArchive,
     /// A file is missing, is no plug-in, or is one that does not fit this program.
     InvalidPlugin,
     /// An object, class or plug-in belongs to another copy of the runtime.

@@ -33,13 +33,16 @@
 //! | Change behaviour | [`Class::hook`], [`Class::replace_method`], [`AnyObject::set_class`] |
 //! | Answer unknown messages | [`NSObject::forward_invocation`], [`NSInvocation`], [`NSProxy`] |
 //! | Use properties and observers | [`Property`], [`AnyObject::value_for_key`], [`AnyObject::observe`] |
+//! | Change lists, and bind keys | [`AnyObject::mutable_array_for_key`], [`AnyObject::bind`] |
+//! | Save and load objects | `Archive`, with the feature `serde` |
+//! | Let a script subclass | [`Value`], [`Class::define_untyped_method`], [`Class::hook_untyped`] |
 //! | Load and reload plug-ins | `Plugin`, with the feature `plugins` |
 //! | Look around | [`Class::all`], [`Class::interface`], [`ClassGraph`], [`Class::trace`] |
 //!
 //! Whatever the runtime refuses is an [`Error`]. The manual is in the repository's `docs` folder.
 
 // Some of the runtime serves only `libobjc`, or only plug-ins.
-#![cfg_attr(not(all(feature = "__libobjc", feature = "plugins")), allow(dead_code, unused_imports))]
+#![cfg_attr(not(all(feature = "__libobjc", feature = "plugins", feature = "serde")), allow(dead_code, unused_imports))]
 
 // The Foundation classes use the macros, whose output names the crate.
 extern crate self as objc_core;
@@ -80,13 +83,16 @@ pub use objc_core_macros::{Encode, objc_category, objc_class, objc_method, objc_
 
 pub use dispatch::DefaultObject;
 pub use error::{Error, ErrorKind, SendError};
+#[cfg(feature = "serde")]
+pub use foundation::archive::Archive;
 pub use foundation::{
-    Change, Key, KeyPath, NSError, NSErrorIvars, NSInvocation, NSKeyValueChange, NSMethodSignature, NSNumber, NSObject,
-    NSObjectIvars, NSProxy, NSProxyIvars, NSString, NSStringIvars, ObservingOptions, Phase, PropertyValue,
+    Binding, Change, Key, KeyPath, MembersChange, MutableArray, NSError, NSErrorIvars, NSInvocation, NSKeyValueChange,
+    NSMethodSignature, NSNumber, NSObject, NSObjectIvars, NSProxy, NSProxyIvars, NSString, NSStringIvars,
+    ObservingOptions, Phase, PropertyValue,
 };
 pub use hooks::{Guard, HookBody, SharedGuard};
 pub use inspect::{ClassGraph, HeaderFile, IvarInfo, TraceEvent, TraceStep};
-pub use marshal::{Encode, Opaque, Return, TypeInfo, Value};
+pub use marshal::{Encode, Opaque, Record, Return, TypeInfo, Value};
 pub use method::{Arguments, Imp, Implementation, ImplementationHandle, IntoImplementation, Method, Signature};
 pub use object::{AnyObject, Class, ClassType, Extends, Id, Ivars, Object, ObjectType, SharedObject, Tag};
 

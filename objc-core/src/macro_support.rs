@@ -16,10 +16,16 @@ pub use crate::dispatch::{
     check_override, check_requirement, is_inherited, require_override, require_provided, send_typed,
 };
 pub use crate::error::OrRaise;
+#[cfg(feature = "serde")]
+pub use crate::foundation::archive::fields::{Strongly, Weakly, make_field, read_field, store_field};
+#[cfg(feature = "serde")]
+pub use crate::foundation::archive::restorable::{FieldName, GivenFields, Restorable, Restorer, require_field};
 pub use crate::foundation::{
     Access, OrdinaryAccess, Store, WeakValue, get_with, inherited_key, key, load_plain, require_plain, set_with,
+    validate_with,
 };
 pub use crate::hooks::{Original, hook_closure};
+pub use crate::marshal::record::{named_fields, record, struct_fields, take_named, take_unnamed, variant_fields};
 pub use crate::marshal::written::{AnyShape, Gives, OptionShape, ReferenceShape, Static, Takes, Tie, Written};
 pub use crate::marshal::{AsObject, ByValue, InC, Place, Referent, import_enum, write_struct_encoding, zero_variant};
 pub use crate::method::{
@@ -31,14 +37,20 @@ pub use crate::object::{
     Shared, StaticClass, Threading,
 };
 pub use crate::protocol::{AdoptedBy, Conforming, conforming, send_optional};
-pub use crate::registry::{Declaration, MethodBlock, PluginDeclaration, PropertyDeclaration, announce};
+pub use crate::registry::{
+    Declaration, MethodBlock, PluginDeclaration, PropertyDeclaration, PropertyExtras, StoredField, announce,
+};
 pub use crate::selector::Site;
-pub use crate::{__inherent as for_a_class_of_another_crate_use_objc_category, __submit as submit};
+pub use crate::{
+    __for_archives as for_archives, __inherent as for_a_class_of_another_crate_use_objc_category, __submit as submit,
+};
 
 pub use std::boxed::Box;
 pub use std::string::String;
 
-use crate::marshal::{Encode, encoding_of, remember_clone, remember_error_text};
+use crate::marshal::{
+    Conversions, Encode, OfEncoded, Opaque, Value, encoding_of, remember_clone, remember_encode, remember_error_text,
+};
 use crate::object::ObjectType;
 
 /// Inherent `impl` blocks. The name that it is called by is advice: only the compiler knows whether the class is local,
@@ -47,6 +59,21 @@ use crate::object::ObjectType;
 #[macro_export]
 macro_rules! __inherent {
     ($($(#$attribute:tt)* impl $class:ty => $items:tt)*) => { $($(#$attribute)* impl $class $items)* };
+}
+
+/// The first tokens if objects can be saved, and otherwise the second.
+#[cfg(feature = "serde")]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __for_archives {
+    ({ $($with:tt)* } else $without:tt) => { $($with)* };
+}
+
+#[cfg(not(feature = "serde"))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __for_archives {
+    ($with:tt else { $($without:tt)* }) => { $($without)* };
 }
 
 #[track_caller]
@@ -91,6 +118,18 @@ pub trait Lacks<T: ?Sized> {
     const IS_SYNC: bool = false;
     const IS_ENCODE: bool = false;
     const IS_OBJECT: bool = false;
+    const HAS_DROP: bool = false;
+
+    fn __has_default(_: PhantomData<T>) -> bool {
+        false
+    }
+
+    fn __default() -> Option<T>
+    where
+        T: Sized,
+    {
+        None
+    }
 
     fn default_builder() -> Option<DefaultBuilder> {
         None
@@ -111,7 +150,16 @@ pub trait Lacks<T: ?Sized> {
         "?".into()
     }
 
+    fn __conversions() -> Conversions<T>
+    where
+        T: Sized + 'static,
+    {
+        Conversions::known()
+    }
+
     fn report_clone() {}
+    fn report_encode() {}
+    fn report_members() {}
 }
 
 impl<T: ?Sized> Lacks<T> for Probe<T> {}
@@ -123,6 +171,16 @@ impl<T: Sync + ?Sized> Probe<T> {
 impl<T: DeclaredClass<Fields: Default>> Probe<T> {
     pub fn default_builder() -> Option<DefaultBuilder> {
         Some(crate::object::default_builder::<T>())
+    }
+}
+
+impl<T: Default> Probe<T> {
+    pub fn __has_default(_: PhantomData<T>) -> bool {
+        true
+    }
+
+    pub fn __default() -> Option<T> {
+        Some(T::default())
     }
 }
 
@@ -144,6 +202,32 @@ impl<T: Clone + 'static> Probe<T> {
     }
 }
 
+impl<T: Encode + 'static> Probe<T> {
+    pub fn report_encode() {
+        remember_encode::<T>();
+    }
+
+    pub fn __conversions() -> Conversions<T> {
+        Conversions::encoded()
+    }
+
+    /// The value as one that shows no structure.
+    pub fn whole(value: T) -> Value {
+        Value::Other(Opaque::new(value))
+    }
+}
+
+impl<T: OfEncoded> Probe<T> {
+    pub fn report_members() {
+        T::report_members();
+    }
+}
+
+#[expect(drop_bounds, reason = "only a type's own `Drop` keeps it from being taken apart")]
+impl<T: Drop> Probe<T> {
+    pub const HAS_DROP: bool = true;
+}
+
 /// Tells the runtime how to print the `E` of a method's `Result<T, E>`. A call on `&&&ErrorProbe` finds the first of
 /// these that applies: `Display`, then `Debug`, then neither.
 pub struct ErrorProbe<R>(pub PhantomData<R>);
@@ -154,13 +238,13 @@ pub trait ReportsError {
 
 impl<T, E: fmt::Display + 'static> ReportsError for &&ErrorProbe<Result<T, E>> {
     fn report_error(&self) {
-        remember_error_text::<E>(|error| error.downcast_ref().map(E::to_string));
+        remember_error_text::<E>(E::to_string);
     }
 }
 
 impl<T, E: fmt::Debug + 'static> ReportsError for &ErrorProbe<Result<T, E>> {
     fn report_error(&self) {
-        remember_error_text::<E>(|error| error.downcast_ref().map(|error: &E| format!("{error:?}")));
+        remember_error_text::<E>(|error| format!("{error:?}"));
     }
 }
 

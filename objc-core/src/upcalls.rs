@@ -11,6 +11,9 @@ pub(crate) use crate::method::Implementation;
 // out of use.
 pub(crate) use crate::registry::{ensure_initialized, realize, retire, run_constructed, run_finalizer};
 
+// Types that derive `Encode` are declared as classes are.
+pub(crate) use crate::registry::register_pending_classes;
+
 // A send may find a method just before it goes.
 pub(crate) use crate::dispatch::deliver_again;
 

@@ -55,7 +55,7 @@ pub(super) unsafe fn send<const HASH: u128, A: Arguments, R: Return, E: Failure>
     class: &'static Class,
     arguments: A,
 ) -> Result<R, E> {
-    let key = CallSiteKey::of::<HASH, A, R>(selector_hash);
+    let key = CallSiteKey::of::<HASH, A, R, E>(selector_hash);
     // SAFETY: whatever the slot holds was checked against this key and this class; and the receiver is an instance of
     // that.
     unsafe {
@@ -99,6 +99,7 @@ unsafe fn send_slowly<A: Arguments, R: Return, E: Failure>(
 ) -> Result<R, E> {
     let selector = site.selector();
     if let Some(Some(method)) = class.cached(selector, Query::Checked(key))
+        && !method.can_fail
         && arguments.unfit_object(method.signature().parameters()).is_none()
     {
         // SAFETY: the entry was checked against this key and this class, and the objects just now.
@@ -121,6 +122,9 @@ fn fill_and_deliver(
 ) -> Result<(), Error> {
     class.require_own().and_then(|()| register_pending_classes())?;
     ensure_initialized(class)?;
+    if let Some(Some(method)) = class.cached(selector, Query::Checked(key)) {
+        return frame.call(method, receiver, selector);
+    }
     let is_known_miss = class.cached(selector, Query::Method) == Some(None);
     let method = if is_known_miss { None } else { registry::lock().find_for(class, selector, key) };
     match method.filter(|_| !class.is_retired()) {

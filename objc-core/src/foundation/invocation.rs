@@ -74,14 +74,7 @@ impl NSInvocation {
         signature: &'static Signature,
         arguments: &[Value],
     ) -> Result<Id<Self>, Error> {
-        let parameters = signature.parameters();
-        if parameters.len() != arguments.len() {
-            let message =
-                format!("`{signature}` takes {} argument(s), but was given {}", parameters.len(), arguments.len());
-            return Err(Error::new(ErrorKind::TypeMismatch, message));
-        }
-        let boxed = arguments.iter().enumerate().map(|(index, value)| hold_argument(signature, index, value.clone()));
-        Ok(Self::holding(selector, signature, boxed.collect::<Result<_, _>>()?))
+        Ok(Self::holding(selector, signature, hold_arguments(signature, arguments.to_vec())?))
     }
 
     pub(crate) fn holding(selector: Sel, signature: &'static Signature, arguments: Vec<Box<dyn Boxed>>) -> Id<Self> {
@@ -277,6 +270,15 @@ impl NSInvocation {
 }
 
 std_traits_by_message!(NSInvocation);
+
+pub(super) fn hold_arguments(signature: &Signature, arguments: Vec<Value>) -> Result<Vec<Box<dyn Boxed>>, Error> {
+    let (wanted, given) = (signature.parameters().len(), arguments.len());
+    if wanted != given {
+        let message = format!("`{signature}` takes {wanted} argument(s), but was given {given}");
+        return Err(Error::new(ErrorKind::TypeMismatch, message));
+    }
+    arguments.into_iter().enumerate().map(|(index, value)| hold_argument(signature, index, value)).collect()
+}
 
 fn hold_argument(signature: &Signature, index: usize, value: Value) -> Result<Box<dyn Boxed>, Error> {
     signature.parameters()[index].hold(value).map_err(|error| error.during(format_args!("argument {index}")))

@@ -1,11 +1,12 @@
 //! Dynamic invocation: sending a message whose name and arguments are data.
 
+use super::invocation::hold_arguments;
 use super::names::{overrides, selector_for};
 use super::{NSInvocation, NSNumber, NSString, forwarding};
 use crate::dispatch::forward::unrecognized;
 use crate::error::{Error, ErrorKind};
 use crate::marshal::{Boxed, Value};
-use crate::method::MessageName;
+use crate::method::{Frame, MessageName, Signature};
 use crate::object::{AnyObject, Id};
 use crate::sel;
 use crate::selector::Sel;
@@ -48,11 +49,26 @@ pub(crate) fn invoke(receiver: &AnyObject, selector: Sel, arguments: &[Value]) -
     let invocation =
         NSInvocation::with_arguments(selector, signature, arguments).map_err(|error| error.during(name))?;
     invocation.invoke(receiver)?;
-    let unreadable =
-        || Error::new(ErrorKind::NoValue, format!("{name}: the `{}` returned cannot be copied", signature.result()));
+    let unreadable = || unreadable(name, signature);
     let result = invocation.take_result().ok_or_else(unreadable)?;
     require_success(&*result).map_err(|error| error.during(name))?;
     result.into_value().ok_or_else(unreadable)
+}
+
+/// Makes a frame of `signature` from values, has it delivered, and gives its result as a value.
+pub(super) fn call_with_values(
+    name: MessageName,
+    signature: &'static Signature,
+    arguments: impl IntoIterator<Item = Value>,
+    deliver: &mut dyn FnMut(&mut dyn Frame) -> Result<(), Error>,
+) -> Result<Value, Error> {
+    let mut arguments =
+        hold_arguments(signature, arguments.into_iter().collect()).map_err(|error| error.during(name))?;
+    signature.replay(&mut arguments, deliver)?.into_value().ok_or_else(|| unreadable(name, signature))
+}
+
+fn unreadable(name: MessageName, signature: &Signature) -> Error {
+    Error::new(ErrorKind::NoValue, format!("{name}: the `{}` returned cannot be copied", signature.result()))
 }
 
 /// Fails if a method's result is an `Err`.

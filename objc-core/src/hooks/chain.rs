@@ -179,7 +179,12 @@ fn dispatcher(
     };
     runtime.tables(class).attachment::<Dispatchers>().all.get(&key).filter(fits).cloned().unwrap_or_else(|| {
         let dispatcher = Arc::new(Dispatcher { class, selector, chain: Mutex::new(CowList::new(true)) });
-        let types = MethodTypes { signature: method.signature, receiver: ANY_RECEIVER, refusal: method.refusal };
+        let types = MethodTypes {
+            signature: method.signature,
+            receiver: ANY_RECEIVER,
+            refusal: method.refusal,
+            can_fail: true,
+        };
         let code = ImplementationHandle::intercepting(types, dispatcher.clone());
         let made = (dispatcher, runtime.place(class, selector, SlotUse::Hooks, code));
         runtime.tables(class).attachment::<Dispatchers>().all.insert(key, made.clone());
@@ -198,7 +203,7 @@ pub(crate) fn hookable_signature(class: &'static Class, selector: Sel) -> Result
     Wrapped::of(class, selector, true).map(|method| method.signature)
 }
 
-pub(super) fn cannot_hook(class: &'static Class, selector: Sel) -> impl Fn(Error) -> Error + Copy {
+pub(crate) fn cannot_hook(class: &'static Class, selector: Sel) -> impl Fn(Error) -> Error + Copy {
     move |error| error.during(format_args!("cannot hook {}", MessageName(class, selector)))
 }
 

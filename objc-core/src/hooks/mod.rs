@@ -10,7 +10,7 @@ mod object_lock;
 mod swizzle;
 
 pub use body::{HookBody, Original, hook_closure};
-pub(crate) use chain::{Hook, Next, hook_class, hookable_signature};
+pub(crate) use chain::{Hook, Next, cannot_hook, hook_class, hookable_signature};
 pub(crate) use cow_list::{CowList, Snapshot};
 pub use guard::{Guard, SharedGuard};
 pub(crate) use hook::remover;

@@ -1,18 +1,16 @@
-//! The standard library's strings and containers in messages.
+//! Strings, `Option`, `Result`, lists, tuples and the types that wrap one value, in messages.
 
+use std::borrow::Cow;
 use std::cell::{Cell, RefCell};
-use std::collections::{BTreeMap, BTreeSet, BinaryHeap, HashMap, HashSet, LinkedList, VecDeque};
-use std::fmt::{self, Write};
+use std::fmt::Write;
 use std::marker::PhantomData;
-use std::rc::Rc;
-use std::sync::Arc;
 
 use super::TypeInfo;
 use super::boxed::{Boxed, take_result_as};
-use super::known_traits::{describe_error, try_clone};
+use super::known_traits::{Conversions, describe_error, try_clone};
 use super::passing::Passing;
-use super::{ByValue, Encode, InC, Opaque, Place, Value};
-use crate::error::Error;
+use super::record::variant_fields;
+use super::{ByValue, Encode, InC, Place, Record, Value};
 
 // SAFETY: C has no such type.
 unsafe impl Encode for String {
@@ -60,18 +58,25 @@ unsafe impl<T: Encode> Encode for Option<T> {
         Self: 'static,
     {
         let Some(inner) = self else { return Value::Nil };
-        match inner.__into_value() {
-            // `Some(None)` and `Some(())` must not read as `None`.
-            Value::Nil => Value::Other(Opaque::new(T::__from_value(Value::Nil))),
-            value => value,
-        }
+        let inner = inner.__into_value();
+        if could_be_none(&inner) { Record::some(inner) } else { inner }
+    }
+
+    fn __member_type() -> Option<&'static TypeInfo> {
+        T::__member_type()
     }
 
     fn __from_value(value: Value) -> Option<Self>
     where
         Self: 'static,
     {
-        if let Value::Nil = value { Some(None) } else { value.convert().map(Some) }
+        let inner = match value {
+            Value::Nil => return Some(None),
+            Value::Record(some) if some.is_some() => some.into_fields().convert(),
+            Value::Map(_) if could_be_none(&value) => value.get("Some")?.clone().convert().or_else(|| value.convert()),
+            value => value.convert(),
+        };
+        inner.map(Some)
     }
 
     unsafe fn __from_result(result: &mut dyn Boxed) -> Option<Self>
@@ -107,6 +112,17 @@ unsafe impl<T: Encode> Encode for Option<T> {
     }
 }
 
+/// Whether the value, or its plain form, would read as a `None` or as a `Some` of one.
+fn could_be_none(value: &Value) -> bool {
+    match value {
+        Value::Nil => true,
+        Value::Record(record) => record.variant().map_or_else(|| could_be_none(record.fields()), |name| name == "Some"),
+        Value::Map(entries) => entries.len() == 1 && value.get("Some").is_some(),
+        Value::Other(opaque) => opaque.to_plain().is_some_and(|plain| plain.as_str().is_none()),
+        _ => false,
+    }
+}
+
 fn list_into_value<T: Encode + 'static>(items: impl IntoIterator<Item = T>) -> Value {
     Value::List(items.into_iter().map(T::__into_value).collect())
 }
@@ -121,6 +137,10 @@ unsafe impl<T: Encode + 'static> Encode for Vec<T> {
 
     fn __into_value(self) -> Value {
         list_into_value(self)
+    }
+
+    fn __member_type() -> Option<&'static TypeInfo> {
+        Some(TypeInfo::of::<T>())
     }
 
     fn __from_value(value: Value) -> Option<Self> {
@@ -150,6 +170,10 @@ unsafe impl<T: Encode + 'static, const N: usize> Encode for [T; N] {
 
     fn __into_value(self) -> Value {
         list_into_value(self)
+    }
+
+    fn __member_type() -> Option<&'static TypeInfo> {
+        Some(TypeInfo::of::<T>())
     }
 
     fn __from_value(value: Value) -> Option<Self> {
@@ -211,8 +235,20 @@ unsafe impl<T: 'static, E: 'static> Encode for Result<T, E> {
         self.as_ref().err().map(describe_error)
     }
 
-    fn __describe(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(if self.is_ok() { "Ok(..)" } else { "Err(..)" })
+    fn __into_value(self) -> Value {
+        match self {
+            Ok(value) => Record::result("Ok", (Conversions::known().into_value)(value)),
+            Err(error) => Record::result("Err", (Conversions::known().into_value)(error)),
+        }
+    }
+
+    fn __from_value(value: Value) -> Option<Self> {
+        let (variant, inner) = variant_fields::<Result<(), ()>>(value)?;
+        match &*variant {
+            "Ok" => (Conversions::known().from_value)(inner).map(Ok),
+            "Err" => (Conversions::known().from_value)(inner).map(Err),
+            _ => None,
+        }
     }
 }
 
@@ -230,6 +266,14 @@ unsafe impl<T: ?Sized + 'static> Encode for PhantomData<T> {
     fn __duplicate(&self) -> Option<Self> {
         Some(Self)
     }
+
+    fn __into_value(self) -> Value {
+        Value::Nil
+    }
+
+    fn __from_value(value: Value) -> Option<Self> {
+        value.is_nil().then_some(Self)
+    }
 }
 
 // SAFETY: C is told nothing of its layout. The encoding is for listing a class's fields.
@@ -243,66 +287,63 @@ unsafe impl<T: Encode + 'static> Encode for Cell<T> {
     fn __duplicate(&self) -> Option<Self> {
         try_clone(self)
     }
+
+    fn __into_value(self) -> Value {
+        self.into_inner().__into_value()
+    }
+
+    fn __from_value(value: Value) -> Option<Self> {
+        value.convert().map(Self::new)
+    }
 }
 
-/// Types that pass whole, and that C and [`Value`] do not look into. Each names the traits that it has; `MaybeClone`
-/// depends on its parameters.
-macro_rules! opaque {
-    ($([$($generics:tt)*] $type:ty $(: $($known:ident)+)?;)*) => {$(
-        // SAFETY: C has no such type.
-        unsafe impl<$($generics)*> $crate::marshal::Encode for $type {
-            type Passing = $crate::marshal::ByValue;
-            $($(opaque!(@$known);)+)?
-        }
-    )*};
-    (@Clone) => {
-        fn __duplicate(&self) -> Option<Self> {
-            Some(Clone::clone(self))
-        }
-    };
-    (@MaybeClone) => {
-        fn __duplicate(&self) -> Option<Self> {
-            try_clone(self)
-        }
-    };
-    (@Debug) => {
-        fn __describe(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-            std::fmt::Debug::fmt(self, f)
-        }
-    };
+// SAFETY: C has no such type.
+unsafe impl<T: 'static> Encode for RefCell<T> {
+    type Passing = ByValue;
+
+    fn __duplicate(&self) -> Option<Self> {
+        try_clone(self)
+    }
+
+    fn __into_value(self) -> Value {
+        (Conversions::known().into_value)(self.into_inner())
+    }
+
+    fn __from_value(value: Value) -> Option<Self> {
+        (Conversions::known().from_value)(value).map(Self::new)
+    }
 }
 
-opaque! {
-    [T: ?Sized + 'static] Box<T>: MaybeClone;
-    [T: ?Sized + 'static] std::pin::Pin<Box<T>>;
-    [T: ?Sized + 'static] Rc<T>: Clone;
-    [T: ?Sized + 'static] Arc<T>: Clone;
-    [T: ?Sized + 'static] std::rc::Weak<T>: Clone;
-    [T: ?Sized + 'static] std::sync::Weak<T>: Clone;
-    [T: 'static] RefCell<T>: MaybeClone;
-    [T: 'static] std::sync::Mutex<T>;
-    [T: 'static] std::sync::RwLock<T>;
-    [T: 'static] VecDeque<T>: MaybeClone;
-    [T: 'static] LinkedList<T>: MaybeClone;
-    [T: 'static] BinaryHeap<T>: MaybeClone;
-    [T: 'static] BTreeSet<T>: MaybeClone;
-    [T: 'static, S: 'static] HashSet<T, S>: MaybeClone;
-    [K: 'static, V: 'static] BTreeMap<K, V>: MaybeClone;
-    [K: 'static, V: 'static, S: 'static] HashMap<K, V, S>: MaybeClone;
-    [T: 'static] std::ops::Range<T>: MaybeClone;
-    [T: 'static] std::ops::RangeInclusive<T>: MaybeClone;
-    [T: 'static] std::sync::mpsc::Sender<T>: Clone;
-    [T: ToOwned + ?Sized + 'static] std::borrow::Cow<'static, T>: Clone;
-    [] std::cmp::Ordering: Clone Debug;
-    [] std::ffi::CString: Clone Debug;
-    [] std::ffi::OsString: Clone Debug;
-    [] std::net::IpAddr: Clone Debug;
-    [] std::net::Ipv4Addr: Clone Debug;
-    [] std::net::Ipv6Addr: Clone Debug;
-    [] std::net::SocketAddr: Clone Debug;
-    [] std::path::PathBuf: Clone Debug;
-    [] std::time::Duration: Clone Debug;
-    [] std::time::Instant: Clone Debug;
-    [] std::time::SystemTime: Clone Debug;
-    [] Error: Clone Debug;
+// SAFETY: C has no such type.
+unsafe impl<T: ?Sized + 'static> Encode for Box<T> {
+    type Passing = ByValue;
+
+    fn __duplicate(&self) -> Option<Self> {
+        try_clone(self)
+    }
+
+    fn __into_value(self) -> Value {
+        (Conversions::of_box().into_value)(self)
+    }
+
+    fn __from_value(value: Value) -> Option<Self> {
+        (Conversions::of_box().from_value)(value)
+    }
+}
+
+// SAFETY: C has no such type.
+unsafe impl<T: ToOwned + ?Sized + 'static> Encode for Cow<'static, T> {
+    type Passing = ByValue;
+
+    fn __duplicate(&self) -> Option<Self> {
+        Some(self.clone())
+    }
+
+    fn __into_value(self) -> Value {
+        (Conversions::known().into_value)(self.into_owned())
+    }
+
+    fn __from_value(value: Value) -> Option<Self> {
+        (Conversions::known().from_value)(value).map(Self::Owned)
+    }
 }

@@ -82,6 +82,22 @@ pub unsafe trait Encode: Sized {
         Value::Other(Opaque::new(self))
     }
 
+    /// As [`Opaque::to_plain`], for a type whose value is an [`Opaque`].
+    #[doc(hidden)]
+    fn __as_plain(&self) -> Option<Value> {
+        None
+    }
+
+    /// As [`TypeInfo::member_type`].
+    #[doc(hidden)]
+    fn __member_type() -> Option<&'static TypeInfo> {
+        None
+    }
+
+    /// Tells the runtime what only the derive can see of the fields' types.
+    #[doc(hidden)]
+    fn __report_fields() {}
+
     /// Converts a value that is not [`Value::Other`].
     #[doc(hidden)]
     fn __from_value(_: Value) -> Option<Self>

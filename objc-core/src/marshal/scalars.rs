@@ -49,9 +49,16 @@ macro_rules! integers {
                 i128::try_from(self).map_or_else(|_| Value::Other(super::Opaque::new(self)), Value::Int)
             }
 
+            fn __as_plain(&self) -> Option<Value> {
+                Some(Value::String(self.to_string()))
+            }
+
             fn __from_value(value: Value) -> Option<Self> {
-                let Value::Int(integer) = value else { return None };
-                integer.try_into().ok()
+                match value {
+                    Value::Int(integer) => integer.try_into().ok(),
+                    Value::String(digits) => digits.parse().ok().filter(|large| i128::try_from(*large).is_err()),
+                    _ => None,
+                }
             }
         }
 
@@ -68,7 +75,7 @@ macro_rules! integers {
             }
 
             fn __from_value(value: Value) -> Option<Self> {
-                Self::new(value.into_rust().ok()?)
+                Self::new(value.convert()?)
             }
 
             unsafe fn __import(place: *mut Self) -> bool {

@@ -7,7 +7,7 @@ use super::boxed::{self, Boxed};
 use super::bytes::Conversions;
 use super::lent::{Borrowing, LentType};
 use super::passing::{AbiValue, ObjectSlot, Passing};
-use super::{Encode, Value, encoding_of, value};
+use super::{Encode, Value, encoding_of};
 use crate::error::{Error, ErrorKind, type_name};
 use crate::object::AnyObject;
 
@@ -24,6 +24,7 @@ pub struct TypeInfo {
     name: fn() -> String,
     encoding: fn() -> String,
     hold: fn(Value) -> Option<Box<dyn Boxed>>,
+    member: fn() -> Option<&'static TypeInfo>,
 }
 
 impl TypeInfo {
@@ -43,6 +44,7 @@ impl TypeInfo {
                 name: if let Some(lent) = T::Passing::LENT { lent.name } else { type_name::<T> },
                 encoding: encoding_of::<T>,
                 hold: boxed::hold_value::<T>,
+                member: T::__member_type,
             }
         }
     }
@@ -62,6 +64,11 @@ impl TypeInfo {
         (self.encoding)()
     }
 
+    /// The type of the members, if this is a `Vec` or an array, or an `Option` of one.
+    pub fn member_type(&self) -> Option<&'static Self> {
+        (self.member)()
+    }
+
     #[inline]
     pub(crate) fn admits(&self, object: Option<&AnyObject>) -> bool {
         self.object.as_ref().is_some_and(|slot| slot.admits(object))
@@ -76,7 +83,7 @@ impl TypeInfo {
             ));
         }
         let found = value.summary();
-        (self.hold)(value).ok_or_else(|| value::mismatch(&self.to_string(), &found))
+        (self.hold)(value).ok_or_else(|| found.mismatch(&self.to_string()))
     }
 
     /// Whether the two are one [`Encode`] type, or are both objects.
@@ -154,6 +161,15 @@ impl TypeInfo {
     /// A result that is [`Encode`] is `'static`.
     pub(crate) fn is_borrowed_result(&self) -> bool {
         self.is_lent() && self.borrowing() != Borrowing::Nothing
+    }
+
+    /// Whether a [`Value`] can stand for an argument or result of this type, and lose nothing.
+    pub(crate) fn suits_values(&self, is_result: bool) -> bool {
+        match self.borrowing() {
+            Borrowing::Nothing => true,
+            _ if self.is_lent() => false,
+            _ => self.is_object() || !is_result && !self.to_string().contains("&mut "),
+        }
     }
 
     pub(crate) fn can_copy_referent(&self) -> bool {

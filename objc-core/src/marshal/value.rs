@@ -1,19 +1,20 @@
 //! Values whose type is known only at run time.
 
-use std::any::Any;
+use std::any::{Any, TypeId};
 use std::fmt;
 use std::rc::Rc;
 
-use super::{ByValue, Encode};
+use super::{ByValue, Encode, Record};
 use crate::error::{Error, ErrorKind, type_name};
-use crate::object::{AnyObject, Id, ObjectType};
+use crate::object::{AnyObject, Class, Id};
 use crate::selector::Sel;
 use crate::upcalls;
 
 /// An argument or result as data, for [`invoke`](AnyObject::invoke), invocations and key-value coding.
 ///
 /// Converting to a Rust type checks the range of an integer and the class of an object. `NSString` and `NSNumber`
-/// convert to and from the strings and numbers that they hold.
+/// convert to and from the strings and numbers that they hold. `{}` writes the whole structure, and `{:?}` leaves
+/// a struct or enum to its own `Debug`.
 ///
 /// ```
 /// use objc_core::Value;
@@ -22,10 +23,11 @@ use crate::upcalls;
 /// assert!(Value::from(300).into_rust::<u8>().is_err());
 /// # Ok::<(), objc_core::Error>(())
 /// ```
-#[derive(Clone, PartialEq)]
+#[derive(Clone, Default, PartialEq)]
 #[non_exhaustive]
 pub enum Value {
     /// Nil, `None` or `()`.
+    #[default]
     Nil,
     /// A `bool`.
     Bool(bool),
@@ -33,14 +35,18 @@ pub enum Value {
     Int(i128),
     /// An `f32` or `f64`.
     Float(f64),
-    /// A `String`, `&str` or `char`.
+    /// A `String`, `&str` or `char`; a path; an IP address.
     String(String),
     /// A selector.
     Selector(Sel),
     /// An object or class.
     Object(Id<AnyObject>),
-    /// A `Vec`, slice, array or tuple.
+    /// A `Vec`, slice, array, tuple, queue or set. The members of a hash set are sorted.
     List(Vec<Value>),
+    /// The keys and values of a map. Those of a hash map are sorted by key.
+    Map(Vec<(Value, Value)>),
+    /// A struct or enum that derives [`Encode`]; a `Result`, duration, time or range.
+    Record(Record),
     /// Any other Rust value, which converts back to its own type only.
     Other(Opaque),
 }
@@ -53,7 +59,11 @@ impl Value {
 
     /// Wraps a value whose type is not [`Encode`], for a method that takes that type.
     pub fn opaque<T: 'static>(value: T) -> Self {
-        let describer = &Describer { type_name: type_name::<T>, write: |_, f| write!(f, "<{}>", type_name::<T>()) };
+        let describer = &Describer {
+            type_name: type_name::<T>,
+            write: |_, f| write!(f, "<{}>", type_name::<T>()),
+            as_plain: |_| None,
+        };
         Self::Other(Opaque(Rc::new(value), describer))
     }
 
@@ -61,48 +71,78 @@ impl Value {
     ///
     /// # Errors
     /// If it is not one, is out of `T`'s range, or is an [`Opaque`] that a clone shares and that cannot be
-    /// copied. A standard collection can if it is `Clone` and a property or declared method has its type.
+    /// copied. One can if it is `Clone`, and a property, declared method or derived type names its type.
     pub fn into_rust<T: Encode + 'static>(self) -> Result<T, Error> {
         let found = self.summary();
-        self.convert().ok_or_else(|| mismatch(&type_name::<T>(), &found))
-    }
-
-    /// The object, if this is one.
-    pub fn as_object(&self) -> Option<&AnyObject> {
-        if let Self::Object(object) = self { Some(object) } else { None }
+        self.convert().ok_or_else(|| found.mismatch(&type_name::<T>()))
     }
 
     pub(crate) fn convert<T: Encode + 'static>(self) -> Option<T> {
         match self {
             Self::Other(opaque) if opaque.downcast_ref::<T>().is_some() => opaque.take(T::__duplicate),
-            Self::Nil | Self::Selector(_) | Self::List(_) | Self::Other(_) => T::__from_value(self),
-            _ => T::__from_value(self.clone()).or_else(|| T::__from_value(upcalls::bridge(self)?)),
+            Self::String(_) if TypeId::of::<T>() == TypeId::of::<String>() => T::__from_value(self),
+            Self::Bool(_) | Self::Int(_) | Self::Float(_) | Self::String(_) | Self::Object(_) => {
+                T::__from_value(self.clone()).or_else(|| T::__from_value(upcalls::bridge(self)?))
+            }
+            _ => T::__from_value(self),
         }
     }
 
-    /// What the value is, for an error. Runs no user code.
-    pub(crate) fn summary(&self) -> String {
+    /// What the value is, for an error that may never be made. Runs no user code.
+    #[inline]
+    pub(crate) fn summary(&self) -> Summary {
         match self {
-            Self::Nil => "nil".into(),
-            Self::Bool(flag) => format!("the boolean {flag}"),
-            Self::Int(integer) => format!("the integer {integer}"),
-            Self::Float(float) => format!("the float {float:?}"),
-            Self::String(_) => "a string".into(),
-            Self::Selector(_) => "a selector".into(),
-            Self::Object(object) => object.isa().describe_instance(),
-            Self::List(items) => format!("a list of {}", items.len()),
-            Self::Other(opaque) => format!("a `{}`", (opaque.1.type_name)()),
+            Self::Nil => Summary::Words("nil"),
+            Self::Bool(flag) => Summary::Words(if *flag { "the boolean true" } else { "the boolean false" }),
+            Self::Int(integer) => Summary::Int(*integer),
+            Self::Float(float) => Summary::Float(*float),
+            Self::String(_) => Summary::Words("a string"),
+            Self::Selector(_) => Summary::Words("a selector"),
+            Self::Object(object) => Summary::InstanceOf(object.isa()),
+            Self::List(items) => Summary::Collection("list", items.len()),
+            Self::Map(entries) => Summary::Collection("map", entries.len()),
+            Self::Record(record) => Summary::Rust(record.kind().type_name),
+            Self::Other(opaque) => Summary::Rust(opaque.1.type_name),
         }
     }
 }
 
-pub(super) fn mismatch(expected: &str, found: &str) -> Error {
-    let owned = expected.trim_start_matches("&mut ").trim_start_matches('&');
-    if found.strip_prefix("a `").and_then(|name| name.strip_suffix('`')) == Some(owned) {
-        let message = format!("the `{owned}` is shared with a clone of its `Value`, and cannot be copied");
-        return Error::new(ErrorKind::TypeMismatch, message);
+#[derive(Clone, Copy)]
+pub(crate) enum Summary {
+    Words(&'static str),
+    Int(i128),
+    Float(f64),
+    InstanceOf(&'static Class),
+    Collection(&'static str, usize),
+    Rust(fn() -> String),
+}
+
+impl Summary {
+    /// The error for a value that did not convert.
+    #[cold]
+    pub(super) fn mismatch(self, expected: &str) -> Error {
+        let owned = expected.trim_start_matches("&mut ").trim_start_matches('&');
+        let message = match self {
+            Self::Rust(name) if name() == owned => {
+                format!("the `{owned}` is shared with a clone of its `Value`, and cannot be copied")
+            }
+            _ => format!("expected `{expected}`, found {self}"),
+        };
+        Error::new(ErrorKind::TypeMismatch, message)
     }
-    Error::new(ErrorKind::TypeMismatch, format!("expected `{expected}`, found {found}"))
+}
+
+impl fmt::Display for Summary {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Words(words) => f.write_str(words),
+            Self::Int(integer) => write!(f, "the integer {integer}"),
+            Self::Float(float) => write!(f, "the float {float:?}"),
+            Self::InstanceOf(isa) => f.write_str(&isa.describe_instance()),
+            Self::Collection(kind, count) => write!(f, "a {kind} of {count}"),
+            Self::Rust(name) => write!(f, "a `{}`", name()),
+        }
+    }
 }
 
 // SAFETY: C has no such type.
@@ -122,47 +162,6 @@ unsafe impl Encode for Value {
     }
 }
 
-macro_rules! from {
-    ($($type:ty)*) => {$(
-        impl From<$type> for Value {
-            fn from(value: $type) -> Self {
-                value.__into_value()
-            }
-        }
-    )*};
-}
-
-from!(() bool char i8 i16 i32 i64 isize u8 u16 u32 u64 usize f32 f64 String Sel);
-
-impl From<&str> for Value {
-    fn from(text: &str) -> Self {
-        Self::String(text.into())
-    }
-}
-
-impl<T: ObjectType + ?Sized> From<Id<T>> for Value {
-    fn from(object: Id<T>) -> Self {
-        object.__into_value()
-    }
-}
-
-/// Writes the value as a literal. An object is its `description`.
-impl fmt::Debug for Value {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Nil => f.write_str("nil"),
-            Self::Bool(flag) => flag.fmt(f),
-            Self::Int(integer) => integer.fmt(f),
-            Self::Float(float) => float.fmt(f),
-            Self::String(text) => text.fmt(f),
-            Self::Selector(selector) => selector.fmt(f),
-            Self::Object(object) => fmt::Display::fmt(object, f),
-            Self::List(items) => items.fmt(f),
-            Self::Other(opaque) => opaque.fmt(f),
-        }
-    }
-}
-
 /// A Rust value inside a [`Value`]. Clones share it, and are equal only to each other.
 #[derive(Clone)]
 pub struct Opaque(Rc<dyn Any>, &'static Describer);
@@ -170,6 +169,7 @@ pub struct Opaque(Rc<dyn Any>, &'static Describer);
 struct Describer {
     type_name: fn() -> String,
     write: fn(&dyn Any, &mut fmt::Formatter<'_>) -> fmt::Result,
+    as_plain: fn(&dyn Any) -> Option<Value>,
 }
 
 impl Opaque {
@@ -177,6 +177,7 @@ impl Opaque {
         let describer = &Describer {
             type_name: type_name::<T>,
             write: |value, f| value.downcast_ref().map_or(Ok(()), |value| T::__describe(value, f)),
+            as_plain: |value| T::__as_plain(value.downcast_ref()?),
         };
         Self(Rc::new(value), describer)
     }
@@ -184,6 +185,12 @@ impl Opaque {
     /// The value, if it is a `T`.
     pub fn downcast_ref<T: 'static>(&self) -> Option<&T> {
         self.0.downcast_ref()
+    }
+
+    /// What stands for a value that [`Value`] has no room for, and converts back to it: the object of a
+    /// [`Weak`](crate::Weak), or nil once that has died; the digits of a `u128` above `i128::MAX`.
+    pub fn to_plain(&self) -> Option<Value> {
+        (self.1.as_plain)(&*self.0)
     }
 
     /// The value itself, or a copy if a clone shares it.

@@ -18,12 +18,15 @@ pub struct SelectorHash<const HASH: u128>;
 pub(crate) struct CallSiteKey {
     _selector_hash: u128,
     pub(crate) signature: &'static Signature,
+    /// It returns an error, where another would panic with it.
+    pub(crate) takes_errors: bool,
 }
 
 impl CallSiteKey {
+    /// `E` is what a failed send returns, which has no values if it panics.
     #[inline(always)]
-    pub(crate) const fn of<const HASH: u128, A: Arguments, R: Return>(_: SelectorHash<HASH>) -> &'static Self {
-        &const { Self { _selector_hash: HASH, signature: Signature::of::<A, R>() } }
+    pub(crate) const fn of<const HASH: u128, A: Arguments, R: Return, E>(_: SelectorHash<HASH>) -> &'static Self {
+        &const { Self { _selector_hash: HASH, signature: Signature::of::<A, R>(), takes_errors: size_of::<E>() != 0 } }
     }
 
     #[inline(always)]

@@ -71,10 +71,17 @@ impl<A: Arguments, R: Return> Frame for Call<A, R> {
     fn call(&mut self, method: &Implementation, receiver: &AnyObject, selector: Sel) -> Result<(), Error> {
         let (signature, message) = (self.signature(), MessageName::of(receiver, selector));
         method.check_call(signature, receiver, self.may_be_unsafe).map_err(|error| error.during(message))?;
-        let arguments = self.arguments.take().expect("a frame is called once");
+        let arguments = self.arguments.as_ref().expect("a frame is called once");
         if let Some((index, object)) = arguments.unfit_object(method.signature().parameters()) {
             return Err(unfit_argument(method.signature(), signature, index, object).during(message));
         }
+        if method.can_fail
+            && !self.may_be_unsafe
+            && let Some(interceptor) = method.interceptor()
+        {
+            return interceptor.intercept(receiver, self);
+        }
+        let arguments = self.arguments.take().expect("a frame is called once");
         // SAFETY: the signature, safety, receiver and object arguments have passed the checks above.
         let result = unsafe { method.call_unchecked(receiver, selector, arguments) };
         self.result = Some(result.map_err(|unfit| unfit.into_error(signature, receiver, selector))?);

@@ -68,11 +68,20 @@ impl ImplementationHandle {
     /// Code of any signature, which hands each call to `interceptor`. That may be kept for ever, so its owner empties
     /// it of the user's values.
     pub(crate) fn intercepting(types: MethodTypes, interceptor: Arc<dyn Interceptor>) -> Self {
+        Self::of_interceptor(types, interceptor, true)
+    }
+
+    /// The same for an interceptor that has the user's values, and is dropped as a closure is.
+    pub(crate) fn untyped(types: MethodTypes, interceptor: Arc<dyn Interceptor>) -> Self {
+        Self::of_interceptor(types, interceptor, false)
+    }
+
+    fn of_interceptor(types: MethodTypes, interceptor: Arc<dyn Interceptor>, may_stay: bool) -> Self {
         let captures = Arc::new(interceptor);
         // SAFETY: the body is an `Arc<dyn Interceptor>`, which the closure keeps beside the implementation.
         let implementation =
             unsafe { Implementation::intercepting(types, Kind::Interceptor, Arc::as_ptr(&captures).cast()) };
-        Self::counted(implementation, captures, true, None)
+        Self::counted(implementation, captures, may_stay, None)
     }
 
     fn counted(

@@ -39,6 +39,8 @@ pub struct Implementation {
     pub(super) family: Family,
     /// An Objective-C method may write an autoreleased object through one of its arguments.
     pub(super) has_object_out_parameter: bool,
+    /// It is, or is the slot of, code that may fail. Only a frame can take that back as an error.
+    pub(crate) can_fail: bool,
 }
 
 // SAFETY: the body of every implementation that outlives one call is `Send + Sync`.
@@ -62,13 +64,19 @@ pub(crate) struct MethodTypes {
     pub(crate) signature: &'static Signature,
     pub(crate) receiver: &'static Constraint,
     pub(crate) refusal: Option<&'static Refusal>,
+    pub(crate) can_fail: bool,
 }
 
 impl MethodTypes {
     /// Equal for types that are the very same.
-    pub(crate) fn identity(self) -> [usize; 3] {
+    pub(crate) fn identity(self) -> [usize; 4] {
         let refusal = self.refusal.map_or(ptr::null(), ptr::from_ref);
-        [ptr::from_ref(self.signature).addr(), ptr::from_ref(self.receiver).addr(), refusal.addr()]
+        [
+            ptr::from_ref(self.signature).addr(),
+            ptr::from_ref(self.receiver).addr(),
+            refusal.addr(),
+            self.can_fail.into(),
+        ]
     }
 }
 
@@ -143,6 +151,7 @@ impl Implementation {
             objc_types: None,
             family: Family::None,
             has_object_out_parameter: false,
+            can_fail: false,
         }
     }
 
@@ -167,7 +176,7 @@ impl Implementation {
     /// # Safety
     /// `body` points at what `kind` says, and outlives the result.
     pub(super) unsafe fn intercepting(types: MethodTypes, kind: Kind, body: *const ()) -> Self {
-        let MethodTypes { signature, receiver, refusal } = types;
+        let MethodTypes { signature, receiver, refusal, can_fail } = types;
         let (entry, cached_entry) = signature.intercept;
         Self {
             entry,
@@ -181,11 +190,17 @@ impl Implementation {
             objc_types: None,
             family: Family::None,
             has_object_out_parameter: false,
+            can_fail,
         }
     }
 
     pub(crate) fn types(&self) -> MethodTypes {
-        MethodTypes { signature: self.signature, receiver: self.receiver, refusal: self.refusal }
+        MethodTypes {
+            signature: self.signature,
+            receiver: self.receiver,
+            refusal: self.refusal,
+            can_fail: self.can_fail,
+        }
     }
 
     /// What an intercepting implementation hands its calls to.
@@ -234,6 +249,7 @@ impl Implementation {
             objc_types,
             family,
             has_object_out_parameter,
+            can_fail: false,
         }
     }
 

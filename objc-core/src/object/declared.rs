@@ -1,6 +1,7 @@
 //! What `#[objc_class]` emits for a struct: a static that describes its class, and a stand-in for its superclass.
 
 use std::alloc::Layout;
+use std::any::Any;
 use std::cell::UnsafeCell;
 use std::fmt;
 use std::marker::{PhantomData, PhantomPinned};
@@ -160,6 +161,8 @@ pub struct ClassDeclaration {
     pub(super) destroy: Destructor,
     /// The derived `Debug`, which writes nothing for an object of another class.
     pub(crate) debug: Option<WriteObject>,
+    /// What an archive makes instances with.
+    pub(crate) restorer: Option<&'static (dyn Any + Sync)>,
 }
 
 type WriteObject = fn(&AnyObject, &mut fmt::Formatter<'_>) -> fmt::Result;
@@ -192,7 +195,14 @@ impl ClassDeclaration {
             drop_fields: drop_fields::<T>,
             destroy: destroy_declared::<T>,
             debug: None,
+            restorer: None,
         }
+    }
+
+    /// Lets an archive make instances.
+    #[must_use]
+    pub const fn with_restorer(self, restorer: Option<&'static (dyn Any + Sync)>) -> Self {
+        Self { restorer, ..self }
     }
 
     /// Lets `{:?}` on a handle use the class's derived `Debug`.

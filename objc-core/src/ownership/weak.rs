@@ -7,7 +7,7 @@ use std::marker::PhantomData;
 use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::ptr::NonNull;
 
-use crate::marshal::{ByValue, Encode};
+use crate::marshal::{ByValue, Encode, Value};
 use crate::object::{AnyObject, Flags, Id, ObjectType, SideTable};
 
 /// A reference that does not keep its object alive: Objective-C's `__weak`.
@@ -160,5 +160,13 @@ unsafe impl<T: ObjectType + ?Sized> Encode for Weak<T> {
 
     fn __duplicate(&self) -> Option<Self> {
         Some(self.clone())
+    }
+
+    fn __as_plain(&self) -> Option<Value> {
+        Some(self.upgrade().into())
+    }
+
+    fn __from_value(value: Value) -> Option<Self> {
+        value.convert::<Option<Id<T>>>().map(|object| object.as_ref().map(Id::downgrade).unwrap_or_default())
     }
 }

@@ -14,7 +14,7 @@ pub(crate) enum SlotUse {
 }
 
 /// What a slot is for, and the types that it takes.
-pub(super) type SlotKey = (Sel, SlotUse, [usize; 3]);
+pub(super) type SlotKey = (Sel, SlotUse, [usize; 4]);
 
 #[derive(Default)]
 struct Slots(HashMap<SlotKey, &'static Implementation>);

@@ -21,6 +21,8 @@ pub enum Declaration {
     Protocol(&'static Protocol),
     /// A field or getter with `#[objc_property]`.
     Property(PropertyDeclaration),
+    /// A type that derives `Encode`, as the function that says so.
+    Type(fn()),
     /// A class that Objective-C links to.
     Export(&'static dyn Export),
     /// The stamp of a crate that this program shares with its plug-ins.
@@ -163,6 +165,7 @@ impl Runtime {
                 }
                 Declaration::Export(export) => _ = self.declarations.exports.insert(export.class().address(), *export),
                 Declaration::Interface(stamp) => self.declarations.interfaces.push(stamp),
+                Declaration::Type(report) => report(),
                 Declaration::Plugin(_) => {}
                 Declaration::Methods(block) => {
                     if block.has_load {

@@ -22,7 +22,10 @@ pub(super) fn intercept(declaration: &'static Declaration) -> bool {
         images::pin(ptr::from_ref(declaration).addr());
     }
     let Some(mut held) = HELD.take() else { return false };
-    held.push(declaration);
+    // Two versions may give different types one `TypeId`. Those that methods name are compared, and report themselves.
+    if !matches!(declaration, Declaration::Type(_)) {
+        held.push(declaration);
+    }
     HELD.set(Some(held));
     true
 }

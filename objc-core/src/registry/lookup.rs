@@ -133,10 +133,13 @@ impl Runtime {
     ) -> Option<&'static Implementation> {
         let method = self.find_or_recall(class, selector, Query::Unchecked(call_site))?;
         if method.refusal().is_none() && call_site.signature.can_call(method.signature()) {
-            let is_proven = call_site.signature.needs_no_checks_for(method.signature());
+            let needs_frame = method.can_fail && call_site.takes_errors;
+            let is_proven = !needs_frame && call_site.signature.needs_no_checks_for(method.signature());
             let query = if is_proven { Query::Unchecked(call_site) } else { Query::Checked(call_site) };
             let keys = self.call_site_keys.entry(selector).or_default();
-            keys.extend(Some(query.key(selector)).filter(|key| !keys.contains(key)));
+            keys.extend(
+                Some((query.key(selector), is_proven && call_site.takes_errors)).filter(|key| !keys.contains(key)),
+            );
             self.cache(class, selector, query, Some(method));
         }
         Some(method)
@@ -220,7 +223,7 @@ impl Runtime {
     pub(super) fn evict(&mut self, class: &Class, selector: Sel) {
         if !self.tables(class).cache.is_empty() {
             let own = [Query::Method.key(selector), Query::OwnBody.key(selector), imp_key(selector)];
-            for key in own.iter().chain(self.call_site_keys.get(&selector).into_iter().flatten()) {
+            for key in own.iter().chain(self.call_site_keys.get(&selector).into_iter().flatten().map(|(key, _)| key)) {
                 class.cache.update(*key, |_| None);
             }
         }
@@ -241,11 +244,12 @@ impl Runtime {
         cache.update(Query::Method.key(selector), |_| Some(to_value(found)));
         cache.update(Query::OwnBody.key(selector), |_| Some(to_value(own_body)));
         cache.update(imp_key(selector), |_| Some((ptr::null(), imp_of(found?, selector)? as *const ())));
-        for key in self.call_site_keys.get(&selector).into_iter().flatten() {
+        for (key, wants_frames) in self.call_site_keys.get(&selector).into_iter().flatten() {
             cache.update(*key, |old| {
                 // SAFETY: this module wrote it.
                 let (old, new) = (unsafe { from_data(old) }?, found?);
-                (new.refusal().is_none() && old.signature().needs_no_checks_for(new.signature()))
+                let needs_frame = new.can_fail && *wants_frames;
+                (new.refusal().is_none() && !needs_frame && old.signature().needs_no_checks_for(new.signature()))
                     .then(|| to_value(found))
             });
         }

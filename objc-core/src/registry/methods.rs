@@ -37,7 +37,7 @@ impl Entry {
         self.body.filter(|body| matches!(body.refusal(), Some(Refusal::Conflict(_))))
     }
 
-    fn is_as_declared(&self) -> bool {
+    pub(super) fn is_as_declared(&self) -> bool {
         self.source.is_some_and(|source| self.method() == Some(&source.method.implementation))
     }
 

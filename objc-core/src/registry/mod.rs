@@ -29,6 +29,7 @@ mod retire;
 mod runtime;
 #[cfg(test)]
 mod shortcut_tests;
+mod stored_list;
 #[cfg(feature = "plugins")]
 mod together;
 
@@ -44,7 +45,7 @@ pub(crate) use lookup::Query;
 pub(crate) use methods::{Entry, IfDefined, define, require_unreserved};
 pub use pair::ClassPair;
 pub(crate) use pair::require_valid_name;
-pub use properties::PropertyDeclaration;
+pub use properties::{PropertyDeclaration, PropertyExtras, StoredField};
 pub(crate) use property::require_valid_property_name;
 pub use property::{Property, capitalized};
 pub use protocol::{Protocol, ProtocolMethod, with_adopted};
@@ -52,3 +53,4 @@ pub(crate) use protocols::protocol_class;
 pub(crate) use realize::{realize, run_constructed, run_finalizer};
 pub(crate) use retire::retire;
 pub(crate) use runtime::{Runtime, current, lock};
+pub use stored_list::{ListCell, Span, StoredList};

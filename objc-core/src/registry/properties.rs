@@ -1,10 +1,12 @@
 //! Which class has which properties.
 
-use super::{Declaration, Property, Runtime, current, require_valid_property_name};
-use crate::error::{Error, ErrorKind};
-use crate::marshal::{Encode, TypeInfo};
-use crate::object::{Class, ClassType, StaticClass, storage};
+use std::any::{Any, TypeId};
 use std::collections::BTreeMap;
+
+use super::{Declaration, Property, Runtime, StoredList, current, require_valid_property_name};
+use crate::error::{Error, ErrorKind};
+use crate::marshal::{Encode, TypeInfo, Value};
+use crate::object::{AnyObject, Class, ClassType, StaticClass, storage};
 
 /// What `#[objc_property]` emits.
 pub struct PropertyDeclaration {
@@ -13,6 +15,38 @@ pub struct PropertyDeclaration {
     name: &'static str,
     value: &'static TypeInfo,
     attributes: &'static str,
+    pub(crate) extras: PropertyExtras,
+}
+
+/// What only some declared properties have.
+pub struct PropertyExtras {
+    /// The field of an instance, if that is a list which nothing but its cell stands in front of.
+    pub list: fn(&AnyObject) -> Option<&dyn StoredList>,
+    /// The field, if an archive can read and write it directly.
+    pub field: Option<StoredField>,
+    /// It is left out of an archive.
+    pub is_transient: bool,
+}
+
+/// The field of a property, with its contents as a value.
+pub struct StoredField {
+    /// The type of the class that declares it.
+    pub class: TypeId,
+    /// Its name in Rust.
+    pub name: &'static str,
+    /// `None` if the object is of another class, or the contents cannot be copied.
+    pub read: fn(&AnyObject) -> Option<Value>,
+    /// `None` if the field cannot change.
+    pub store: Option<StoreValue>,
+    /// Makes a whole field.
+    pub make: fn(Value) -> Result<Box<dyn Any>, Error>,
+}
+
+type StoreValue = fn(&AnyObject, Value) -> Result<(), Error>;
+
+impl PropertyExtras {
+    /// Those of an ordinary property.
+    pub const NONE: Self = Self { list: |_| None, field: None, is_transient: false };
 }
 
 impl PropertyDeclaration {
@@ -21,9 +55,10 @@ impl PropertyDeclaration {
         name: &'static str,
         attributes: &'static str,
         is_class_property: bool,
+        extras: PropertyExtras,
     ) -> Declaration {
         let (class, value) = (storage::<C>(), TypeInfo::of::<T>());
-        Declaration::Property(Self { class, is_class_property, name, value, attributes })
+        Declaration::Property(Self { class, is_class_property, name, value, attributes, extras })
     }
 }
 
@@ -48,9 +83,10 @@ impl Runtime {
     /// Few programs ask about most properties, so the records are made for the first question.
     fn make_declared_properties(&mut self, class: &Class) {
         let waiting = class.declared().and_then(|declared| self.declarations.properties.remove(&declared.address()));
-        for &PropertyDeclaration { is_class_property, name, value, attributes, .. } in waiting.into_iter().flatten() {
+        for declaration in waiting.into_iter().flatten() {
+            let &PropertyDeclaration { is_class_property, name, value, attributes, .. } = declaration;
             let owner = if is_class_property { class.isa() } else { class };
-            self.insert_property(owner, Property::typed(name, value, attributes));
+            self.insert_property(owner, Property::typed(name, value, attributes).declared_by(declaration));
         }
     }
 
@@ -63,6 +99,17 @@ impl Runtime {
     fn own_properties(&mut self, class: &Class) -> Option<&mut Properties> {
         self.make_declared_properties(class.instance_class());
         self.tables(class).existing_attachment()
+    }
+
+    /// The nearest property with this name, if instances of `class` run the accessors that were declared with it.
+    pub(crate) fn plain_property(&mut self, class: &Class, name: &str) -> Option<&'static Property> {
+        let (owner, property) = self.find_property(class, name)?;
+        let is_plain = |selector| {
+            self.find_entry(class, selector).is_some_and(|(found, entry)| {
+                found == owner && entry.is_as_declared() && entry.source.is_some_and(|s| s.block.category.is_none())
+            })
+        };
+        [property.getter()].into_iter().chain(property.setter()).all(is_plain).then_some(property)
     }
 
     /// A metaclass does not inherit the root class's properties, which describe instances.

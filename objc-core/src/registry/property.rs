@@ -3,6 +3,7 @@
 use std::hash::{Hash, Hasher};
 use std::{fmt, ptr};
 
+use super::{PropertyDeclaration, PropertyExtras};
 use crate::error::{Error, ErrorKind};
 use crate::marshal::TypeInfo;
 use crate::selector::Sel;
@@ -27,6 +28,8 @@ use crate::selector::Sel;
 /// | `getter = isOn`, `setter = turn:` | Other selectors |
 /// | `get_with = Self::read`, `set_with = Self::write` | A function or closure as the body of a field's accessor |
 /// | `depends_on = ["width", "frame.height"]` | Key paths whose changes are also changes of this property |
+/// | `validate = Self::check` | A `fn(&Self, T) -> Result<T, E>` that checks or coerces a value before a set by key |
+/// | `transient` | It is left out when its object is saved |
 ///
 /// ```
 /// # use objc_core::prelude::*;
@@ -45,11 +48,12 @@ pub struct Property {
     name: Box<str>,
     attributes: Box<str>,
     rust_type: Option<&'static TypeInfo>,
+    declaration: Option<&'static PropertyDeclaration>,
 }
 
 impl Property {
     pub(crate) fn new(name: &str, attributes: &str) -> Self {
-        Self { name: name.into(), attributes: attributes.into(), rust_type: None }
+        Self { name: name.into(), attributes: attributes.into(), rust_type: None, declaration: None }
     }
 
     /// `rest` is the attributes that do not depend on the type, each after a comma.
@@ -63,6 +67,14 @@ impl Property {
         let is_strong = encoding == "@" && !matches!(rest.split(',').nth(1), Some("R" | "C" | "W"));
         let attributes = format!("T{encoding}{class}{}{rest}", if is_strong { ",&" } else { "" });
         Self { rust_type: Some(rust_type), ..Self::new(name, &attributes) }
+    }
+
+    pub(super) fn declared_by(self, declaration: &'static PropertyDeclaration) -> Self {
+        Self { declaration: Some(declaration), ..self }
+    }
+
+    pub(crate) fn extras(&self) -> &'static PropertyExtras {
+        self.declaration.map_or(&PropertyExtras::NONE, |declaration| &declaration.extras)
     }
 
     /// The name, which is its key.
@@ -134,6 +146,11 @@ impl Property {
         self.attribute("W").is_some()
     }
 
+    /// Whether it is left out when its object is saved.
+    pub fn is_transient(&self) -> bool {
+        self.extras().is_transient
+    }
+
     /// Whether the accessors are known to read and write the value whole, whatever other threads do.
     pub fn is_atomic(&self) -> bool {
         self.attribute("N").is_none()
@@ -158,7 +175,7 @@ pub fn capitalized(key: &str) -> String {
 /// Two are equal if they say the same.
 impl PartialEq for Property {
     fn eq(&self, other: &Self) -> bool {
-        let parts = |own: &Self| own.rust_type.map(ptr::from_ref);
+        let parts = |own: &Self| (own.rust_type.map(ptr::from_ref), own.declaration.map(ptr::from_ref));
         self.name == other.name && self.attributes == other.attributes && parts(self) == parts(other)
     }
 }
@@ -167,7 +184,7 @@ impl Eq for Property {}
 
 impl Hash for Property {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        (&self.name, &self.attributes).hash(state);
+        (&self.name, &self.attributes, self.declaration.map(ptr::from_ref)).hash(state);
     }
 }
 

@@ -36,8 +36,9 @@ pub(crate) struct Runtime {
     pub(crate) protocols: HashMap<&'static str, Vec<&'static Protocol>>,
     /// Every property record. Equal ones are one, so that classes which come and go leave none behind.
     pub(super) properties: HashSet<&'static Property>,
-    /// The keys under which each selector has been cached for call sites. The program's text bounds their number.
-    pub(super) call_site_keys: HashMap<Sel, Vec<CacheKey>>,
+    /// The keys under which each selector has been cached for call sites, and whether each is an inline probe that must
+    /// miss a method that can fail. The program's text bounds their number.
+    pub(super) call_site_keys: HashMap<Sel, Vec<(CacheKey, bool)>>,
     /// The runtime's own classes that inherit from whichever class is the root.
     pub(crate) under_root: Vec<&'static Class>,
     pub(super) spares: Spares,

@@ -7,6 +7,7 @@ use syn::spanned::Spanned;
 use syn::{Field, Ident, Type};
 
 use super::model::{Class, Parent};
+use super::restorable::restorable;
 use crate::attributes::{cfgs, select};
 use crate::tokens::{after, covering, private, private_at, replace_self, runtime};
 
@@ -33,7 +34,7 @@ pub fn class(class: &Class) -> TokenStream {
     let foreign = class.foreign.map(|foreign| [foreign.as_unsafe_code(attributes), foreign_default(class, &ivars)]);
     let foreign = foreign.into_iter().flatten();
     let allow = class.allow_deprecated();
-    let debug = class.derives_debug.then(|| debug(class));
+    let (debug, restorable) = (class.derives_debug.then(|| debug(class)), restorable(class, &ivars));
     // Whatever is unsafe goes by the alias, since the user's tokens may mean another type each time they are emitted.
     quote! {
         #(#attributes)*
@@ -44,6 +45,7 @@ pub fn class(class: &Class) -> TokenStream {
         }
 
         #ivars_struct
+        #restorable
 
         #allow
         const _: () = {
@@ -197,7 +199,11 @@ fn registration(class: &Class) -> TokenStream {
     quote! {
         static __CLASS: #private::StaticClass = {
             use #private::Lacks as _;
-            let __declaration = #declaration #debug;
+            let __declaration = #declaration #debug.with_restorer(#private::for_archives!({
+                ::core::option::Option::Some(&const { #private::Restorer::of::<#ident>() })
+            } else {
+                ::core::option::Option::None
+            }));
             unsafe { #private::StaticClass::new(__declaration) }
         };
         #private::submit!(#private::Declaration::Class(&__CLASS));

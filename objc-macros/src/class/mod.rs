@@ -3,6 +3,7 @@
 mod emit;
 mod model;
 mod property;
+mod restorable;
 
 use proc_macro2::TokenStream;
 use syn::ItemStruct;

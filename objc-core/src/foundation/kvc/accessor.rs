@@ -116,7 +116,7 @@ impl Accessor {
         require_success(&*self.send(object, &mut [value])?)
     }
 
-    fn send(&self, object: &AnyObject, arguments: &mut [Box<dyn Boxed>]) -> Result<Box<dyn Boxed>, Error> {
+    pub(super) fn send(&self, object: &AnyObject, arguments: &mut [Box<dyn Boxed>]) -> Result<Box<dyn Boxed>, Error> {
         self.method.signature().replay(arguments, &mut |frame| {
             if !self.caller.is_rust() {
                 // SAFETY: Objective-C answers for the methods that its keys reach.

@@ -5,13 +5,15 @@ use std::cell::Cell;
 use super::accessor::Accessor;
 use super::caller::Caller;
 use super::key::KeyPath;
-use super::known_keys::{class_behind_nil, require_getter, require_setter, undefined_key};
+use super::known_keys::{require_setter, undefined_key};
+use super::path::{Link, each_link, first_key, last_key, last_link, read_at};
+use super::validation::validated;
 use crate::error::{Error, ErrorKind};
 use crate::foundation::NSString;
 use crate::foundation::kvo::policy::notifies_automatically;
 use crate::marshal::{Encode, Return, TypeInfo, Value};
 use crate::method::Arguments;
-use crate::object::{AnyObject, Class, Id, ObjectType};
+use crate::object::{AnyObject, Id, ObjectType};
 use crate::sel;
 use crate::selector::Sel;
 use crate::sync::{Defer, local};
@@ -19,7 +21,7 @@ use crate::sync::{Defer, local};
 impl AnyObject {
     /// The value for a key or key path, through the first of the methods `getKey`, `key`, `isKey` and `_key`, or a
     /// property's own getter. It converts to `T` as a [`Value`] does, and `T` may be `Value`. Past a nil link it is
-    /// nil.
+    /// nil. Past a list it is a list of each member's value, unless an operator follows, as in `"tasks.@sum.hours"`.
     ///
     /// ```
     /// # use objc_core::prelude::*;
@@ -47,22 +49,69 @@ impl AnyObject {
     }
 
     /// Sets the value for a key or key path, through the first of the methods `setKey:`, `_setKey:` and `setIsKey:`,
-    /// or a property's own setter. It converts as a [`Value`] does. Past a nil link nothing happens.
+    /// or a property's own setter. It converts as a [`Value`] does. Past a nil link nothing happens, and past a list each
+    /// member is set. The key's validator has its say first.
     ///
     /// # Errors
     /// As for [`value_for_key`](Self::value_for_key); also if the key is read-only, the value does not convert,
-    /// or the setter returns an `Err`.
+    /// the validator refuses it, or the setter returns an `Err`.
     pub fn set_value_for_key<T: Encode + 'static>(&self, key: impl KeyPath<T>, value: T) -> Result<(), Error> {
         let path = key.path_in(self)?;
         let value = Box::new(|wanted: &TypeInfo| value.__into_value_for(wanted));
-        let set = match path.rsplit_once('.') {
-            None => set_value(Caller::RUST, self, path, value),
-            Some((_, key)) => last_link(Caller::RUST, self, path).and_then(|link| match link {
-                Link::Object(object) => set_value(Caller::RUST, &object, key, value),
-                Link::Nil(class) => class.map_or(Ok(()), |class| require_setter(class, key)),
-            }),
-        };
-        set.map_err(cannot("set", self, path))
+        set_at(self, path, value).map_err(cannot("set", self, path))
+    }
+
+    /// What the key's validator makes of a value, which is not set: the value itself if there is none.
+    ///
+    /// # Errors
+    /// If the validator refuses it, or as for [`set_value_for_key`](Self::set_value_for_key). The path must lead to one
+    /// object.
+    pub fn validate_value_for_key<T: Encode + 'static>(&self, key: impl KeyPath<T>, value: T) -> Result<T, Error> {
+        let path = key.path_in(self)?;
+        let checked = only_link(self, path).and_then(|object| {
+            let Some(setter) = Accessor::setters(Caller::RUST, object.isa(), last_key(path)).next().transpose()? else {
+                return require_setter(object.isa(), last_key(path)).map(|()| value);
+            };
+            let value = setter.value_type().hold(value.__into_value_for(setter.value_type()))?;
+            validated(&object, last_key(path), value)?.into_value().unwrap_or_default().into_rust()
+        });
+        checked.map_err(cannot("validate", self, path))
+    }
+}
+
+/// The object that has the last key of a path.
+pub(crate) fn only_link(root: &AnyObject, path: &str) -> Result<Id<AnyObject>, Error> {
+    match last_link(Caller::RUST, root, path)? {
+        Link::Object(object) => Ok(object),
+        Link::Nil(_) => Err(Error::new(ErrorKind::NoValue, "a link of the path is nil")),
+        Link::Members(..) | Link::Empty(_) => Err(Error::new(ErrorKind::Unsupported, "the path goes through a list")),
+    }
+}
+
+/// Fails if nothing could set the path, as far as its objects and their classes say.
+pub(crate) fn require_settable(root: &AnyObject, path: &str) -> Result<(), Error> {
+    let class = match last_link(Caller::RUST, root, path)? {
+        Link::Object(object) => Some(object.isa()),
+        Link::Nil(class) | Link::Empty(class) => class,
+        Link::Members(..) => None,
+    };
+    class.map_or(Ok(()), |class| require_setter(class, last_key(path)))
+}
+
+fn set_at(root: &AnyObject, path: &str, value: NewValue) -> Result<(), Error> {
+    if !path.contains('.') {
+        return set_value(Caller::RUST, root, path, value);
+    }
+    match last_link(Caller::RUST, root, path)? {
+        Link::Object(object) => set_value(Caller::RUST, &object, last_key(path), value),
+        Link::Nil(class) | Link::Empty(class) => class.map_or(Ok(()), |class| require_setter(class, last_key(path))),
+        Link::Members(members, rest) => {
+            let value = value(TypeInfo::of::<Value>());
+            each_link(Value::List(members), first_key(rest), &mut |member| {
+                let value = value.clone();
+                set_at(&member, rest, Box::new(|_| value))
+            })
+        }
     }
 }
 
@@ -87,53 +136,6 @@ impl Caller {
 
 pub(crate) fn cannot(verb: &str, object: &AnyObject, path: &str) -> impl Fn(Error) -> Error {
     move |error| error.during(format_args!("cannot {verb} `{path}` of {}", object.isa().describe_instance()))
-}
-
-pub(crate) fn read_at<T: Encode + 'static>(caller: Caller, root: &AnyObject, path: &str) -> Result<T, Error> {
-    let link;
-    let (object, key) = match path.rsplit_once('.') {
-        None => (root, path),
-        Some((_, key)) => {
-            link = last_link(caller, root, path)?;
-            match &link {
-                Link::Object(object) => (&**object, key),
-                Link::Nil(class) => {
-                    class.map(|class| require_getter(class, key)).transpose()?;
-                    return Value::Nil.into_rust();
-                }
-            }
-        }
-    };
-    // For Objective-C, an override of `valueForKey:` comes before the getter.
-    let getter = if caller.is_rust() { Accessor::getter(caller, object, key)? } else { None };
-    getter.map_or_else(|| value_of(caller, object, key)?.into_rust(), |getter| getter.read_as(object))
-}
-
-/// What has the last key of a path.
-enum Link {
-    Object(Id<AnyObject>),
-    /// With the class that the links' types lead to, if they say.
-    Nil(Option<&'static Class>),
-}
-
-/// `path` has more than one key.
-fn last_link(caller: Caller, root: &AnyObject, path: &str) -> Result<Link, Error> {
-    let (mut link, mut rest) = (None::<Id<AnyObject>>, path);
-    while let Some((key, next)) = rest.split_once('.') {
-        let (object, next_key) = (link.as_deref().unwrap_or(root), next.split('.').next().unwrap_or_default());
-        let Some(next_object) = as_link(value_of(caller, object, key)?, next_key)? else {
-            return class_behind_nil(caller, object, key, next).map(Link::Nil);
-        };
-        (link, rest) = (Some(next_object), next);
-    }
-    Ok(link.map_or(Link::Nil(None), Link::Object))
-}
-
-/// The object in which to look for `next_key`. A string or number becomes one.
-pub(crate) fn as_link(value: Value, next_key: &str) -> Result<Option<Id<AnyObject>>, Error> {
-    let found = value.summary();
-    let message = || format!("{found} is not an object, so it has no key `{next_key}`");
-    value.convert().ok_or_else(|| Error::new(ErrorKind::TypeMismatch, message()))
 }
 
 pub(crate) fn value_of(caller: Caller, object: &AnyObject, key: &str) -> Result<Value, Error> {
@@ -169,7 +171,7 @@ fn set_value(caller: Caller, object: &AnyObject, key: &str, value: NewValue) -> 
         }
     };
     if let Some(setter) = Accessor::setters(caller, object.isa(), key).next().transpose()? {
-        fitted(value, setter.value_type())?.map_or(Ok(()), |value| setter.write(object, value))
+        fitted(value, setter.value_type())?.map_or(Ok(()), |value| setter.write(object, validated(object, key, value)?))
     } else if let Some(ivar) = caller.ivar(object, key)? {
         let Some(value) = fitted(value, ivar.value_type())?.and_then(|boxed| boxed.into_value()) else { return Ok(()) };
         // There is no setter to notify, so this does, where one would.

@@ -49,17 +49,69 @@ impl<C, T> Key<C, T> {
         &self.path
     }
 
-    /// The path that goes on to a key of the object that this one leads to. Past an `Option`, the value is one too.
+    /// The path that goes on to a key of the object that this one leads to. Past an `Option` or a `Vec`, the value
+    /// is one too.
     #[must_use]
     pub fn then<D, U>(self, next: Key<D, U>) -> Key<C, T::Through<U>>
     where
         T: LeadsToObject<Class: Extends<D>>,
     {
-        Key { path: Cow::Owned(self.path.into_owned() + "." + &next.path), types: PhantomData }
+        self.join(&next.path)
+    }
+
+    fn join<U>(self, rest: &str) -> Key<C, U> {
+        Key { path: Cow::Owned(self.path.into_owned() + "." + rest), types: PhantomData }
     }
 }
 
-/// A value that a key path can go on from: an object, or an `Option` of one.
+/// The collection operators.
+impl<C, T> Key<C, Vec<T>> {
+    /// How many members there are: `@count`.
+    #[must_use]
+    pub fn count(self) -> Key<C, usize> {
+        self.join("@count")
+    }
+}
+
+impl<C, M: ObjectType + ?Sized> Key<C, Vec<Id<M>>> {
+    /// The sum of a number of each member: `@sum`.
+    #[must_use]
+    pub fn sum<D, U>(self, number: Key<D, U>) -> Key<C, U>
+    where
+        M: Extends<D>,
+    {
+        self.join::<()>("@sum").join(&number.path)
+    }
+
+    /// Their mean, unless there are none: `@avg`.
+    #[must_use]
+    pub fn avg<D, U>(self, number: Key<D, U>) -> Key<C, Option<f64>>
+    where
+        M: Extends<D>,
+    {
+        self.join::<()>("@avg").join(&number.path)
+    }
+
+    /// The least value that a member has for the key: `@min`.
+    #[must_use]
+    pub fn min<D, U>(self, key: Key<D, U>) -> Key<C, Option<U>>
+    where
+        M: Extends<D>,
+    {
+        self.join::<()>("@min").join(&key.path)
+    }
+
+    /// The greatest: `@max`.
+    #[must_use]
+    pub fn max<D, U>(self, key: Key<D, U>) -> Key<C, Option<U>>
+    where
+        M: Extends<D>,
+    {
+        self.join::<()>("@max").join(&key.path)
+    }
+}
+
+/// A value that a key path can go on from: an object, or an `Option` or `Vec` of them.
 pub trait LeadsToObject {
     type Class: ?Sized;
     type Through<U>;
@@ -73,6 +125,11 @@ impl<C: ObjectType + ?Sized> LeadsToObject for Id<C> {
 impl<L: LeadsToObject> LeadsToObject for Option<L> {
     type Class = L::Class;
     type Through<U> = Option<U>;
+}
+
+impl<L: LeadsToObject> LeadsToObject for Vec<L> {
+    type Class = L::Class;
+    type Through<U> = Vec<L::Through<U>>;
 }
 
 impl<C, T> Clone for Key<C, T> {

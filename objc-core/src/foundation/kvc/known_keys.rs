@@ -29,11 +29,33 @@ pub(crate) fn class_behind_nil(
     Ok(None)
 }
 
+/// The type of each key of a path without operators, for as long as the classes say.
+pub(crate) fn types_along(caller: Caller, root: &AnyObject, path: &str) -> Result<Vec<&'static TypeInfo>, Error> {
+    let (mut types, mut keys) = (Vec::new(), path.split('.'));
+    let first = if caller.is_rust() { Accessor::getter(caller, root, keys.next().unwrap_or_default())? } else { None };
+    let mut next = first.map(|getter| getter.value_type());
+    while let Some(own) = next {
+        types.push(own);
+        let Some(key) = keys.next() else { break };
+        next = class_of(own, key)?.map(|class| require_getter(class, key)).transpose()?.flatten();
+    }
+    Ok(types)
+}
+
 /// The class in which to look for `next_key`, if the link's type says. A root class stands for objects of any kind.
 fn class_of(link: &TypeInfo, next_key: &str) -> Result<Option<&'static Class>, Error> {
+    if let Some(member) = link.member_type() {
+        return class_of(member, next_key);
+    }
     if let Some(slot) = link.object {
         let class = slot.class.class().and_then(|class| registry::realize(class).ok());
         return Ok(class.filter(|class| class.superclass().is_some()));
+    }
+    // Neither a weak reference nor another collection says what it holds.
+    if link.to_string().starts_with("Weak<")
+        || [Value::List(Vec::new()), Value::Map(Vec::new())].into_iter().any(|empty| link.hold(empty).is_ok())
+    {
+        return Ok(None);
     }
     let becomes = |sample: Value| link.hold(sample).ok().and_then(|held| held.value()?.convert::<Id<AnyObject>>());
     match (becomes(1.into()).or_else(|| becomes(true.into())), becomes("a".into())) {
@@ -56,7 +78,7 @@ pub(crate) fn require_getter(class: &'static Class, key: &str) -> Result<Option<
 }
 
 /// Fails unless the class or one of its present subclasses may take a value for the key.
-pub(super) fn require_setter(class: &'static Class, key: &str) -> Result<(), Error> {
+pub(crate) fn require_setter(class: &'static Class, key: &str) -> Result<(), Error> {
     if any_from(class, |class| may_set(class, key))? {
         return Ok(());
     }

@@ -5,7 +5,10 @@ mod caller;
 pub(super) mod coding;
 mod key;
 pub(super) mod known_keys;
+pub(super) mod operators;
+pub(super) mod path;
 mod root_methods;
+pub(super) mod validation;
 
 pub use caller::{Caller, KeyedIvar, Notification, ObjcKeys};
 pub use key::{Key, KeyPath, inherited_key, key, require_valid_path};

@@ -1,6 +1,7 @@
 //! A change as an object, for an observer that is sent a message.
 
 use super::change::{Change, ObservingOptions, Phase};
+use super::members_change::MembersChange;
 use crate::foundation::NSString;
 use crate::marshal::Value;
 use crate::objc_class;
@@ -13,10 +14,8 @@ pub struct NSKeyValueChange {
     old: Option<Value>,
     new: Option<Value>,
     phase: Phase,
+    members: Option<MembersChange<Value>>,
 }
-
-/// `NSKeyValueChangeSetting`. The other kinds are about collections.
-const SETTING: usize = 1;
 
 #[objc_class]
 impl NSKeyValueChange {
@@ -27,7 +26,33 @@ impl NSKeyValueChange {
             old: wanted(ObservingOptions::OLD, Phase::Initial).then(|| old.clone()),
             new: wanted(ObservingOptions::NEW, Phase::Prior).then(|| new.clone()),
             phase: *phase,
+            members: None,
         })
+    }
+
+    pub(super) fn of_members(change: MembersChange<Value>, options: ObservingOptions) -> Id<Self> {
+        let [old, new] = change.old_and_new();
+        let wanted = |option, members: &[Value]| {
+            (options.contains(option) && !members.is_empty()).then(|| members.to_vec().into())
+        };
+        let (old, new) = (wanted(ObservingOptions::OLD, old), wanted(ObservingOptions::NEW, new));
+        Id::new(NSKeyValueChangeIvars { old, new, phase: Phase::Changed, members: Some(change) })
+    }
+
+    /// What happened to a list that was changed in place. The old and new values are then only the members that went
+    /// and came. A move arrives as a removal and then an insertion.
+    pub fn members(&self) -> Option<&MembersChange<Value>> {
+        self.members.as_ref()
+    }
+
+    /// `NSKeyValueChangeSetting` and its kin.
+    fn kind(&self) -> usize {
+        match self.members {
+            Some(MembersChange::Inserted { .. }) => 2,
+            Some(MembersChange::Removed { .. }) => 3,
+            Some(MembersChange::Replaced { .. }) => 4,
+            _ => 1,
+        }
     }
 
     /// The value before the change, if it was asked for and this is not the initial notification.
@@ -50,7 +75,7 @@ impl NSKeyValueChange {
     #[objc_method]
     pub fn object_for_key(&self, key: &NSString) -> Option<Id<AnyObject>> {
         let value = key.with_str(|key| match key {
-            "kind" => Some(SETTING.into()),
+            "kind" => Some(self.kind().into()),
             "old" => self.old.clone(),
             "new" => self.new.clone(),
             "notificationIsPrior" => (self.phase == Phase::Prior).then_some(true.into()),

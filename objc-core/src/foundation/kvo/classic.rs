@@ -6,15 +6,18 @@ use std::ffi::c_void;
 use std::ptr;
 use std::sync::Arc;
 
+use super::members_reporter::{MembersReporter, Notice};
 use super::observation::{Handle, Observation};
-use super::{Change, NSKeyValueChange, ObservingOptions};
+use super::value_reporter::ValueReporter;
+use super::{Change, MembersChange, NSKeyValueChange, ObservingOptions};
 use crate::error::{Error, ErrorKind, OrRaise};
 use crate::foundation::kvc::coding::cannot;
+use crate::foundation::kvc::known_keys::types_along;
 use crate::foundation::{Caller, NSString, Notification, require_valid_path};
 use crate::hash::HashMap;
 use crate::hooks::{Guard, ObjectLock};
 use crate::marshal::Value;
-use crate::object::AnyObject;
+use crate::object::{AnyObject, Id};
 use crate::ownership::Weak;
 use crate::sel;
 
@@ -105,7 +108,7 @@ impl Caller {
         }
         let (address, context) = (observer.address(), context.expose_provenance());
         let (weak, text, shared_path) = (Weak::from(observer), NSString::from_str(path), Arc::<str>::from(path));
-        let notify = move |object: &AnyObject, change: &Change<Value>| {
+        let notify = move |object: &AnyObject, change: Id<NSKeyValueChange>| {
             let Some(observer) = weak.upgrade() else {
                 // Objective-C removes an observer in its `dealloc`, which may still be running.
                 if self.is_rust() {
@@ -113,8 +116,7 @@ impl Caller {
                 }
                 return;
             };
-            let (change, context) = (NSKeyValueChange::of(change, options), ptr::with_exposed_provenance_mut(context));
-            let arguments: Notification<'_> = (&text, object, &change, context);
+            let arguments: Notification<'_> = (&text, object, &change, ptr::with_exposed_provenance_mut(context));
             match self.objc_keys() {
                 Some(keys) => keys.notify(&observer, arguments),
                 None => observer.send(sel!(observeValueForKeyPath:ofObject:change:context:), arguments).or_raise(),
@@ -148,9 +150,32 @@ impl Caller {
             observers.entry((address, shared_path)).or_insert_with(new).add(context, handle.into_guard());
             drop((observers, dead));
         };
+        // The types say this on Objective-C's behalf too, since only Rust declares a list.
+        let types = types_along(Self::RUST, object, path).unwrap_or_default();
+        let is_list = types.get(path.split('.').count() - 1).is_some_and(|own| own.member_type().is_some());
         // SAFETY: if the object is thread-safe, so is the string, and so is the observer unless Objective-C answers for
         // it. All else is plain data.
-        unsafe { Observation::start(self, object, path, options, notify, register) }
+        unsafe {
+            if is_list {
+                let tell = move |object: &AnyObject, notice| match notice {
+                    Notice::Whole(change) => notify(object, NSKeyValueChange::of(&change, options)),
+                    // Foundation has no kind of change for a move.
+                    Notice::Edit(MembersChange::Moved { from, to, member }) => {
+                        let removal = MembersChange::Removed { index: from, members: vec![member.clone()] };
+                        notify(object, NSKeyValueChange::of_members(removal, options));
+                        let insertion = MembersChange::Inserted { index: to, members: vec![member] };
+                        notify(object, NSKeyValueChange::of_members(insertion, options));
+                    }
+                    Notice::Edit(change) => notify(object, NSKeyValueChange::of_members(change, options)),
+                };
+                let reporter = || Ok(MembersReporter::new(self, object, options, tell));
+                return Observation::start(self, object, path, options, reporter, register);
+            }
+            let tell =
+                move |object: &AnyObject, change: &Change<Value>| notify(object, NSKeyValueChange::of(change, options));
+            let reporter = || ValueReporter::new(self, object, path, options, tell);
+            Observation::start(self, object, path, options, reporter, register)
+        }
     }
 }
 

@@ -13,13 +13,13 @@ pub(super) struct Graph<N> {
 }
 
 struct Edges<N> {
-    successors: Vec<N>,
+    successors: HashSet<N>,
     predecessors: HashSet<N>,
 }
 
 impl<N> Default for Edges<N> {
     fn default() -> Self {
-        Self { successors: Vec::new(), predecessors: HashSet::default() }
+        Self { successors: HashSet::default(), predecessors: HashSet::default() }
     }
 }
 
@@ -37,7 +37,7 @@ impl<N: Clone + Eq + Hash> Graph<N> {
     }
 
     /// Replaces the edges that leave `node`, adding the nodes that they lead to.
-    pub(super) fn set_successors(&mut self, node: &N, successors: Vec<N>) {
+    pub(super) fn set_successors(&mut self, node: &N, successors: HashSet<N>) {
         let old = self.nodes.get_mut(node).map(|edges| mem::take(&mut edges.successors)).unwrap_or_default();
         self.cut(node, &old);
         for successor in &successors {
@@ -49,7 +49,22 @@ impl<N: Clone + Eq + Hash> Graph<N> {
         }
     }
 
-    fn cut(&mut self, node: &N, successors: &[N]) {
+    /// Adds or removes one edge.
+    pub(super) fn set_edge(&mut self, node: &N, successor: N, is_present: bool) {
+        let successors = &mut self.nodes.entry(node.clone()).or_default().successors;
+        if is_present {
+            successors.insert(successor.clone());
+            self.nodes.entry(successor).or_default().predecessors.insert(node.clone());
+        } else if successors.remove(&successor) {
+            if successors.len() * 4 < successors.capacity() {
+                successors.shrink_to_fit();
+            }
+            self.nodes.get_mut(&successor).map(|edges| edges.predecessors.remove(node));
+            self.suspects.push(successor);
+        }
+    }
+
+    fn cut(&mut self, node: &N, successors: &HashSet<N>) {
         for successor in successors {
             self.nodes.get_mut(successor).map(|edges| edges.predecessors.remove(node));
         }
@@ -75,14 +90,15 @@ impl<N: Clone + Eq + Hash> Graph<N> {
     /// Searches backwards, so that a cycle does not keep itself. Gives `node` and all that lead to it, unless the root
     /// is among them.
     fn unreachable_with(&self, node: N) -> HashSet<N> {
-        let (mut seen, mut remaining) = (HashSet::default(), vec![node]);
-        while let Some(node) = remaining.pop() {
-            if node == self.root {
-                return HashSet::default();
+        // One predecessor at a time, since every member of a long list may lead to the node.
+        let (mut seen, mut next, mut remaining) = (HashSet::default(), Some(&node), Vec::new());
+        while next.is_some() || remaining.pop().is_some() {
+            match next {
+                Some(node) if *node == self.root => return HashSet::default(),
+                Some(node) if seen.insert(node.clone()) => remaining.push(self.predecessors(node)),
+                _ => {}
             }
-            if seen.insert(node.clone()) {
-                remaining.extend(self.predecessors(&node).cloned());
-            }
+            next = remaining.last_mut().and_then(Iterator::next);
         }
         seen
     }
@@ -102,7 +118,7 @@ mod tests {
         for _ in 0..5_000 {
             let node = Some(random(12)).filter(|node| graph.contains(node)).unwrap_or(0);
             edges[node] = (0..random(3)).map(|_| random(12)).collect();
-            graph.set_successors(&node, edges[node].clone());
+            graph.set_successors(&node, edges[node].iter().copied().collect());
             for removed in graph.collect() {
                 edges[removed].clear();
             }

@@ -1,8 +1,12 @@
 //! Telling observers of a change that no setter makes.
 
-use crate::error::OrRaise;
+use std::cell::OnceCell;
+
+use super::members_change::{Edit, MembersChange};
+use crate::error::{Error, OrRaise};
 use crate::foundation::kvc::coding::cannot;
 use crate::foundation::kvc::known_keys::require_key;
+use crate::marshal::Value;
 use crate::object::AnyObject;
 
 impl AnyObject {
@@ -63,10 +67,28 @@ impl AnyObject {
     pub(crate) fn change_known_key<R>(&self, key: &str, change: impl FnOnce() -> R) -> R {
         let Some(observed) = self.observed_key(key) else { return change() };
         let mut open = observed.change(self);
-        open.begin(|subscriber| subscriber.will_change(self));
+        open.begin(|subscriber| subscriber.will_change(self, None));
         let result = change();
         open.finish();
         result
+    }
+
+    /// The same for a list that is changed in place. `change` is told whether anyone listens, and if so says what it
+    /// has done.
+    pub(crate) fn change_members<R>(
+        &self,
+        key: &str,
+        change: impl FnOnce(bool) -> Result<(R, Option<MembersChange<Value>>), Error>,
+    ) -> Result<R, Error> {
+        let Some(observed) = self.observed_key(key) else { return change(false).map(|(result, _)| result) };
+        let edit = Edit { list: &observed.stop, change: OnceCell::new() };
+        let mut open = observed.change(self);
+        open.edit = Some(&edit);
+        open.begin(|subscriber| subscriber.will_change(self, Some(&edit)));
+        let (result, made) = change(true)?;
+        made.map(|made| edit.change.set(made));
+        open.finish();
+        Ok(result)
     }
 
     pub(super) fn begin_manual_change(&self, key: &str) {

@@ -36,7 +36,7 @@ impl Hook for ObservedKey {
             return next.call(receiver, frame);
         }
         let mut change = self.change(receiver);
-        change.begin(|subscriber| subscriber.will_change(receiver));
+        change.begin(|subscriber| subscriber.will_change(receiver, None));
         next.call(receiver, frame)?;
         change.finish();
         Ok(())

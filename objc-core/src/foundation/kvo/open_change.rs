@@ -1,5 +1,6 @@
 //! One change to a key, from its will to its did.
 
+use super::members_change::Edit;
 use super::observation::Observation;
 use super::step::Stop;
 use crate::error::Error;
@@ -16,6 +17,8 @@ pub(super) struct OpenChange<'a> {
     object: &'a AnyObject,
     stop: &'a Stop,
     subscribers: Snapshot<Observation>,
+    /// Set if the key is a list that is changed in place.
+    pub(super) edit: Option<&'a Edit<'a>>,
     /// How many places have had the will and not the did.
     begun: usize,
     /// How many have followed their links.
@@ -26,7 +29,7 @@ pub(super) struct OpenChange<'a> {
 impl<'a> OpenChange<'a> {
     #[inline(always)]
     pub(super) fn new(object: &'a AnyObject, stop: &'a Stop, subscribers: Snapshot<Observation>) -> Self {
-        Self { object, stop, subscribers, begun: 0, followed: 0, has_changed: false }
+        Self { object, stop, subscribers, edit: None, begun: 0, followed: 0, has_changed: false }
     }
 
     /// Oldest subscriber first.
@@ -47,7 +50,7 @@ impl<'a> OpenChange<'a> {
         for (_, subscriber) in places {
             self.followed += 1;
             let Some(subscriber) = subscriber else { continue };
-            if let Err(error) = subscriber.follow(self.object, self.stop) {
+            if let Err(error) = subscriber.follow(self.object, self.stop, self.edit) {
                 refusal = Some((subscriber.route.caller, error));
             }
         }
@@ -65,7 +68,7 @@ impl<'a> OpenChange<'a> {
     fn finish_while_unwinding(&self) {
         let among = |places| self.subscribers[places..self.begun].iter().flat_map(|(_, subscriber)| subscriber);
         for subscriber in among(self.followed.min(self.begun)) {
-            contain(|| _ = subscriber.follow(self.object, self.stop));
+            contain(|| _ = subscriber.follow(self.object, self.stop, self.edit));
         }
         for subscriber in among(0).rev() {
             contain(|| if self.has_changed { subscriber.did_change(self.object) } else { subscriber.abandon_change() });

@@ -6,8 +6,11 @@ use std::sync::Arc;
 use super::policy::paths_affecting;
 use crate::error::Error;
 use crate::foundation::kvc::accessor::Accessor;
-use crate::foundation::kvc::coding::{as_link, value_of};
+use crate::foundation::kvc::coding::value_of;
+use crate::foundation::kvc::operators::Operation;
+use crate::foundation::kvc::path::{each_link, first_key, members_of};
 use crate::foundation::{Caller, require_valid_path};
+use crate::marshal::Value;
 use crate::object::{AnyObject, Id, ObjectType};
 
 /// One key of one object. A weak reference elsewhere keeps the address from being reused.
@@ -37,7 +40,7 @@ impl Step {
     }
 
     pub(super) fn key(&self) -> &str {
-        self.rest().split('.').next().unwrap_or_default()
+        first_key(self.rest())
     }
 
     pub(super) fn stop(&self) -> Stop {
@@ -48,6 +51,22 @@ impl Step {
     /// Whether a change to its key changes which objects come next.
     pub(super) fn is_link(&self) -> bool {
         self.ends_in_link || self.key().len() < self.rest().len()
+    }
+
+    /// The operator that follows its key.
+    fn operation(&self) -> Option<Operation<'_>> {
+        let has_one = self.rest()[self.key().len()..].starts_with(".@");
+        has_one.then(|| Operation::of(self.rest()))?.filter(|operation| operation.collection.len() == self.key().len())
+    }
+
+    /// What is left of the path for each object that its key leads to, if anything.
+    pub(super) fn next(&self) -> Option<Self> {
+        let rest = self.operation().map_or(self.rest().get(self.key().len() + 1..), |operation| operation.operand)?;
+        Some(Self { start: self.path.len() - rest.len(), ..self.clone() })
+    }
+
+    pub(super) fn at(&self, address: usize) -> Self {
+        Self { address, ..self.clone() }
     }
 
     /// Adds the steps that follow this one, whose object is `object`: what its key depends on, and the rest of its
@@ -63,10 +82,13 @@ impl Step {
             require_valid_path(&path)?;
             out.push((Self::new(object, path.into(), self.is_link()), object.retain()));
         }
-        if key.len() < self.rest().len() {
-            let next = Self { start: self.start + key.len() + 1, ..self.clone() };
-            let link = as_link(value_of(caller, object, key)?, next.key())?;
-            out.extend(link.map(|link| (Self { address: link.address(), ..next }, link)));
+        if let Some(next) = self.next() {
+            let value = value_of(caller, object, key)?;
+            let links = if self.operation().is_some() { Value::List(members_of(value)?) } else { value };
+            each_link(links, next.key(), &mut |link| {
+                out.push((next.at(link.address()), link));
+                Ok(())
+            })?;
         } else if Accessor::getter(caller, object, key)?.is_none() && !has_setter(caller, object, key) {
             value_of(caller, object, key)?;
         }

@@ -3,5 +3,7 @@
 mod storage;
 mod synthesize;
 
-pub use storage::{Access, OrdinaryAccess, Store, WeakValue, get_with, load_plain, require_plain, set_with};
+pub use storage::{
+    Access, OrdinaryAccess, Store, WeakValue, get_with, load_plain, require_plain, set_with, validate_with,
+};
 pub use synthesize::PropertyValue;

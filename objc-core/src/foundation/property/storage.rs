@@ -1,14 +1,16 @@
 //! The bodies of accessors: reading and writing each kind of field.
 
 use std::cell::{Cell, RefCell};
+use std::fmt::Display;
 use std::marker::PhantomData;
 use std::mem;
 use std::sync::atomic::{self, Ordering};
 use std::sync::{Mutex, PoisonError, RwLock};
 
 use crate::error::OrRaise;
-use crate::object::{Id, ObjectType};
+use crate::object::{AnyObject, Id, ObjectType};
 use crate::ownership::{Copying, Weak};
+use crate::registry::{ListCell, StoredList};
 
 /// A field that can be written through `&self`. The old value is dropped last, once the field is free again, since
 /// its `Drop` may use the property.
@@ -147,6 +149,16 @@ pub fn set_with<C, T>(this: &C, value: T, setter: impl FnOnce(&C, T)) {
     setter(this, value);
 }
 
+/// Gives a closure in `validate` its types.
+#[inline]
+pub fn validate_with<C, T, E: Display>(
+    this: &C,
+    value: T,
+    check: impl FnOnce(&C, T) -> Result<T, E>,
+) -> Result<T, String> {
+    check(this, value).map_err(|error| error.to_string())
+}
+
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a weak reference to an object",
     note = "write `rc::Weak` or `sync::Weak` for the standard library's, which is then an ordinary value"
@@ -200,6 +212,11 @@ pub trait OrdinaryAccess<T> {
         field.load()
     }
 
+    /// Only a `Vec` is changed in place.
+    fn list<C: ObjectType>(_: &AnyObject, _: fn(&C) -> &T) -> Option<&dyn StoredList> {
+        None
+    }
+
     /// Anything but an object is the setter's own already.
     #[inline]
     fn copy(value: T) -> T {
@@ -225,6 +242,13 @@ impl<T: Copy> Access<Cell<T>> {
     #[inline]
     pub fn load(field: &Cell<T>) -> T {
         field.get()
+    }
+}
+
+impl<T: ListCell + 'static> Access<T> {
+    /// The field, if the object is a `C`.
+    pub fn list<C: ObjectType>(object: &AnyObject, field: fn(&C) -> &T) -> Option<&dyn StoredList> {
+        Some(field(object.downcast_ref()?))
     }
 }
 

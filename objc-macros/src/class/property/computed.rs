@@ -48,6 +48,8 @@ pub fn computed_properties(block: &mut ItemImpl, errors: &mut Errors) -> TokenSt
             is_weak: false,
             is_atomic: false,
             ivar: None,
+            list: None,
+            field: None,
         };
         if let ImplItem::Fn(getter) = &mut items[*index] {
             getter.attrs.push(declared.getter_marker());
@@ -69,6 +71,9 @@ fn value_type(property: &Property, function: &ImplItemFn, errors: &mut Errors) -
         errors.push(option, "this option is for a field; leave `pub` off a computed property's setter instead");
     }
     let signature = &function.sig;
+    if let (Some(option), None) = (&property.validate, signature.receiver()) {
+        errors.push(option, "a class property has no validator; check the value in its setter");
+    }
     match &signature.output {
         ReturnType::Type(_, value) if signature.inputs.len() == usize::from(signature.receiver().is_some()) => {
             Some((**value).clone())

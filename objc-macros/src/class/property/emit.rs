@@ -1,4 +1,5 @@
-//! What every property has beside its accessors: a record, a key, and perhaps a list of what it depends on.
+//! What every property has beside its accessors: a record, a key, and perhaps a validator and a list of what it depends
+//! on.
 
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
@@ -23,6 +24,10 @@ pub struct Declared<'a> {
     pub is_weak: bool,
     pub is_atomic: bool,
     pub ivar: Option<&'a Ident>,
+    /// The field's type, if it may be a list that can be changed in place.
+    pub list: Option<&'a Type>,
+    /// Its `StoredField`, if an archive can use that.
+    pub field: Option<TokenStream>,
 }
 
 impl Property {
@@ -52,14 +57,32 @@ impl Declared<'_> {
             true => hoist(&format_ident!("__Value"), class, self.value, &[]),
             false => (replace_self(self.value, class), TokenStream::new()),
         };
+        let extras = self.extras();
         quote! {
             #(#cfgs)*
             #allow
             const _: () = {
                 #hoisted
-                #private::submit!(#private::PropertyDeclaration::of::<__Class, __Checked<#value>>(#name, #attributes, #is_class_property));
+                #private::submit!(#private::PropertyDeclaration::of::<__Class, __Checked<#value>>(#name, #attributes, #is_class_property, #extras));
             };
         }
+    }
+
+    fn extras(&self) -> TokenStream {
+        let (private, ivar) = (private(), self.ivar);
+        let list = self.list.map(|field| replace_self(field, self.class)).map(|field| {
+            quote!(list: |__object| {
+                use #private::OrdinaryAccess as _;
+                #private::Access::<__Checked<#field>>::list::<__Class>(__object, |__this| &__this.#ivar)
+            },)
+        });
+        let transient = self.property.is_transient.then(|| quote!(is_transient: true,));
+        let option = quote!(::core::option::Option);
+        let field = self
+            .field
+            .as_ref()
+            .map(|field| quote!(field: #private::for_archives!({ #option::Some(#field) } else { #option::None }),));
+        quote!(#private::PropertyExtras { #list #field #transient ..#private::PropertyExtras::NONE })
     }
 
     /// The attributes that do not depend on the value's type, in clang's order, each after a comma.
@@ -84,7 +107,21 @@ impl Declared<'_> {
     /// The items that go in the class's `impl` block.
     pub fn members(&self) -> impl Iterator<Item = ImplItem> + use<> {
         let key = (!self.is_class_property).then(|| self.key());
-        key.into_iter().chain((!self.property.depends_on.is_empty()).then(|| self.dependencies()))
+        let dependencies = (!self.property.depends_on.is_empty()).then(|| self.dependencies());
+        key.into_iter().chain(dependencies).chain(self.validator())
+    }
+
+    fn validator(&self) -> Option<ImplItem> {
+        let (private, Self { cfgs, value, property, .. }) = (private(), self);
+        let (check, function) = (property.validate.as_ref()?, format_ident!("__validate_{}", property.ident.unraw()));
+        let selector = format!("validateValueFor{}:", property.capitalized());
+        Some(parse_quote! {
+            #(#cfgs)*
+            #[objc_method(#selector)]
+            fn #function(&self, __value: #value) -> ::core::result::Result<#value, #private::String> {
+                #private::validate_with::<Self, #value, _>(self, __value, #check)
+            }
+        })
     }
 
     fn key(&self) -> ImplItem {

@@ -1,5 +1,6 @@
 //! `#[objc_property]`, on a field or on a getter. Accessors are written as methods, for the block's emitter to expand.
 
+mod archived;
 mod computed;
 mod emit;
 mod model;

@@ -23,6 +23,8 @@ pub struct Property {
     pub get_with: Option<Expr>,
     pub set_with: Option<Expr>,
     pub depends_on: Vec<LitStr>,
+    pub validate: Option<Expr>,
+    pub is_transient: bool,
 }
 
 impl Property {
@@ -44,6 +46,8 @@ impl Property {
             get_with: None,
             set_with: None,
             depends_on: Vec::new(),
+            validate: None,
+            is_transient: false,
         };
         if !matches!(marker.meta, Meta::Path(_)) {
             let mut seen = Vec::new();
@@ -67,6 +71,8 @@ impl Property {
             "setter" => self.setter = Some(selector(&option, 1, "a setter's selector has one colon, as in `turn:`")?),
             "get_with" => self.get_with = Some(option.value()?.parse()?),
             "set_with" => self.set_with = Some(option.value()?.parse()?),
+            "validate" => self.validate = Some(option.value()?.parse()?),
+            "transient" => self.is_transient = true,
             "depends_on" => {
                 let (input, paths);
                 input = option.value()?;
@@ -81,7 +87,7 @@ impl Property {
             _ => {
                 return Err(option.error(
                     "unknown option; expected `readonly`, `private_setter`, `copy`, `name`, `getter`, `setter`, \
-                     `get_with`, `set_with` or `depends_on`",
+                     `get_with`, `set_with`, `depends_on`, `validate` or `transient`",
                 ));
             }
         }
@@ -93,6 +99,7 @@ impl Property {
         let setter = self.setter.as_ref().map(|selector| selector.tokens.clone());
         setter
             .or_else(|| self.set_with.as_ref().map(ToTokens::to_token_stream))
+            .or_else(|| self.validate.as_ref().map(ToTokens::to_token_stream))
             .or_else(|| self.private_setter.as_ref().map(ToTokens::to_token_stream))
     }
 

@@ -6,6 +6,7 @@ use syn::spanned::Spanned;
 use syn::{Attribute, Field, Ident, ImplItem, Type, parse_quote};
 
 use super::MARKER;
+use super::archived::stored_field;
 use super::emit::{Declared, setter_marker};
 use super::model::Property;
 use super::storage::{Container, Storage};
@@ -13,7 +14,8 @@ use crate::attributes::{cfgs, select, split_on_conditional};
 use crate::block;
 use crate::class::model::Class;
 use crate::errors::Errors;
-use crate::method::SHADOW;
+use crate::method::{FAMILIAR, SCALARS, SHADOW};
+use crate::reports::last_segment;
 use crate::tokens::{private, private_at, replace_self};
 
 /// Takes the markers off the class's fields, and returns the accessors and records that they ask for.
@@ -25,7 +27,7 @@ pub fn stored_properties(class: &mut Class, errors: &mut Errors) -> TokenStream 
         for mut attributes in split_on_conditional(&field.attrs, &[MARKER]) {
             let property = field.ident.as_ref().and_then(|ident| Property::take(ident, &mut attributes, errors));
             let Some(property) = property else { continue };
-            let storage = Storage::of(&field.ty);
+            let (storage, ty) = (Storage::of(&field.ty), replace_self(&field.ty, &class));
             validate(&property, &storage, errors);
             let declared = Declared {
                 property: &property,
@@ -40,6 +42,8 @@ pub fn stored_properties(class: &mut Class, errors: &mut Errors) -> TokenStream 
                 is_weak: storage.is_weak,
                 is_atomic: storage.container != Container::Confined,
                 ivar: Some(&property.ident),
+                list: may_be_list(&property, &storage).then_some(&field.ty),
+                field: stored_field(&property, &ty, &storage, load(&ty, &storage)),
             };
             members.push(getter(&declared, field, &storage, &attributes));
             members.extend(declared.is_writable.then(|| setter(&declared, &field.ty, &attributes)));
@@ -61,6 +65,13 @@ pub fn stored_properties(class: &mut Class, errors: &mut Errors) -> TokenStream 
         impl #class { #(#members)* }
     };
     block::expand_accessors(accessors, records, errors)
+}
+
+/// An alias may hide the `Vec`, so the compiler is asked about any type that is not plainly something else.
+fn may_be_list(Property { get_with, set_with, .. }: &Property, storage: &Storage) -> bool {
+    let mut others = SCALARS.iter().chain(&FAMILIAR).chain(&["Option"]);
+    let is_other = last_segment(&storage.value).is_none_or(|last| others.any(|name| last.ident == name));
+    storage.container != Container::None && get_with.is_none() && set_with.is_none() && !is_other
 }
 
 fn validate(property: &Property, storage: &Storage, errors: &mut Errors) {
@@ -89,15 +100,21 @@ fn refuse_hidden_container(Declared { class, cfgs, allow, value, .. }: &Declared
     }
 }
 
-fn getter(declared: &Declared<'_>, field: &Field, storage: &Storage, attributes: &[Attribute]) -> ImplItem {
-    let Declared { property, visibility, value, .. } = declared;
-    let (private, ident, ty, selector) = (private(), &property.ident, &field.ty, property.getter_selector());
+/// A variable for a reference to the field, and the expression that copies the value out of it.
+fn load(ty: &(impl ToTokens + Spanned), storage: &Storage) -> (Ident, TokenStream) {
     // The argument is a token at the field's type, which is where an error about that type then lands.
     let (at_type, place) = (private_at(ty.span()), Ident::new("__field", ty.span()));
     let load = match storage.container {
         Container::None => quote_spanned!(ty.span()=> #at_type::load_plain::<__Checked<#ty>>(#place)),
         _ => quote_spanned!(ty.span()=> #at_type::Access::<__Checked<#ty>>::load(#place)),
     };
+    (place, load)
+}
+
+fn getter(declared: &Declared<'_>, field: &Field, storage: &Storage, attributes: &[Attribute]) -> ImplItem {
+    let Declared { property, visibility, value, .. } = declared;
+    let (private, ident, selector) = (private(), &property.ident, property.getter_selector());
+    let (place, load) = load(&field.ty, storage);
     let held = quote!({ let #place = &self.#ident; #load });
     let body = match &property.get_with {
         Some(function) => quote!(#private::get_with::<Self, #value>(self, #function)),

@@ -1,0 +1,13 @@
+//! What a program's model needs: lists, validation, bindings, values with structure, saving, and scripts.
+
+mod bindings;
+mod example;
+mod list_paths;
+mod lists;
+mod saving;
+mod saving_refusals;
+mod saving_round_trips;
+mod support;
+mod untyped;
+mod validation;
+mod values;
