@@ -14,8 +14,13 @@ extern "C" fn start() {
     images::pin(CONSTRUCTOR as usize);
     crate::send::detect_vector_width();
     let catch = |body: &mut dyn FnMut()| _ = crate::catch(body);
-    let libobjc =
-        Libobjc { throw: raise, catch, imp_for_rust_method, drain_at_thread_exit: process::drain_at_thread_exit };
+    let libobjc = Libobjc {
+        throw: raise,
+        catch,
+        imp_for_rust_method,
+        drain_at_thread_exit: process::drain_at_thread_exit,
+        advance_cache_version: crate::reflection::advance_cache_version,
+    };
     // SAFETY: each function that `imp_for_rust_method` makes runs its method, with that one's C types.
     unsafe { libobjc.connect() };
     process::watch_forks();

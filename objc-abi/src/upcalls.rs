@@ -10,6 +10,9 @@ pub(crate) use crate::foundation::{throw_error, throw_invalid_argument};
 // `method_invoke` is written in assembly, beside `objc_msgSend`.
 pub(crate) use crate::reflection::MethodRecord;
 
+// A clone has the associations of its prototype.
+pub(crate) use crate::reflection::prototype_of;
+
 // The last step of a miss.
 pub(crate) use crate::invocation::forwarder;
 

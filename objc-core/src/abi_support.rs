@@ -7,6 +7,7 @@ pub use crate::images::pin;
 pub use crate::interop::ObjcMethod;
 pub use crate::interop::blocks::*;
 pub use crate::interop::classes::*;
+pub use crate::interop::hidden::*;
 pub use crate::interop::libobjc::{Libobjc, prepare_to_fork};
 pub use crate::interop::methods::*;
 pub use crate::interop::objects::*;

@@ -30,7 +30,7 @@ pub(crate) use crate::interop::{construct_ivars, send_dealloc, send_reserved};
 pub(crate) use crate::interop::{bind_foreign_classes, declare_objc_method, foreign_class};
 
 // What only `libobjc` can do, if it is there.
-pub(crate) use crate::interop::{drain_at_thread_exit, imp_of, throw};
+pub(crate) use crate::interop::{advance_cache_version, drain_at_thread_exit, imp_of, throw};
 
 // The Foundation makes a message into an object, and a string or number too.
 pub(crate) use crate::foundation::{bridge, forward_invocation};

@@ -28,6 +28,11 @@
 #define OBJC_EXPORT extern __attribute__((visibility("default")))
 #endif
 
+/* What GNUstep's headers mark their declarations with. */
+#define OBJC_PUBLIC
+#define OBJC_NONPORTABLE
+#define OBJC_DEPRECATED
+
 #if defined(__OBJC__) && defined(__clang__)
 #define OBJC_ROOT_CLASS __attribute__((objc_root_class))
 #define OBJC_RETURNS_RETAINED __attribute__((ns_returns_retained))

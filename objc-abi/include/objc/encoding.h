@@ -24,6 +24,7 @@ OBJC_EXPORT unsigned objc_get_type_qualifiers(const char *type);
 #define _F_BYCOPY 0x04
 #define _F_BYREF 0x08
 #define _F_ONEWAY 0x10
+#define _F_GCINVISIBLE 0x20
 
 /* A cursor over a struct's members: start it, then read one member after each step that returns YES. */
 struct objc_struct_layout {

@@ -12,6 +12,8 @@ OBJC_EXPORT void (*_objc_load_callback)(Class cls, struct objc_category *categor
 /* When no method is found: first another receiver to try, or nil; then a function to call instead. */
 OBJC_EXPORT id (*objc_proxy_lookup)(id receiver, SEL selector);
 OBJC_EXPORT IMP (*__objc_msg_forward2)(id receiver, SEL selector);
+/* The older form, which is asked only while __objc_msg_forward2 is NULL. */
+OBJC_EXPORT struct objc_slot *(*__objc_msg_forward3)(id receiver, SEL selector);
 
 /* Asked on a weak load of an object that counts its own references: the object, not retained, or nil if it is dying. */
 OBJC_EXPORT id (*_objc_weak_load)(id object);
@@ -22,7 +24,6 @@ OBJC_EXPORT void (*_objc_unexpected_exception)(id exception);
 OBJC_EXPORT Class (*_objc_class_for_boxing_foreign_exception)(int64_t exceptionClass);
 
 /* These exist so that programs which set them link. They are never called: sends compare no types. */
-OBJC_EXPORT struct objc_slot *(*__objc_msg_forward3)(id receiver, SEL selector);
 OBJC_EXPORT IMP (*_objc_selector_type_mismatch2)(Class cls, SEL selector, struct objc_slot2 *found);
 OBJC_EXPORT struct objc_slot *(*_objc_selector_type_mismatch)(Class cls, SEL selector, struct objc_slot *found);
 

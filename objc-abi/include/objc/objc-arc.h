@@ -6,9 +6,9 @@
 
 /* ---- Strong references ---- */
 
+/* For a block on the stack, the result is a copy. */
 OBJC_EXPORT id objc_retain(id object);
 OBJC_EXPORT void objc_release(id object);
-/* Copies a stack block to the heap, and retains any other. */
 OBJC_EXPORT id objc_retainBlock(id block);
 /* Retains the value, stores it, releases what was there, and returns the value. */
 OBJC_EXPORT id objc_storeStrong(id *location, id value);

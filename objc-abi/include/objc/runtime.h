@@ -8,6 +8,7 @@
 
 #include "base.h"
 #include "message.h"
+#include "runtime-deprecated.h"
 #include "slot.h"
 
 /* ---- Finding classes ---- */
@@ -29,6 +30,31 @@ OBJC_EXPORT const char *class_getImageName(Class cls);
 OBJC_EXPORT const char **objc_copyImageNames(unsigned int *count);
 OBJC_EXPORT const char **objc_copyClassNamesForImage(const char *image, unsigned int *count);
 
+#ifdef __BLOCKS__
+#define OBJC_DYNAMIC_CLASSES ((const void *)-1)
+/* Visits the classes of one image, until the block sets `*stop`. The image is a handle from dlopen, NULL for the
+ * caller's own, or OBJC_DYNAMIC_CLASSES for those made at run time. Each of the three conditions may be NULL. */
+OBJC_EXPORT void objc_enumerateClasses(const void *image, const char *namePrefix, Protocol *conformingTo,
+                                       Class subclassing, void (^block)(Class cls, BOOL *stop));
+#endif
+
+/* ---- Hooks for bridges. Each setter stores the old hook first, for the new one to call. ---- */
+
+/* Asked by every lookup about a name that the runtime does not know. */
+typedef BOOL (*objc_hook_getClass)(const char *name, Class *cls);
+OBJC_EXPORT void objc_setHook_getClass(objc_hook_getClass hook, objc_hook_getClass *old);
+/* Answers class_getImageName. */
+typedef BOOL (*objc_hook_getImageName)(Class cls, const char **name);
+OBJC_EXPORT void objc_setHook_getImageName(objc_hook_getImageName hook, objc_hook_getImageName *old);
+/* Never asked, since every class here has a name. */
+typedef const char *(*objc_hook_lazyClassNamer)(Class cls);
+OBJC_EXPORT void objc_setHook_lazyClassNamer(objc_hook_lazyClassNamer hook, objc_hook_lazyClassNamer *old);
+/* Told of the ELF header of each image with Objective-C in it: those so far, and each later one before its +load. */
+typedef void (*objc_func_loadImage)(const void *header);
+OBJC_EXPORT void objc_addLoadImageFunc(objc_func_loadImage function);
+/* Functions to call, with the message's own arguments, in place of all forwarding. NULL restores the usual steps. */
+OBJC_EXPORT void objc_setForwardHandler(void *handler, void *handlerForStructs);
+
 /* ---- Making classes ---- */
 
 /* Nil if the name is taken. A Nil superclass makes a root class. */
@@ -38,6 +64,10 @@ OBJC_EXPORT BOOL class_addIvar(Class cls, const char *name, size_t size, uint8_t
 OBJC_EXPORT void objc_registerClassPair(Class cls);
 /* The class must have been made at run time, and have no instances or subclasses left. */
 OBJC_EXPORT void objc_disposeClassPair(Class cls);
+/* A registered sibling of an Objective-C class, with its ivars, methods, protocols and properties. */
+OBJC_EXPORT Class objc_duplicateClass(Class original, const char *name, size_t extraBytes);
+/* Puts the classes of blocks under a Foundation's root. Only the first call does, and returns YES. */
+OBJC_EXPORT BOOL objc_create_block_classes_as_subclasses_of(Class superclass);
 
 /* ---- Classes ---- */
 
@@ -59,10 +89,19 @@ OBJC_EXPORT id class_createInstance(Class cls, size_t extraBytes) OBJC_RETURNS_R
 OBJC_EXPORT id object_copy(id object, size_t extraBytes) OBJC_RETURNS_RETAINED;
 /* Destroys the ivars, associations and weak references, frees the memory and returns nil. */
 OBJC_EXPORT id object_dispose(id object);
+/* An instance in the caller's own memory, which is zeroed and aligned; nil if the class has Rust fields. The runtime
+ * keeps no count for it, and a weak reference to it reads as nil. */
+OBJC_EXPORT id objc_constructInstance(Class cls, void *bytes) OBJC_ARC_UNAVAILABLE;
+/* Destroys the ivars, associations and weak references, and returns the memory without freeing it. */
+OBJC_EXPORT void *objc_destructInstance(id object) OBJC_ARC_UNAVAILABLE;
+/* A new object that keeps this one, and inherits its own methods and its associations. */
+OBJC_EXPORT id object_clone_np(id object) OBJC_RETURNS_RETAINED;
+OBJC_EXPORT id object_getPrototype_np(id object);
 /* The extra bytes that follow the ivars. */
 OBJC_EXPORT void *object_getIndexedIvars(id object);
 OBJC_EXPORT Class object_getClass(id object);
-/* Returns the old class. */
+/* Returns the old class. Zeroed memory, or any on the stack, becomes an object as in objc_constructInstance, and for
+ * that the result is Nil. */
 OBJC_EXPORT Class object_setClass(id object, Class cls);
 OBJC_EXPORT const char *object_getClassName(id object);
 OBJC_EXPORT BOOL object_isClass(id object);
@@ -113,6 +152,7 @@ OBJC_EXPORT IMP class_replaceMethod(Class cls, SEL selector, IMP imp, const char
 OBJC_EXPORT BOOL object_addMethod_np(id object, SEL selector, IMP imp, const char *types);
 OBJC_EXPORT IMP object_replaceMethod_np(id object, SEL selector, IMP imp, const char *types);
 
+/* Both give a selector that carries the types. */
 OBJC_EXPORT SEL method_getName(Method method);
 OBJC_EXPORT SEL method_getTypedSelector_np(Method method);
 OBJC_EXPORT struct objc_method_description *method_getDescription(Method method);
@@ -155,6 +195,12 @@ OBJC_EXPORT Ivar object_getInstanceVariable(id object, const char *name, void **
 OBJC_EXPORT Ivar object_setInstanceVariable(id object, const char *name, void *value);
 OBJC_EXPORT Ivar object_setInstanceVariableWithStrongDefault(id object, const char *name, void *value);
 
+/* Which of the class's own words hold strong, or weak, references: each byte is a count to skip and a count to take.
+ * NULL if there are none. A layout can be set before registration; it is only kept, and changes no ivar. */
+OBJC_EXPORT const uint8_t *class_getIvarLayout(Class cls);
+OBJC_EXPORT const uint8_t *class_getWeakIvarLayout(Class cls);
+OBJC_EXPORT void class_setIvarLayout(Class cls, const uint8_t *layout);
+OBJC_EXPORT void class_setWeakIvarLayout(Class cls, const uint8_t *layout);
 
 /* ---- Properties ---- */
 
@@ -183,6 +229,7 @@ OBJC_EXPORT char *property_copyAttributeValue(objc_property_t property, const ch
 OBJC_EXPORT Protocol *objc_getProtocol(const char *name);
 OBJC_EXPORT Protocol *__unsafe_unretained *objc_copyProtocolList(unsigned int *count);
 
+/* Searches superclasses too. */
 OBJC_EXPORT BOOL class_conformsToProtocol(Class cls, Protocol *protocol);
 OBJC_EXPORT BOOL class_addProtocol(Class cls, Protocol *protocol);
 OBJC_EXPORT Protocol *__unsafe_unretained *class_copyProtocolList(Class cls, unsigned int *count);
@@ -234,6 +281,9 @@ OBJC_EXPORT void objc_removeAssociatedObjects(id object);
 /* A for-in loop calls this when its collection changes. It runs the handler, or aborts if there is none. */
 OBJC_EXPORT void objc_enumerationMutation(id collection);
 OBJC_EXPORT void objc_setEnumerationMutationHandler(void (*handler)(id collection));
+
+/* Always returns 1: a handler goes by the class of the thrown object, whatever type it was thrown as. */
+OBJC_EXPORT int objc_set_apple_compatible_objcxx_exceptions(int compatible);
 
 /* ---- The characters of a type encoding ---- */
 

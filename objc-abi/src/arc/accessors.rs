@@ -139,6 +139,16 @@ unsafe extern "C" fn objc_copyStruct(to: *mut u8, from: *const u8, size: usize, 
     unsafe { to.copy_from(from, size) }
 }
 
+/// The older name of `objc_copyStruct`.
+///
+/// # Safety
+/// Both pointers lead to `size` bytes.
+#[unsafe(no_mangle)]
+unsafe extern "C" fn objc_copyPropertyStruct(to: *mut u8, from: *const u8, size: usize, is_atomic: u8) {
+    // SAFETY: clang passes two structs of this size.
+    unsafe { objc_copyStruct(to, from, size, is_atomic) }
+}
+
 type CopyValue = extern "C-unwind" fn(*mut c_void, *const c_void);
 
 macro_rules! value_accessors {

@@ -4,6 +4,7 @@ use objc_core::{__abi, AnyObject};
 
 use super::{Strong, autorelease, copy, retain};
 use crate::c::{CSel, Object};
+use crate::upcalls;
 
 const RETAINS: usize = 0x001;
 const COPIES: usize = 0x002;
@@ -32,12 +33,17 @@ extern "C-unwind" fn objc_setAssociatedObject(object: Object, key: usize, value:
 
 #[unsafe(no_mangle)]
 extern "C-unwind" fn objc_getAssociatedObject(object: Object, key: usize) -> Object {
-    __abi::associated(object?, CSel::canonical(key), |association| match association {
+    let key = CSel::canonical(key);
+    std::iter::successors(object, |object| upcalls::prototype_of(object)).find_map(|object| associated(object, key))?
+}
+
+fn associated(object: &AnyObject, key: usize) -> Option<Object> {
+    __abi::associated(object, key, |association| match association {
         // SAFETY: any address is a valid reference to something of no size.
         Association::Assigned(address) => unsafe { std::ptr::with_exposed_provenance::<AnyObject>(*address).as_ref() },
         Association::Owned { object, is_atomic: true } => autorelease(retain(Some(object.0))),
         Association::Owned { object, is_atomic: false } => Some(object.0),
-    })?
+    })
 }
 
 #[unsafe(no_mangle)]

@@ -35,10 +35,18 @@ pub(crate) fn retain(object: Option<&AnyObject>) -> Option<&AnyObject> {
 /// The caller owns a reference.
 #[inline(always)]
 pub(crate) unsafe fn release(object: Option<&AnyObject>) {
-    if let Some(object) = object {
-        // SAFETY: the caller owns a reference.
-        unsafe { __abi::release(object) }
+    /// # Safety
+    /// The caller owns a reference.
+    #[inline(never)]
+    unsafe fn otherwise(object: &AnyObject) {
+        if counts_by_message(object) {
+            // SAFETY: `release` takes and returns nothing, and gives up the caller's reference.
+            unsafe { send!(object, "release") }
+        }
     }
+    let Some(object) = object else { return };
+    // SAFETY: the caller owns a reference, which an ordinary object counts in its header.
+    unsafe { Ordinary::new(object).map_or_else(|| otherwise(object), |ordinary| ordinary.release()) }
 }
 
 /// What a root class's `retain` does.

@@ -4,12 +4,16 @@ use std::alloc::Layout;
 use std::ffi::c_void;
 use std::ptr;
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering};
 
-use objc_core::__abi::{ClassSpace, Instances, allocate_sized, build_builtin_class};
+use objc_core::__abi::{ClassSpace, Instances, allocate_sized, build_builtin_class, move_builtin_class};
 use objc_core::prelude::*;
 
-use super::copying::copy;
+use super::copying::{_Block_copy, copy};
 use super::literal::{Descriptor, Literal, ON_HEAP, RawBlock};
+use crate::c::{MaybeClass, Object};
+use crate::reflection::define;
+use crate::send::imp;
 
 // Objective-C blocks hold the addresses of these symbols as their classes.
 #[unsafe(export_name = "_NSConcreteStackBlock")]
@@ -18,6 +22,8 @@ static mut STACK: ClassSpace = [0; _];
 static mut GLOBAL: ClassSpace = [0; _];
 #[unsafe(export_name = "_NSConcreteMallocBlock")]
 static mut HEAP: ClassSpace = [0; _];
+/// `_NSBlock`, to which a Foundation adds its methods for all blocks.
+static mut PARENT: ClassSpace = [0; _];
 
 /// Builds the classes, which must happen before any block gets a message.
 pub(crate) fn register_classes() {
@@ -29,18 +35,41 @@ fn classes() -> [&'static Class; 3] {
     static CLASSES: OnceLock<[&Class; 3]> = OnceLock::new();
 
     *CLASSES.get_or_init(|| {
-        [
-            (&raw mut HEAP, "_NSConcreteMallocBlock", Instances::Sized(end)),
-            (&raw mut STACK, "_NSConcreteStackBlock", Instances::Transient),
-            (&raw mut GLOBAL, "_NSConcreteGlobalBlock", Instances::Static),
-        ]
-        .map(|(place, name, instances)| {
-            // SAFETY: each place is used once.
-            let class = unsafe { build_builtin_class(place.cast(), name, instances) };
-            class.add_method(sel!("copyWithZone:"), copy_with_zone).expect("the class is new");
-            class
-        })
+        // SAFETY: each place is used once, and each method has its encoding.
+        unsafe {
+            let parent = Some(build_builtin_class((&raw mut PARENT).cast(), "_NSBlock", None, Instances::Static));
+            let classes @ [heap, stack, _] = [
+                (&raw mut HEAP, "_NSConcreteMallocBlock", Instances::Sized(end)),
+                (&raw mut STACK, "_NSConcreteStackBlock", Instances::Transient),
+                (&raw mut GLOBAL, "_NSConcreteGlobalBlock", Instances::Static),
+            ]
+            .map(|(place, name, instances)| build_builtin_class(place.cast(), name, parent, instances));
+            for class in classes {
+                class.add_method(sel!("copyWithZone:"), copy_with_zone).expect("the class is new");
+            }
+            // A Foundation's `retain` and `release` for blocks call back into the runtime, which must not send them.
+            define(heap, sel!(_ARCCompliantRetainRelease), imp!(nothing, 1), c"v16@0:8", true);
+            // As in GNUstep, retaining a block takes it off the stack.
+            define(stack, sel!(retain), imp!(_Block_copy, 1), c"@16@0:8", true);
+            define(stack, sel!(release), imp!(nothing, 1), c"Vv16@0:8", true);
+            classes
+        }
     })
+}
+
+extern "C-unwind" fn nothing(_: Object) {}
+
+/// Only the first call has an effect.
+///
+/// # Safety
+/// The methods of `superclass` read no ivar of a block, and no other thread is using blocks.
+#[unsafe(no_mangle)]
+unsafe extern "C" fn objc_create_block_classes_as_subclasses_of(superclass: MaybeClass) -> bool {
+    static HAS_MOVED: AtomicBool = AtomicBool::new(false);
+    let Some((parent, superclass)) = classes()[0].superclass().zip(superclass) else { return false };
+    // Relaxed: the flag publishes nothing.
+    // SAFETY: a block needs no ivar of the superclass, and no other thread is using one.
+    !HAS_MOVED.swap(true, Ordering::Relaxed) && unsafe { move_builtin_class(parent, superclass) }
 }
 
 /// Safe code can move a method to another class, so this one checks its receiver.

@@ -8,7 +8,8 @@ use objc_core::{AnyObject, Id, ObjectType};
 
 use super::literal::{GLOBAL, Literal, ON_HEAP, RawBlock, layout_of_copy};
 use super::{cells, classes};
-use crate::arc::{release, retain};
+use crate::arc::{release, release_in_header, retain};
+use crate::c::Object;
 
 /// A heap copy of a stack block, or another reference to any other.
 pub(super) fn copy(block: RawBlock) -> Id<AnyObject> {
@@ -60,10 +61,19 @@ unsafe extern "C-unwind" fn objc_retainBlock(block: *const c_void) -> *mut c_voi
 pub(super) unsafe extern "C-unwind" fn _Block_release(block: *const c_void) {
     // SAFETY: the caller passes null or a block, and gives up a reference if it is on the heap.
     unsafe {
-        if let Some(block) = RawBlock::new(block).filter(|block| block.has(ON_HEAP)) {
-            drop(id_from_raw::<AnyObject>(block.object()));
-        }
+        release_in_header(block.cast::<AnyObject>().as_ref().filter(|object| RawBlock::of(object).has(ON_HEAP)));
     }
+}
+
+/// Retains a block on the heap, unless it is being deallocated. Any other block lives.
+#[unsafe(no_mangle)]
+extern "C" fn _Block_tryRetain(block: Object) -> bool {
+    block.is_some_and(|block| Ordinary::regardless(block).is_none_or(Ordinary::retain_if_alive))
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn _Block_isDeallocating(block: Object) -> bool {
+    block.is_some_and(|block| block.retain_count() == Some(0))
 }
 
 // What a helper says that it is copying or disposing of. With any other bits the value is not owned: it is weak, or is
@@ -80,10 +90,7 @@ unsafe extern "C-unwind" fn _Block_object_assign(destination: *mut *mut c_void, 
     // SAFETY: a copy helper passes a field of the copy, and a value of the kind that it says.
     unsafe {
         destination.write(match kind {
-            OBJECT => {
-                retain(value.cast::<AnyObject>().as_ref());
-                value
-            }
+            OBJECT => retain(value.cast::<AnyObject>().as_ref()).map_or(ptr::null_mut(), |kept| kept.as_ptr().cast()),
             BLOCK => _Block_copy(value),
             CELL | WEAK_CELL => cells::share(value.cast()).cast(),
             _ => value,

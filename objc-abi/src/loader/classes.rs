@@ -5,7 +5,7 @@ use objc_core::{__abi, Class, Imp, sel};
 use super::emitted::{Category, EmittedClass, IvarList, MethodList, PropertyList, ProtocolList, Selector};
 use super::{Loaded, layout, protocols};
 use crate::failure::{abort, warn};
-use crate::reflection::{define, set_ivars};
+use crate::reflection::{define, note_shadowed, set_ivars};
 
 /// # Safety
 /// `class` is a class's symbol.
@@ -83,7 +83,9 @@ unsafe fn attach(
                 let typed = Selector::register(method.selector);
                 let (selector, types) =
                     (typed.get()?, typed.types().or(method.extended_types.get()).unwrap_or_default());
-                define(side, selector, method.imp, types, true);
+                if let Some(replaced) = define(side, selector, method.imp, types, true) {
+                    note_shadowed(side, selector, replaced);
+                }
                 if side.is_metaclass() && selector == sel!(load) {
                     load = Some(method.imp);
                 }

@@ -14,7 +14,7 @@ use objc_core::{Class, Imp, autoreleasepool, sel};
 use crate::c::{CSel, hook};
 use crate::failure::abort;
 use crate::images;
-use crate::reflection::{add_alias, note_typed};
+use crate::reflection::{add_alias, announce_image, note_typed};
 use emitted::{Alias, Category, EmittedClass, Image, Selector};
 
 hook!(_objc_load_callback: fn(&Class, Option<&Category>));
@@ -101,6 +101,7 @@ unsafe fn load(image: *mut Image) {
         WAITING.lock().absorb(work);
         loaded
     };
+    announce_image(image.addr());
     autoreleasepool(|| loaded.into_iter().for_each(Loaded::announce));
 }
 

@@ -3,12 +3,12 @@
 use std::ffi::c_int;
 use std::sync::LazyLock;
 use std::sync::atomic::{AtomicI32, Ordering};
-use std::{mem, ptr};
 
 use foldhash::HashMap;
 use objc_core::__abi::Mutex;
 use objc_core::{__abi, Class};
 
+use super::class_hooks::{class_getImageName, supplied_class};
 use crate::c::{Count, MaybeClass, Text, copy_list, hook};
 use crate::failure::{abort, warn};
 use crate::names::intern;
@@ -31,17 +31,34 @@ pub(crate) fn class_named(name: &str) -> MaybeClass {
 
 #[unsafe(no_mangle)]
 extern "C-unwind" fn objc_lookUpClass(name: Text) -> MaybeClass {
-    class_named(&name.to_str()?)
+    class_named(&name.to_str()?).or_else(|| supplied_class(name))
 }
 
 #[unsafe(no_mangle)]
 extern "C-unwind" fn objc_getClass(name: Text) -> MaybeClass {
-    class_named(&name.to_str()?).or_else(|| _objc_lookup_class.get()?(name))
+    name.get().and_then(|_| objc_lookUpClass(name).or_else(|| _objc_lookup_class.get()?(name)))
 }
 
 #[unsafe(no_mangle)]
 extern "C-unwind" fn objc_getMetaClass(name: Text) -> MaybeClass {
     objc_getClass(name).map(|class| class.isa())
+}
+
+// The names that GCC's runtime first had for those three.
+
+#[unsafe(no_mangle)]
+extern "C-unwind" fn objc_lookup_class(name: Text) -> MaybeClass {
+    objc_lookUpClass(name)
+}
+
+#[unsafe(no_mangle)]
+extern "C-unwind" fn objc_get_class(name: Text) -> MaybeClass {
+    objc_getClass(name)
+}
+
+#[unsafe(no_mangle)]
+extern "C-unwind" fn objc_get_meta_class(name: Text) -> MaybeClass {
+    objc_getMetaClass(name)
 }
 
 #[unsafe(no_mangle)]
@@ -91,7 +108,7 @@ extern "C" fn class_isMetaClass(class: MaybeClass) -> bool {
 
 #[unsafe(no_mangle)]
 extern "C" fn class_getSuperclass(class: MaybeClass) -> MaybeClass {
-    class?.superclass()
+    class?.superclass().map(__abi::visible_class)
 }
 
 /// # Safety
@@ -125,18 +142,6 @@ extern "C" fn class_setVersion(class: MaybeClass, version: c_int) {
     }
 }
 
-/// The file that the class's structure is in. One that was made at run time is in none.
-#[unsafe(no_mangle)]
-pub(super) extern "C" fn class_getImageName(class: MaybeClass) -> Text<'static> {
-    // SAFETY: zeros are a valid `Dl_info`, and `dladdr` takes any address. It leaves the name null, or points it at the
-    // path of an image with a class in it, which is never unloaded.
-    unsafe {
-        let mut found: libc::Dl_info = mem::zeroed();
-        libc::dladdr(class.map_or(ptr::null(), ptr::from_ref).cast(), &raw mut found);
-        Text::from_ptr(found.dli_fname)
-    }
-}
-
 #[unsafe(no_mangle)]
 extern "C-unwind" fn objc_copyImageNames(count: Count<'_>) -> *mut Text<'static> {
     let mut names: Vec<_> =
@@ -163,4 +168,23 @@ extern "C" fn objc_test_capability(capability: c_int) -> c_int {
 #[unsafe(no_mangle)]
 extern "C" fn objc_registerTracingHook() -> c_int {
     libc::ENOTSUP
+}
+
+/// GNUstep's runtime has also given this up.
+#[unsafe(no_mangle)]
+extern "C" fn class_pose_as() -> ! {
+    abort("one class cannot pose as another; replace its methods instead")
+}
+
+/// The mode only chooses whether GNUstep's runtime tolerates two classes of one name, as this one always does.
+#[unsafe(no_mangle)]
+extern "C" fn objc_setDeveloperMode_np() {}
+
+/// Returns the old mode, which is always Apple's.
+#[unsafe(no_mangle)]
+extern "C" fn objc_set_apple_compatible_objcxx_exceptions(is_compatible: c_int) -> c_int {
+    if is_compatible == 0 {
+        warn("a handler always goes by the class of the thrown object, as on Apple's runtime");
+    }
+    1
 }

@@ -8,6 +8,7 @@ use objc_core::__abi::{self, ClassSpace, may_skip_alloc_and_init};
 use objc_core::{AnyObject, Class};
 
 use super::ivars::all_ivars;
+use super::other_memory;
 use crate::c::{MaybeClass, Object, Text, give};
 use crate::failure::{OrRaise, abort, warn};
 use crate::send::send;
@@ -118,11 +119,12 @@ extern "C" fn object_getIndexedIvars(object: Object) -> *mut u8 {
 
 #[unsafe(no_mangle)]
 extern "C" fn object_getClass(object: Object) -> MaybeClass {
-    __abi::class_of(object?)
+    __abi::class_of(object?).map(__abi::visible_class)
 }
 
 /// # Safety
-/// The object has the ivars that the methods and destructors of `class` expect.
+/// The object has the ivars that the methods and destructors of `class` expect. It may also be raw memory that is zero
+/// or on the stack.
 #[unsafe(no_mangle)]
 unsafe extern "C-unwind" fn object_setClass(object: Object, class: MaybeClass) -> MaybeClass {
     let object = object?;
@@ -130,9 +132,17 @@ unsafe extern "C-unwind" fn object_setClass(object: Object, class: MaybeClass) -
         warn("object_setClass needs a class, and an object that is no tagged pointer");
         return __abi::class_of(object);
     };
-    __abi::initialize(class).or_raise();
     // SAFETY: the object is no tagged pointer, and has the ivars that `class` expects.
-    Some(unsafe { __abi::force_class(object, class) })
+    unsafe {
+        let old = (!other_memory::is_raw(object.as_ptr())).then(|| object.isa());
+        if old.is_none() || __abi::is_in_other_memory(object) {
+            other_memory::set_class(object.as_ptr(), class);
+        } else {
+            __abi::initialize(class).or_raise();
+            __abi::force_class(object, class);
+        }
+        old.map(__abi::visible_class)
+    }
 }
 
 #[unsafe(no_mangle)]

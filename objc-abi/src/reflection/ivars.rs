@@ -30,7 +30,7 @@ pub(crate) struct IvarRecord {
 type MaybeIvar = Option<&'static IvarRecord>;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Ownership {
+pub(super) enum Ownership {
     Unknown,
     Strong,
     Weak,
@@ -81,7 +81,7 @@ impl IvarRecord {
         self.types().starts_with(b"#") || self.name() == b"isa"
     }
 
-    fn ownership(&self) -> Ownership {
+    pub(super) fn ownership(&self) -> Ownership {
         [Ownership::Unknown, Ownership::Strong, Ownership::Weak, Ownership::Unretained][self.flags as usize & 3]
     }
 
@@ -191,7 +191,7 @@ fn lock_any_ivars(class: &Class) -> Option<MutexGuard<'_, IvarList>> {
     has_any.then(|| lock_ivars(class))
 }
 
-fn own_ivars(class: &Class) -> Vec<&'static IvarRecord> {
+pub(super) fn own_ivars(class: &Class) -> Vec<&'static IvarRecord> {
     lock_any_ivars(class).map(|ivars| ivars.values().collect()).unwrap_or_default()
 }
 
@@ -218,6 +218,15 @@ pub(super) unsafe fn add_ivar(class: &Class, name: &CStr, types: &CStr, layout: 
     Some(())
 }
 
+/// Gives `to`, which was made at run time, records of the ivars that `from` has of its own.
+pub(super) fn copy_ivars(from: &Class, to: &Class) {
+    let copy = |ivar: &IvarRecord| {
+        let offset = Box::leak(Box::new(AtomicI32::new(ivar.offset() as i32)));
+        &*Box::leak(Box::new(IvarRecord { offset, ..*ivar }))
+    };
+    set_ivars(to, own_ivars(from).into_iter().map(copy).collect());
+}
+
 /// Frees the records of a class that has been disposed of.
 ///
 /// # Safety
@@ -227,7 +236,7 @@ pub(super) unsafe fn free_ivars(class: &Class) {
         return;
     };
     for ivar in std::mem::take(&mut *attached.lock()).values() {
-        // SAFETY: a class made at run time has only records from `IvarRecord::new`, which leaked these two boxes. The
+        // SAFETY: a class made at run time has only records for which these two boxes were leaked. The
         // record has left the list, so this is its last use.
         unsafe {
             drop(Box::from_raw(ptr::from_ref(ivar.offset).cast_mut()));

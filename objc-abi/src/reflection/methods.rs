@@ -4,6 +4,7 @@ use std::ffi::{CStr, c_char, c_uint};
 
 use std::ptr;
 use std::sync::LazyLock;
+use std::sync::atomic::{AtomicPtr, Ordering};
 
 use foldhash::HashMap;
 use objc_core::__abi::Mutex;
@@ -16,7 +17,7 @@ use super::selectors::typed_selector;
 use crate::c::{CSel, Count, MaybeClass, Text, copy_list, copy_text};
 use crate::failure::OrRaise;
 use crate::names::c_string;
-use crate::send::{find_lasting, forwarding_stub};
+use crate::send::{erase, find_lasting, forwarding_stub};
 use crate::types::Types;
 
 /// `struct objc_method_description`.
@@ -28,7 +29,12 @@ pub(super) struct Description {
 }
 
 /// What C knows as `Method`: one class's method for one selector, whichever function it has. Its types never change.
+#[repr(C)]
 pub(crate) struct MethodRecord {
+    /// GNUstep's `struct objc_slot2`, which is the method itself. Only C reads it.
+    slot: AtomicPtr<()>,
+    /// A category has replaced the method, whose function is now only in the slot.
+    is_shadowed: bool,
     pub(super) class: &'static Class,
     pub(crate) selector: Sel,
     types: &'static Types,
@@ -44,20 +50,66 @@ static RECORDS: LazyLock<Mutex<HashMap<&'static Class, HashMap<Sel, &'static Met
 impl MethodRecord {
     fn of(method: Method) -> &'static Self {
         let (class, selector) = (method.class(), method.selector());
-        RECORDS.lock().entry(class).or_default().entry(selector).or_insert_with(|| {
-            let types = types_of(&method);
-            let description = Description { name: selector.into(), types: types.text.into() };
-            Box::leak(Box::new(Self { class, selector, types, description }))
-        })
+        RECORDS.lock().entry(class).or_default().entry(selector).or_insert_with(|| Self::new(&method, None))
+    }
+
+    fn new(method: &Method, shadowed: Option<Imp>) -> &'static Self {
+        let (class, selector, types) = (method.class(), method.selector(), types_of(method));
+        let description = Description { name: typed_selector(selector, types), types: types.text.into() };
+        let slot = AtomicPtr::new(shadowed.map_or(ptr::null_mut(), |imp| imp as *mut ()));
+        Box::leak(Box::new(Self { slot, is_shadowed: shadowed.is_some(), class, selector, types, description }))
     }
 
     /// The method's function. A generated class has hooks but no methods, so there it is what a send would call.
     pub(crate) fn imp(&self) -> Option<Imp> {
+        if self.is_shadowed {
+            // Acquire: pairs with the swap in `method_setImplementation`.
+            return Some(erase(self.slot.load(Ordering::Acquire)));
+        }
         __abi::own_imp(self.class, self.selector).or_else(|| find_lasting(self.class, self.selector))
+    }
+
+    /// The record with its slot up to date.
+    pub(super) fn as_slot(&self) -> &Self {
+        // Release: C calls the function that it reads there, which may be a trampoline that was just written.
+        self.slot.store(self.imp().map_or(ptr::null_mut(), |imp| imp as *mut ()), Ordering::Release);
+        self
+    }
+
+    /// For a caller that keeps a slot without watching `objc_method_cache_version`.
+    fn refresh_slot(&self) {
+        // Relaxed: it is only compared.
+        if !self.slot.load(Ordering::Relaxed).is_null() {
+            self.as_slot();
+        }
     }
 
     fn is_written_in_rust(&self) -> bool {
         __abi::own_method(self.class, self.selector).is_some_and(|own| __abi::objc_types(own.handle()).is_none())
+    }
+}
+
+/// On a class: the methods that its categories have replaced, which its list still shows. Each gets a record on demand.
+#[derive(Default)]
+struct Shadowed(Mutex<Vec<(Method, Imp, Option<&'static MethodRecord>)>>);
+
+/// Notes that a category has just replaced the class's own method, whose function was `imp`.
+pub(crate) fn note_shadowed(class: &'static Class, selector: Sel, imp: Imp) {
+    if let Some(method) = __abi::own_method(class, selector) {
+        __abi::attachment::<Shadowed>(class).0.lock().push((method, imp, None));
+    }
+}
+
+/// Gives `to` each method that `from` has of its own.
+///
+/// # Safety
+/// The instances of `to` have the ivars of those of `from`.
+pub(super) unsafe fn copy_methods(from: &'static Class, to: &'static Class) {
+    for method in from.methods().into_iter().map(MethodRecord::of) {
+        if let Some(imp) = method.imp() {
+            // SAFETY: the function has these types, and finds the ivars that it expects.
+            unsafe { define(to, method.selector, imp, method.types.text, true) };
+        }
     }
 }
 
@@ -141,7 +193,18 @@ extern "C-unwind" fn class_getMethodImplementation_stret(class: MaybeClass, sele
 
 #[unsafe(no_mangle)]
 extern "C-unwind" fn class_copyMethodList(class: MaybeClass, count: Count<'_>) -> *mut &'static MethodRecord {
-    copy_list(&class.into_iter().flat_map(Class::methods).map(MethodRecord::of).collect::<Vec<_>>(), count)
+    let mut methods: Vec<_> = class.into_iter().flat_map(Class::methods).map(MethodRecord::of).collect();
+    if let Some(shadowed) = class.and_then(|class| __abi::existing_attachment::<Shadowed>(class)) {
+        methods.extend(
+            shadowed
+                .0
+                .lock()
+                .iter_mut()
+                .rev()
+                .map(|(method, imp, record)| *record.get_or_insert_with(|| MethodRecord::new(method, Some(*imp)))),
+        );
+    }
+    copy_list(&methods, count)
 }
 
 /// # Safety
@@ -172,7 +235,10 @@ pub(super) unsafe extern "C-unwind" fn class_replaceMethod(
     let types = __abi::own_method(class, selector)
         .map_or_else(|| Types::of(types.get().unwrap_or_default()), |own| types_of(&own));
     // SAFETY: `imp` has those types, and is as safe to call as the method whose place it takes.
-    unsafe { install(class, replacement(selector, imp?, types), true) }
+    let old = unsafe { install(class, replacement(selector, imp?, types), true) };
+    let record = RECORDS.lock().get(class).and_then(|records| records.get(&selector).copied());
+    record.inspect(|record| record.refresh_slot());
+    old
 }
 
 #[unsafe(no_mangle)]
@@ -182,7 +248,7 @@ extern "C" fn method_getName(method: MaybeMethod) -> CSel {
 
 #[unsafe(no_mangle)]
 extern "C" fn method_getTypedSelector_np(method: MaybeMethod) -> CSel {
-    method.map_or(CSel::NULL, |method| typed_selector(method.selector, method.types))
+    method_getName(method)
 }
 
 #[unsafe(no_mangle)]
@@ -200,8 +266,14 @@ extern "C-unwind" fn method_getImplementation(method: MaybeMethod) -> Option<Imp
 #[unsafe(no_mangle)]
 unsafe extern "C-unwind" fn method_setImplementation(method: MaybeMethod, imp: Option<Imp>) -> Option<Imp> {
     let method = method?;
+    if method.is_shadowed {
+        // Pairs with the acquire in `imp`, and with itself.
+        return Some(erase(method.slot.swap(imp? as *mut (), Ordering::AcqRel)));
+    }
     // SAFETY: `imp` has the method's types, and is as safe to call as the function that it replaces.
-    unsafe { install(method.class, replacement(method.selector, imp?, method.types), true) }
+    let old = unsafe { install(method.class, replacement(method.selector, imp?, method.types), true) };
+    method.refresh_slot();
+    old
 }
 
 /// # Safety
@@ -209,19 +281,23 @@ unsafe extern "C-unwind" fn method_setImplementation(method: MaybeMethod, imp: O
 #[unsafe(no_mangle)]
 unsafe extern "C-unwind" fn method_exchangeImplementations(first: MaybeMethod, second: MaybeMethod) {
     let Some((first, second)) = first.zip(second) else { return };
-    // Two Rust methods move as themselves where they can, since C may lack their types.
-    if first.is_written_in_rust()
-        && second.is_written_in_rust()
-        && first.class.exchange_methods_with(first.selector, second.class, second.selector).is_ok()
-    {
+    if first.is_shadowed || second.is_shadowed {
+        // SAFETY: each function has the other's types, and is as safe to call on the other's receivers.
+        unsafe { method_setImplementation(Some(first), method_setImplementation(Some(second), first.imp())) };
         return;
     }
+    // Two Rust methods move as themselves where they can, since C may lack their types.
+    let have_moved = first.is_written_in_rust()
+        && second.is_written_in_rust()
+        && first.class.exchange_methods_with(first.selector, second.class, second.selector).is_ok();
     let current =
         |method: &MethodRecord| Some((method.class, replacement(method.selector, method.imp()?, method.types)));
-    if let Some((first, second)) = current(first).zip(current(second)) {
+    if !have_moved && let Some((first, second)) = current(first).zip(current(second)) {
         // SAFETY: each function has the other's types, and is as safe to call on the other's receivers.
         unsafe { __abi::exchange_imps([first, second]) };
     }
+    first.refresh_slot();
+    second.refresh_slot();
 }
 
 #[unsafe(no_mangle)]
@@ -232,6 +308,12 @@ extern "C" fn method_getTypeEncoding(method: MaybeMethod) -> Text<'static> {
 #[unsafe(no_mangle)]
 extern "C" fn method_getNumberOfArguments(method: MaybeMethod) -> c_uint {
     method.map_or(0, |method| method.types.argument_count() as c_uint)
+}
+
+/// The older name.
+#[unsafe(no_mangle)]
+extern "C" fn method_get_number_of_arguments(method: MaybeMethod) -> c_uint {
+    method_getNumberOfArguments(method)
 }
 
 fn copy_type(encoding: Option<&Encoding>) -> *mut c_char {

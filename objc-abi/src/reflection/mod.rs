@@ -3,12 +3,18 @@
 //! The header documents each function. A function is `unsafe` here if it asks more of its caller than the types of
 //! [`crate::c`] say.
 
+mod class_hooks;
 mod classes;
+mod collector;
 mod encodings;
+mod enumeration;
 mod instances;
+mod ivar_layouts;
 mod ivars;
 mod members;
 mod methods;
+mod one_object;
+mod other_memory;
 mod pairs;
 mod properties;
 mod protocol_contents;
@@ -16,6 +22,7 @@ mod protocols;
 mod selectors;
 mod slots;
 
+pub(crate) use class_hooks::announce_image;
 pub(crate) use classes::add_alias;
 #[cfg(feature = "foundation")]
 pub(crate) use classes::class_named;
@@ -23,7 +30,8 @@ pub(crate) use instances::{alloc_init, create_instance, dispose};
 #[cfg(feature = "foundation")]
 pub(crate) use ivars::all_ivars;
 pub(crate) use ivars::{IvarRecord, set_ivars};
-pub(crate) use methods::{MethodRecord, define};
+pub(crate) use methods::{MethodRecord, define, note_shadowed};
+pub(crate) use one_object::prototype_of;
 pub(crate) use protocol_contents::{Kind, ProtocolContents};
 #[cfg(feature = "foundation")]
 pub(crate) use protocols::define_default_protocol;
@@ -31,3 +39,4 @@ pub(crate) use protocols::{define_protocol, defined_protocol};
 pub(crate) use selectors::note_typed;
 #[cfg(feature = "foundation")]
 pub(crate) use selectors::typed_selector;
+pub(crate) use slots::advance_cache_version;

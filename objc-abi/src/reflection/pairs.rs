@@ -3,21 +3,16 @@
 use std::alloc::Layout;
 
 use objc_core::__abi::{self, ClassSpace, Origin, is_under_construction};
-use objc_core::{Class, Imp};
+use objc_core::Class;
 
-use super::classes::class_getImageName;
-use super::ivars::{add_ivar, free_ivars};
-use super::methods::{class_addMethod, class_replaceMethod, free_methods};
-
-use crate::c::{CSel, MaybeClass, Object, Text};
-use crate::failure::{OrRaise, warn};
+use super::class_hooks::image_of;
+use super::ivars::{add_ivar, copy_ivars, free_ivars};
+use super::methods::{copy_methods, free_methods};
+use crate::c::{MaybeClass, Text};
+use crate::failure::warn;
 use crate::names;
 
-/// Marks the classes that hold the methods of one object.
-#[derive(Default)]
-struct OfOneObject;
-
-fn build(superclass: MaybeClass, name: &'static str, extra_bytes: usize, origin: Origin) -> MaybeClass {
+pub(super) fn build(superclass: MaybeClass, name: &'static str, extra_bytes: usize, origin: Origin) -> MaybeClass {
     // SAFETY: `calloc` takes any size.
     let allocate =
         || Some(unsafe { libc::calloc(1, size_of::<ClassSpace>().checked_add(extra_bytes)?) }.cast::<Class>());
@@ -60,7 +55,7 @@ extern "C-unwind" fn objc_registerClassPair(class: MaybeClass) {
 #[unsafe(no_mangle)]
 unsafe extern "C-unwind" fn objc_disposeClassPair(class: MaybeClass) {
     let Some(class) = class else { return };
-    if class_getImageName(Some(class)).get().is_some() {
+    if image_of(class).get().is_some() {
         return warn(format_args!("cannot dispose of {class}: it was not made at run time"));
     }
     if __abi::dispose_class(class).map_err(warn).is_ok() {
@@ -74,41 +69,33 @@ unsafe extern "C-unwind" fn objc_disposeClassPair(class: MaybeClass) {
     }
 }
 
-/// A class that only this object has, made on first use. It has its superclass's name, under which it is not found.
-fn class_of_one_object(object: Object) -> MaybeClass {
-    let object = object.filter(|object| object.retain_count().is_some())?;
-    // Two threads must not each make a class for one object, which would lose the first one's method.
-    object.synchronized(|| {
-        let class = object.class();
-        if __abi::existing_attachment::<OfOneObject>(class).is_some() {
-            return Some(class);
+/// A registered sibling of an Objective-C class, with the same ivars, methods, protocols and properties.
+#[unsafe(no_mangle)]
+extern "C-unwind" fn objc_duplicateClass(original: MaybeClass, name: Text, extra_bytes: usize) -> MaybeClass {
+    let original = original?;
+    if !__abi::is_objc_class(original) || is_under_construction(original) {
+        warn(format_args!("cannot duplicate {original}: it is not a registered Objective-C class"));
+        return None;
+    }
+    let copy = objc_allocateClassPair(original.superclass(), name, extra_bytes)?;
+    // SAFETY: the copy is new, and has the original's ivars before it gets the methods.
+    unsafe {
+        if __abi::share_instance_layout(original, copy).is_none() {
+            warn(format_args!("cannot duplicate {original}: Rust has a type for it"));
+            objc_disposeClassPair(Some(copy));
+            return None;
         }
-        let own = build(Some(class), class.name(), 0, Origin::OneObject)?;
-        __abi::attachment::<OfOneObject>(own);
-        __abi::initialize(own).or_raise();
-        // SAFETY: the object has a header, so it is no tagged pointer; and `own` adds no ivars to its class.
-        unsafe { __abi::force_class(object, own) };
-        Some(own)
-    })
-}
-
-/// # Safety
-/// As for [`class_addMethod`].
-#[unsafe(no_mangle)]
-unsafe extern "C-unwind" fn object_addMethod_np(object: Object, selector: CSel, imp: Option<Imp>, types: Text) -> bool {
-    // SAFETY: `imp` has the encoded types, and is as safe to call as any method that it overrides.
-    unsafe { class_addMethod(class_of_one_object(object), selector, imp, types) }
-}
-
-/// # Safety
-/// As for [`class_replaceMethod`].
-#[unsafe(no_mangle)]
-unsafe extern "C-unwind" fn object_replaceMethod_np(
-    object: Object,
-    selector: CSel,
-    imp: Option<Imp>,
-    types: Text,
-) -> Option<Imp> {
-    // SAFETY: `imp` has the method's types, and is as safe to call as the method that it replaces or overrides.
-    unsafe { class_replaceMethod(class_of_one_object(object), selector, imp, types) }
+        copy_ivars(original, copy);
+        for (from, to) in [(original, copy), (original.isa(), copy.isa())] {
+            copy_methods(from, to);
+            for property in from.properties() {
+                __abi::define_property(Some(to), property.name(), property.attributes());
+            }
+        }
+    }
+    for protocol in original.protocols() {
+        copy.add_protocol(protocol);
+    }
+    objc_registerClassPair(Some(copy));
+    Some(copy)
 }

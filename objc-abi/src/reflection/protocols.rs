@@ -121,11 +121,7 @@ extern "C" fn objc_copyProtocolList(count: Count<'_>) -> *mut &'static Protocol 
 
 #[unsafe(no_mangle)]
 extern "C-unwind" fn class_conformsToProtocol(class: MaybeClass, protocol: MaybeProtocol) -> bool {
-    let Some((class, protocol)) = class.zip(protocol) else { return false };
-    // Only the class's own protocols count. They need listing only if a superclass conforms as well.
-    let inherits = || class.superclass().is_some_and(|superclass| superclass.conforms_to(protocol));
-    let adopts = || class.protocols().iter().any(|own| own.conforms_to(protocol));
-    if class.is_metaclass() || inherits() { adopts() } else { class.conforms_to(protocol) }
+    class.zip(protocol).is_some_and(|(class, protocol)| class.conforms_to(protocol))
 }
 
 #[unsafe(no_mangle)]

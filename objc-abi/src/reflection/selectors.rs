@@ -1,7 +1,8 @@
 //! Selectors. Sends ignore their types; a typed one only carries them along.
 
-use std::collections::BTreeMap;
+use std::collections::hash_map::Entry;
 use std::ffi::{CStr, c_uint};
+use std::iter;
 use std::sync::LazyLock;
 
 use foldhash::HashMap;
@@ -15,8 +16,8 @@ use crate::types::Types;
 /// Every selector that has types.
 #[derive(Default)]
 struct TypedSelectors {
-    /// One for each name and encoding.
-    by_name: HashMap<&'static str, BTreeMap<&'static CStr, CSel>>,
+    /// One for each name and set of types: the first, and the others that few names have.
+    by_name: HashMap<Sel, (CSel, Vec<CSel>)>,
     /// Those of the images loaded since the last question, which most programs never ask.
     unsorted: Vec<CSel>,
 }
@@ -24,25 +25,49 @@ struct TypedSelectors {
 static TYPED: LazyLock<Mutex<TypedSelectors>> = LazyLock::new(Mutex::default);
 
 impl TypedSelectors {
+    #[inline]
+    fn sorted(&mut self) -> &mut Self {
+        if !self.unsorted.is_empty() {
+            self.sort_in();
+        }
+        self
+    }
+
+    #[cold]
     fn sort_in(&mut self) {
+        self.by_name.reserve(self.unsorted.len());
         for typed in std::mem::take(&mut self.unsorted) {
             if let Some((selector, types)) = typed.get().zip(typed.types()) {
-                self.by_name.entry(selector.name()).or_default().entry(types).or_insert(typed);
+                self.find_or_add(selector, types, || typed);
             }
         }
     }
+
+    fn find_or_add(&mut self, selector: Sel, types: &CStr, new: impl FnOnce() -> CSel) -> CSel {
+        let (first, others) = match self.by_name.entry(selector) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(free) => return free.insert((new(), Vec::new())).0,
+        };
+        let is_same = |known: &&CSel| known.types().is_some_and(|known| essentials(known).eq(essentials(types)));
+        iter::once(&*first).chain(&*others).find(is_same).copied().unwrap_or_else(|| {
+            others.push(new());
+            others[others.len() - 1]
+        })
+    }
+}
+
+/// An encoding without its offsets and qualifiers, which make no difference to a call.
+fn essentials(types: &CStr) -> impl Iterator<Item = &u8> {
+    let mut depth = 0;
+    types.to_bytes().iter().filter(move |byte| {
+        depth += i32::from(b"{([".contains(byte)) - i32::from(b"})]".contains(byte));
+        depth > 0 || !(byte.is_ascii_digit() || b"+-rnNoORV".contains(byte))
+    })
 }
 
 /// The one selector that has this name and carries these types.
 pub(crate) fn typed_selector(selector: Sel, types: &'static Types) -> CSel {
-    let mut typed = TYPED.lock();
-    typed.sort_in();
-    *typed
-        .by_name
-        .entry(selector.name())
-        .or_default()
-        .entry(types.text)
-        .or_insert_with(|| CSel::typed(selector, types.text))
+    TYPED.lock().sorted().find_or_add(selector, types.text, || CSel::typed(selector, types.text))
 }
 
 /// Records the selectors of an image, for `sel_copyTypes_np` to find.
@@ -54,16 +79,16 @@ pub(crate) fn note_typed(selectors: impl IntoIterator<Item = CSel>) {
 ///
 /// # Safety
 /// `out` is null or has room for `capacity` items.
-unsafe fn copy_typed<T>(name: Text, out: *mut T, capacity: c_uint, form: fn(CSel) -> T) -> c_uint {
+unsafe fn copy_typed<T>(name: Text, out: *mut T, capacity: c_uint, form: impl Fn(CSel) -> T) -> c_uint {
+    let Some(selector) = name.to_str().and_then(|name| Sel::lookup(&name)) else { return 0 };
     let mut typed = TYPED.lock();
-    typed.sort_in();
-    let Some(found) = name.to_str().and_then(|name| typed.by_name.get(&*name)) else { return 0 };
+    let Some((first, others)) = typed.sorted().by_name.get(&selector) else { return 0 };
     let room = if out.is_null() { 0 } else { capacity as usize };
-    for (index, selector) in found.values().take(room).enumerate() {
+    for (index, selector) in iter::once(first).chain(others).take(room).enumerate() {
         // SAFETY: `out` is not null, and `index` is below its capacity.
         unsafe { out.add(index).write(form(*selector)) };
     }
-    found.len() as c_uint
+    1 + others.len() as c_uint
 }
 
 /// # Safety

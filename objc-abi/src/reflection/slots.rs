@@ -1,17 +1,18 @@
-//! GNUstep's slots: a method's function, with a little more. Each lasts until its thread asks for another.
+//! GNUstep's slots: a method's function, for C to cache.
 
 use std::cell::Cell;
 use std::ffi::c_int;
 use std::mem::{MaybeUninit, offset_of};
 use std::ptr::{self, NonNull};
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use objc_core::Imp;
 
-use super::methods::{Description, class_getInstanceMethod};
+use super::methods::{Description, MethodRecord, class_getInstanceMethod};
 use crate::c::{CSel, MaybeClass, Object, Text};
-use crate::send::{Super, find_lasting, objc_msg_lookup_super, objc_msg_lookup2};
+use crate::send::{Super, class_of, find_lasting, objc_msg_lookup_super, objc_msg_lookup2};
 
-/// `struct objc_slot`. The newer `struct objc_slot2` is its IMP alone.
+/// `struct objc_slot`. Each lasts until its thread asks for another.
 #[derive(Clone, Copy)]
 #[repr(C)]
 struct Slot {
@@ -37,6 +38,11 @@ impl Slot {
         SLOT.set(MaybeUninit::new(self));
         SLOT.with(|slot| NonNull::new(slot.as_ptr().cast()))
     }
+
+    /// The newer `struct objc_slot2`, which is the IMP alone.
+    fn lend_imp(self) -> *const Imp {
+        self.lend().map_or(ptr::null(), |slot| slot.as_ptr().wrapping_byte_add(offset_of!(Self, imp)).cast())
+    }
 }
 
 #[unsafe(no_mangle)]
@@ -46,14 +52,49 @@ extern "C-unwind" fn objc_get_slot(class: MaybeClass, selector: CSel) -> Option<
     Slot { owner: Some(method.class), cached_for: class, types, ..Slot::of(imp, name) }.lend()
 }
 
-/// A version of zero says not to keep the slot.
+/// Goes up with every change to a method, so a slot holds for as long as this stays the same. It is never zero.
+#[unsafe(export_name = "objc_method_cache_version")]
+static CACHE_VERSION: AtomicU64 = AtomicU64::new(1);
+
+pub(crate) fn advance_cache_version() {
+    // Release: pairs with the acquire in `objc_get_slot2`, so a lookup that sees the new number sees the change.
+    CACHE_VERSION.fetch_add(1, Ordering::Release);
+}
+
 #[unsafe(no_mangle)]
-extern "C-unwind" fn objc_get_slot2(class: MaybeClass, selector: CSel, version: Option<&mut u64>) -> *mut Imp {
+extern "C-unwind" fn objc_get_slot2(
+    class: MaybeClass,
+    selector: CSel,
+    version: Option<&mut u64>,
+) -> Option<&'static MethodRecord> {
     if let Some(version) = version {
-        *version = 0;
+        // Acquire: pairs with the release in `advance_cache_version`.
+        *version = CACHE_VERSION.load(Ordering::Acquire);
     }
-    objc_get_slot(class, selector)
-        .map_or(ptr::null_mut(), |slot| slot.as_ptr().wrapping_byte_add(offset_of!(Slot, imp)).cast())
+    class_getInstanceMethod(class, selector).map(MethodRecord::as_slot)
+}
+
+/// The slot of what a send would call. Its version is zero, which says not to keep it, unless that is a method's own
+/// function.
+#[unsafe(no_mangle)]
+extern "C-unwind" fn objc_slot_lookup_version(
+    receiver: &mut Object,
+    selector: CSel,
+    version: Option<&mut u64>,
+) -> *const Imp {
+    let (class, mut current) = (receiver.map(class_of), 0);
+    let imp = objc_msg_lookup2(receiver, selector);
+    let is_called = |method: &&MethodRecord| method.imp().is_some_and(|own| ptr::fn_addr_eq(own, imp));
+    let method = objc_get_slot2(class, selector, Some(&mut current)).filter(is_called);
+    if let Some(version) = version {
+        *version = method.map_or(0, |_| current);
+    }
+    method.map_or_else(|| Slot::of(imp, selector).lend_imp(), |method| ptr::from_ref(method).cast())
+}
+
+#[unsafe(no_mangle)]
+extern "C-unwind" fn objc_slot_lookup_super2(target: &Super, selector: CSel) -> *const Imp {
+    Slot::of(objc_msg_lookup_super(target, selector), selector).lend_imp()
 }
 
 /// What a send compiles to under `-fobjc-legacy-dispatch`.

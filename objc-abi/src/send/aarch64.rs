@@ -59,16 +59,16 @@ macro_rules! jump_through {
     };
 }
 
-jump_through!(miss, resolve_miss);
+jump_through!(miss, resolve_miss::<false>);
 jump_through!(
     #[unsafe(export_name = "_objc_msgForward")]
     forward,
-    resolve
+    resolve::<false>
 );
 jump_through!(
     #[unsafe(export_name = "_objc_msgForward_stret")]
     forward_stret,
-    resolve
+    resolve::<false>
 );
 jump_through!(
     #[unsafe(export_name = "objc_msgSendSuper")]

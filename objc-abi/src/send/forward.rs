@@ -3,6 +3,7 @@
 
 use std::ffi::c_void;
 
+use objc_core::__abi::Mutex;
 use objc_core::prelude::*;
 use objc_core::{__abi, Imp, NSMethodSignature};
 
@@ -14,10 +15,26 @@ use crate::upcalls;
 
 hook!(objc_proxy_lookup: fn(&AnyObject, CSel) -> Object);
 hook!(__objc_msg_forward2: fn(&AnyObject, CSel) -> Option<Imp>);
-// These let programs that set them link. Sends compare no types, and have no slots.
-hook!(__objc_msg_forward3: fn(&AnyObject, CSel) -> *mut c_void);
+hook!(__objc_msg_forward3: fn(&AnyObject, CSel) -> Option<&'static [Option<Imp>; 5]>);
+// These let programs that set them link. Sends compare no types.
 hook!(_objc_selector_type_mismatch: fn(&Class, CSel, *mut c_void) -> *mut c_void);
 hook!(_objc_selector_type_mismatch2: fn(&Class, CSel, *mut c_void) -> Option<Imp>);
+
+/// What `objc_setForwardHandler` was given: for a result in registers, and for one in memory.
+static HANDLERS: Mutex<[Option<Imp>; 2]> = Mutex::new([None; 2]);
+
+#[unsafe(no_mangle)]
+extern "C" fn objc_setForwardHandler(usual: Option<Imp>, for_result_in_memory: Option<Imp>) {
+    *HANDLERS.lock() = [usual, for_result_in_memory];
+}
+
+/// The function that one of GNUstep's hooks names. The older gives a `struct objc_slot`, whose fifth word that is.
+fn ask_hooks(receiver: &AnyObject, selector: CSel) -> Option<Imp> {
+    match __objc_msg_forward2.get() {
+        Some(hook) => hook(receiver, selector),
+        None => __objc_msg_forward3.get()?(receiver, selector)?[4],
+    }
+}
 
 /// An IMP that forwards whatever it is sent. The one for a result in registers can tell if that is wrong.
 pub(crate) fn forwarding_stub(returns_in_memory: bool) -> Imp {
@@ -27,12 +44,15 @@ pub(crate) fn forwarding_stub(returns_in_memory: bool) -> Imp {
 /// For a caller that cannot change the receiver, and so gets a stub that can.
 #[cold]
 pub(super) fn for_lookup(receiver: &AnyObject, selector: CSel) -> Imp {
-    let hooked = __objc_msg_forward2.get().filter(|_| objc_proxy_lookup.get().is_none());
-    hooked.and_then(|hook| hook(receiver, selector)).unwrap_or(arch::forward)
+    objc_proxy_lookup.get().is_none().then(|| ask_hooks(receiver, selector)).flatten().unwrap_or(arch::forward)
 }
 
+/// `IN_MEMORY` says that a hidden pointer for the result comes before the receiver.
 #[cold]
-pub(super) extern "C-unwind" fn resolve(head: &mut Head) -> Imp {
+pub(super) extern "C-unwind" fn resolve<const IN_MEMORY: bool>(head: &mut Head) -> Imp {
+    if let Some(handler) = HANDLERS.lock()[usize::from(IN_MEMORY)] {
+        return handler;
+    }
     let (sent, mut hooked) = (head.selector, None);
     let Some(selector) = sent.get() else { does_not_recognize(head.receiver, sent.or_placeholder()) };
     let next = |receiver: &AnyObject| {
@@ -40,7 +60,7 @@ pub(super) extern "C-unwind" fn resolve(head: &mut Head) -> Imp {
         if let Some(proxy) = proxy.filter(|proxy| proxy.as_ptr() != receiver.as_ptr()) {
             return Ok(Some(proxy));
         }
-        hooked = __objc_msg_forward2.get().and_then(|hook| hook(receiver, sent));
+        hooked = ask_hooks(receiver, sent);
         let step = if hooked.is_some() { None } else { find(class_of(receiver), sel!(forwardingTargetForSelector:)) };
         // SAFETY: that method takes a selector and returns an object.
         Ok(step.and_then(|_| unsafe { send!(receiver, "forwardingTargetForSelector:", sent) }))

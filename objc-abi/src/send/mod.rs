@@ -88,9 +88,9 @@ fn imp_from(class: &'static Class, receiver: &AnyObject, selector: CSel) -> Imp 
     found.unwrap_or_else(|| forward::for_lookup(receiver, selector))
 }
 
-extern "C-unwind" fn resolve_miss(head: &mut Head) -> Imp {
+extern "C-unwind" fn resolve_miss<const IN_MEMORY: bool>(head: &mut Head) -> Imp {
     let found = head.selector.get().and_then(|selector| find(class_of(head.receiver), selector));
-    found.unwrap_or_else(|| forward::resolve(head))
+    found.unwrap_or_else(|| forward::resolve::<IN_MEMORY>(head))
 }
 
 extern "C-unwind" fn resolve_super(head: &mut Head<*const Super>) -> Imp {
@@ -116,7 +116,7 @@ pub(crate) extern "C-unwind" fn objc_msg_lookup(receiver: Object, selector: CSel
 pub(crate) extern "C-unwind" fn objc_msg_lookup2(receiver: &mut Object, selector: CSel) -> Imp {
     let Some(object) = *receiver else { return arch::answer_nil };
     let mut head = Head { receiver: object, selector };
-    let imp = resolve_miss(&mut head);
+    let imp = resolve_miss::<false>(&mut head);
     *receiver = Some(head.receiver);
     imp
 }

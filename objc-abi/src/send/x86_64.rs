@@ -117,11 +117,16 @@ macro_rules! jump_through {
 /// These are the first three words of a message.
 unsafe extern "C-unwind" fn resolve_either(words: *mut *const c_void) -> Imp {
     // SAFETY: the second word is the selector or else the receiver, and those two together are a head.
-    unsafe { resolve(&mut *words.add(usize::from(!__abi::is_selector(*words.add(1)))).cast()) }
+    unsafe {
+        match __abi::is_selector(*words.add(1)) {
+            true => resolve::<false>(&mut *words.cast()),
+            false => resolve::<true>(&mut *words.add(1).cast()),
+        }
+    }
 }
 
-jump_through!(miss, resolve_miss, 0);
-jump_through!(miss_stret, resolve_miss, 8);
+jump_through!(miss, resolve_miss::<false>, 0);
+jump_through!(miss_stret, resolve_miss::<true>, 8);
 jump_through!(
     #[unsafe(export_name = "_objc_msgForward")]
     forward,
@@ -131,7 +136,7 @@ jump_through!(
 jump_through!(
     #[unsafe(export_name = "_objc_msgForward_stret")]
     forward_stret,
-    resolve,
+    resolve::<true>,
     8
 );
 jump_through!(

@@ -133,7 +133,9 @@ static void blocks_are_objects(void) {
   int captured = 3;
   Counter stack = ^{ return captured; };
   assert_text(object_getClassName(stack), "_NSConcreteStackBlock");
-  assert([stack retain] == stack && objc_retain(stack) == stack);
+  id retained = [stack retain];
+  assert(retained != stack && object_getRetainCount_np(retained) == 1);
+  [retained release];
   [stack release];
   Counter copy = objc_retainBlock(stack);
   assert(copy != stack && copy() == 3);

@@ -38,8 +38,10 @@ pub enum Origin {
     Image,
     /// `objc_allocateClassPair`.
     Pair,
-    /// It holds the methods of one object. It is open from the start, and has no name.
+    /// It holds the methods of one object. It is hidden, open from the start, and has no name.
     OneObject,
+    /// The same for the instances of its superclass that lie in memory which is not the runtime's, with no header.
+    OtherMemory,
 }
 
 /// Builds a pair whose instances are those of `superclass`, so far.
@@ -60,7 +62,8 @@ pub unsafe fn build_objc_class(
         | match origin {
             Origin::Image => Flags::UNREGISTERED,
             Origin::Pair => Flags::UNREGISTERED | Flags::DISPOSABLE,
-            Origin::OneObject => Flags::empty(),
+            Origin::OneObject => Flags::HIDDEN,
+            Origin::OtherMemory => Flags::HIDDEN | Flags::UNCOUNTED | Flags::TRANSIENT,
         };
     // SAFETY: the places are as `build_at` requires, and the layout is the superclass's or extends it.
     unsafe { registry::lock().build_at(Blueprint { name, superclass, instance_layout, flags, declared: None }, places) }
@@ -138,26 +141,58 @@ pub enum Instances {
     Sized(unsafe fn(&AnyObject) -> Layout),
 }
 
-/// Builds and registers a class that takes no ordinary instances or subclasses, under whichever class is the root.
+/// Builds and registers a class that takes no ordinary instances or subclasses. Without a `superclass` it goes under
+/// whichever class is the root.
 ///
 /// # Safety
-/// `place` is an unshared [`ClassSpace`] that is never freed.
-pub unsafe fn build_builtin_class(place: *mut Class, name: &'static str, instances: Instances) -> &'static Class {
+/// `place` is an unshared [`ClassSpace`] that is never freed, and `superclass` came from this function.
+pub unsafe fn build_builtin_class(
+    place: *mut Class,
+    name: &'static str,
+    superclass: Option<&'static Class>,
+    instances: Instances,
+) -> &'static Class {
     let (flags, end) = match instances {
         Instances::Static => (Flags::UNCOUNTED, None),
         Instances::Transient => (Flags::UNCOUNTED | Flags::TRANSIENT, None),
         Instances::Sized(end) => (Flags::SIZED | Flags::ATOMIC, Some(end)),
     };
     let instance_layout = Box::leak(Box::new(InstanceLayout::sized_by(destroy_sized, end)));
-    let blueprint =
-        Blueprint { name, superclass: protocol_class().superclass(), instance_layout, flags, declared: None };
+    let parent = superclass.or_else(|| protocol_class().superclass());
+    let blueprint = Blueprint { name, superclass: parent, instance_layout, flags, declared: None };
     let mut runtime = registry::lock();
     // SAFETY: the place is as `build_at` requires, and the root has no fields.
     let class = unsafe { runtime.build_at(blueprint, [place, Blueprint::allocate()]) };
-    runtime.under_root.push(class);
+    runtime.under_root.extend(superclass.is_none().then_some(class));
     // It works as well without a name, if that is taken.
     _ = runtime.claim_name(class);
     class
+}
+
+/// Moves a class from [`build_builtin_class`] for good, unless `superclass` is a metaclass or lies below it.
+///
+/// # Safety
+/// The methods of `superclass` read no ivar of these instances, and no other thread uses the classes that move.
+pub unsafe fn move_builtin_class(class: &'static Class, superclass: &'static Class) -> bool {
+    let is_movable = !superclass.is_metaclass() && !superclass.is_subclass_of(class) && superclass.add_use();
+    if is_movable {
+        let mut runtime = registry::lock();
+        runtime.under_root.retain(|other| *other != class);
+        // SAFETY: the instances need none of the superclass's ivars, and no other thread uses them.
+        unsafe { runtime.reparent(class, superclass) };
+    }
+    is_movable
+}
+
+/// Gives `copy` the instance layout of `original`, unless that has Rust fields of its own or they are not siblings.
+///
+/// # Safety
+/// `copy` is unregistered, and has no instances or subclasses.
+pub unsafe fn share_instance_layout(original: &Class, copy: &Class) -> Option<()> {
+    let is_alike =
+        original.has(Flags::OBJC) && original.superclass() == copy.superclass() && original.has_lineage_of(copy);
+    // SAFETY: the copy is unregistered, and the layout extends that of their superclass.
+    is_alike.then(|| unsafe { copy.set_instance_layout(original.instance_layout()) })
 }
 
 /// Notes that Objective-C knows this Rust class from a header of the library's, which shows none of its categories. The

@@ -217,7 +217,7 @@ pub(crate) unsafe fn construct_ivars(object: Id<AnyObject>) -> Id<AnyObject> {
 /// # Safety
 /// The object is being disposed of, and the ivars of those classes have been constructed.
 #[inline(always)]
-unsafe fn destruct_ivars(object: &AnyObject, class: &'static Class) {
+pub(super) unsafe fn destruct_ivars(object: &AnyObject, class: &'static Class) {
     for class in class.ancestors().take_while(|class| class.has(Flags::DESTRUCTS)) {
         // SAFETY: this is the one call of it for these ivars.
         unsafe { call_own(object, class, crate::sel!(".cxx_destruct")) };
@@ -227,7 +227,7 @@ unsafe fn destruct_ivars(object: &AnyObject, class: &'static Class) {
 /// # Safety
 /// The method, if `ancestor` has it, is sound to call now.
 #[inline]
-unsafe fn call_own(object: &AnyObject, ancestor: &'static Class, selector: Sel) {
+pub(super) unsafe fn call_own(object: &AnyObject, ancestor: &'static Class, selector: Sel) {
     if let Some(imp) = ancestor.own_body(selector).and_then(Implementation::imp) {
         // SAFETY: the method takes no arguments, and is sound to call now.
         unsafe { object.call_plain_imp(imp, selector) };

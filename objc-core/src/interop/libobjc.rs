@@ -19,6 +19,8 @@ pub struct Libobjc {
     pub imp_for_rust_method: fn(&'static Implementation, Sel) -> Imp,
     /// Has this thread's pools drained as it ends, but not as the process exits.
     pub drain_at_thread_exit: fn(),
+    /// Tells C that the methods which it has cached may be out of date. It runs under the runtime lock.
+    pub advance_cache_version: fn(),
 }
 
 static LIBOBJC: OnceLock<Libobjc> = OnceLock::new();
@@ -50,6 +52,12 @@ pub(crate) fn contain(mut body: impl FnMut()) {
 pub(crate) fn imp_of(method: &'static Implementation, selector: Sel) -> Option<Imp> {
     let libobjc = LIBOBJC.get().filter(|_| method.objc_imp(selector).is_none());
     libobjc.map_or(method.imp(), |libobjc| Some((libobjc.imp_for_rust_method)(method, selector)))
+}
+
+pub(crate) fn advance_cache_version() {
+    if let Some(libobjc) = LIBOBJC.get() {
+        (libobjc.advance_cache_version)();
+    }
 }
 
 /// Says whether `libobjc` will see to it.

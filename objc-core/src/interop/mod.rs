@@ -8,6 +8,7 @@ pub(crate) mod blocks;
 pub(crate) mod classes;
 mod dealloc;
 mod foreign;
+pub(crate) mod hidden;
 pub(crate) mod libobjc;
 pub(crate) mod methods;
 mod objc_methods;
@@ -17,5 +18,5 @@ mod shortcuts;
 
 pub(crate) use dealloc::{construct_ivars, send_dealloc, send_reserved};
 pub(crate) use foreign::{bind_foreign_classes, declare_objc_method, foreign_class};
-pub(crate) use libobjc::{contain, drain_at_thread_exit, imp_of, throw};
+pub(crate) use libobjc::{advance_cache_version, contain, drain_at_thread_exit, imp_of, throw};
 pub use objc_methods::ObjcMethod;

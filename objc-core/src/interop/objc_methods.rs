@@ -159,5 +159,6 @@ impl Runtime {
                 }
             }
         }
+        super::advance_cache_version();
     }
 }

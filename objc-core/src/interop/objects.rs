@@ -97,36 +97,13 @@ impl<'a> Ordinary<'a> {
 /// Whether the object overrides `retain`, `release` or `autorelease`, and so must be sent them.
 #[inline(always)]
 pub fn counts_by_message(object: &AnyObject) -> bool {
-    object.stored_isa().is_some_and(|class| class.has_only(Flags::COUNTS_BY_MESSAGE, Flags::UNCOUNTED))
+    let can_die = |class: &Class| !class.has_only(Flags::UNCOUNTED, Flags::TRANSIENT);
+    object.stored_isa().is_some_and(|class| class.has(Flags::COUNTS_BY_MESSAGE) && can_die(class))
 }
 
 /// Whether the object is a block on the stack.
 pub fn is_on_stack(object: &AnyObject) -> bool {
-    object.is_stored_with(Flags::TRANSIENT)
-}
-
-/// `objc_release`. An object that counts for itself is sent `release`, and one that has no count is left alone.
-///
-/// # Safety
-/// The caller owns a reference.
-#[inline(always)]
-pub unsafe fn release(object: &AnyObject) {
-    match Ordinary::new(object) {
-        // SAFETY: the caller owns a reference, and it is counted in the header.
-        Some(ordinary) => unsafe { ordinary.release() },
-        // SAFETY: the caller owns a reference.
-        None => unsafe { release_by_message(object) },
-    }
-}
-
-/// # Safety
-/// The caller owns a reference, and the object is not [`Ordinary`].
-#[inline(never)]
-unsafe fn release_by_message(object: &AnyObject) {
-    if counts_by_message(object) {
-        // SAFETY: the caller owns the reference that this gives up.
-        unsafe { super::send_reserved(object, crate::sel!(release)) };
-    }
+    object.stored_isa().is_some_and(|class| class.has_only(Flags::TRANSIENT, Flags::OBJC))
 }
 
 /// Makes weak references read as nil from now on.

@@ -11,6 +11,9 @@ use crate::selector::Sel;
 /// A selector, after the sign that says whose method it is.
 type Name = &'static str;
 
+/// A root class that has this, and no `retain` or `release`, forwards those too, as a zombie does.
+const FORWARD: Name = "-forwardInvocation:";
+
 struct Shortcut {
     marker: Name,
     skipped: &'static [Name],
@@ -49,7 +52,7 @@ impl Runtime {
                 let revoked = &mut self.tables(class.instance_class()).attachment::<Revoked>().0;
                 revoked.extend((!revoked.contains(&shortcut.flag)).then_some(shortcut.flag));
             }
-            if is_skipped || is_named(&shortcut.marker) {
+            if is_skipped || is_named(&shortcut.marker) || class.superclass().is_none() && is_named(&FORWARD) {
                 self.review_shortcut(shortcut, class);
             }
         }
@@ -69,10 +72,13 @@ impl Runtime {
                 let owner = if name.starts_with('+') { class.isa() } else { class };
                 self.own_body(owner, Sel::register(&name[1..])).is_some()
             };
-            let is_on = match (has(&shortcut.marker) && !is_revoked, shortcut.skipped.iter().any(has)) {
+            let is_on = match (has(&shortcut.marker) && !is_revoked, shortcut.skipped.iter().any(&mut has)) {
                 (true, _) => shortcut.flag_if_allowed,
                 (false, true) => !shortcut.flag_if_allowed,
-                (false, false) => class.superclass().is_some_and(|superclass| superclass.has(shortcut.flag)),
+                (false, false) => match class.superclass() {
+                    Some(superclass) => superclass.has(shortcut.flag),
+                    None => shortcut.flag == Flags::COUNTS_BY_MESSAGE && class.has(Flags::OBJC) && has(&FORWARD),
+                },
             };
             if is_on { class.set(shortcut.flag) } else { class.clear(shortcut.flag) }
         }

@@ -57,7 +57,7 @@ impl AnyObject {
 
     /// The class that the object was made with or given, hiding a generated subclass. A class returns itself.
     pub fn class(&self) -> &'static Class {
-        self.downcast_ref::<Class>().map_or_else(|| self.isa().without_generated(), Class::immortal)
+        self.downcast_ref::<Class>().map_or_else(|| self.isa().without_generated().without_hidden(), Class::immortal)
     }
 
     /// Whether the value lives in the pointer itself.

@@ -236,6 +236,11 @@ impl Class {
         self.superclass().filter(|_| self.has(Flags::GENERATED)).unwrap_or(self.immortal())
     }
 
+    #[inline]
+    pub(crate) fn without_hidden(&self) -> &'static Class {
+        self.ancestors().find(|class| !class.has(Flags::HIDDEN)).unwrap_or(self.immortal())
+    }
+
     /// The declaration of this very class, unless it was made at run time.
     pub(crate) fn declared(&self) -> Option<&'static StaticClass> {
         self.lineage.last().copied().filter(|storage| storage.built() == Some(self))

@@ -86,7 +86,10 @@ impl AnyObject {
     #[track_caller]
     unsafe fn count_by_message(&self, is_retain: bool) {
         if is_retain && self.is_stored_with(Flags::TRANSIENT) {
-            panic!("cannot retain a block that is on the stack; copy it");
+            match self.is_stored_with(Flags::OBJC) {
+                true => panic!("cannot retain an instance of {} in memory that is not the runtime's", self.class()),
+                false => panic!("cannot retain a block that is on the stack; copy it"),
+            }
         } else if is_retain && self.is_dying() {
             self.refuse_retain();
         } else if !self.is_stored_with(Flags::UNCOUNTED) {

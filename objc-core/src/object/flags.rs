@@ -42,7 +42,7 @@ bitflags::bitflags! {
         const ATOMIC = 1 << 14;
         /// Instances are counted by sending them `retain` and `release`.
         const COUNTS_BY_MESSAGE = 1 << 15;
-        /// Instances live on a stack, so they cannot be retained.
+        /// Instances live on a stack, or in other memory that is not the runtime's, so Rust can only borrow them.
         const TRANSIENT = 1 << 16;
         /// Each instance has a size of its own.
         const SIZED = 1 << 17;
@@ -56,6 +56,8 @@ bitflags::bitflags! {
         const TRIVIAL_INIT = 1 << 21;
         /// Objective-C knows this Rust class from a header that ships with the library, and so none of its categories.
         const FIXED_HEADER = 1 << 22;
+        /// The runtime made this subclass for C, which is shown the superclass in its place.
+        const HIDDEN = 1 << 26;
 
         /// Classes that take no new instance, subclass or `set_class`.
         const CLOSED = Self::UNCOUNTED.bits() | Self::TAGGED.bits() | Self::SIZED.bits() | Self::GENERATED.bits()

@@ -1,7 +1,7 @@
 //! What only some objects need: a weak count, associations, hooks and observers.
 //!
-//! A heap object's header points at its [`SideTable`], made on first use. Objects without a header never die, and keep
-//! their attachments in one global table.
+//! A heap object's header points at its [`SideTable`], made on first use. Objects without a header keep their
+//! attachments in one global table.
 
 use std::alloc::{self, Layout};
 use std::any::{Any, TypeId};
@@ -40,7 +40,7 @@ impl Attachments {
     }
 }
 
-struct ImmortalAttachments(&'static Attachments);
+struct ImmortalAttachments(*mut Attachments);
 
 // SAFETY: objects without a header are thread-safe, and `AnyObject::attachment` demands the same of what they hold.
 unsafe impl Send for ImmortalAttachments {}
@@ -128,6 +128,16 @@ impl AnyObject {
         side_table.map(|side_table| side_table.allocation.get_or_init(|| (self.memory().wrapping_sub(offset), layout)));
     }
 
+    /// Drops the attachments of an object without a header, whose memory is about to hold something else.
+    ///
+    /// # Safety
+    /// Nothing is using the object or its attachments.
+    pub(crate) unsafe fn drop_headerless_attachments(&self) {
+        let removed = IMMORTAL.lock().remove(&self.address());
+        // SAFETY: `attachment_with` made the box, and the table had the only pointer that is still in use.
+        drop(removed.map(|attachments| unsafe { Box::from_raw(attachments.0) }));
+    }
+
     /// The object's `T`, made on first use and dropped after its fields.
     ///
     /// # Safety
@@ -144,11 +154,9 @@ impl AnyObject {
             // SAFETY: the side table outlives any borrow of the object.
             Some(side_table) => unsafe { &*side_table.as_ref().attachments.get() },
             None => {
-                IMMORTAL
-                    .lock()
-                    .entry(self.address())
-                    .or_insert_with(|| ImmortalAttachments(Box::leak(Box::default())))
-                    .0
+                let new = || ImmortalAttachments(Box::into_raw(Box::default()));
+                // SAFETY: the box is freed only once nothing uses the object.
+                unsafe { &*IMMORTAL.lock().entry(self.address()).or_insert_with(new).0 }
             }
         };
         attachments.get_or_init(make)
@@ -163,7 +171,8 @@ impl AnyObject {
         match self.header() {
             // SAFETY: the side table outlives any borrow of the object.
             Some(header) => unsafe { &*header.existing_side_table()?.as_ref().attachments.get() }.get(),
-            None => IMMORTAL.lock().get(&self.address())?.0.get(),
+            // SAFETY: the box is freed only once nothing uses the object.
+            None => unsafe { &*IMMORTAL.lock().get(&self.address())?.0 }.get(),
         }
     }
 }

@@ -25,8 +25,14 @@ fn initialize(class: &'static Class) -> Result<(), Error> {
         // A class whose initialiser panics counts as initialised.
         let _leave = Defer(|| gate::leave(|running| finish(class, running)));
         let selector = INITIALIZE.selector();
-        let method = lock().find_early(class.isa(), selector).filter(|_| !class.has(Flags::GENERATED));
-        method.map_or(Ok(()), |method| method.call(class, selector, ()))?;
+        let method = lock().find_early(class.isa(), selector).filter(|_| !class.has(Flags::GENERATED | Flags::HIDDEN));
+        match method.map(|method| (method, method.objc_imp(selector))) {
+            // Directly, since a call from Rust would drain what it autoreleases for its sender.
+            // SAFETY: `+initialize` takes nothing, and is due.
+            Some((_, Some(imp))) => unsafe { class.call_plain_imp(imp, selector) },
+            Some((method, None)) => method.call(class, selector, ())?,
+            None => {}
+        }
     }
     Ok(())
 }

@@ -33,7 +33,7 @@ impl Class {
         let mut runtime = lock();
         runtime.realize_subclasses(self);
         let is_listed = |class: &&Class| {
-            let hidden = Flags::UNREGISTERED | Flags::DISPOSED | Flags::PROTOCOL;
+            let hidden = Flags::UNREGISTERED | Flags::DISPOSED | Flags::PROTOCOL | Flags::HIDDEN;
             class.is_metaclass() == self.is_metaclass() && !class.instance_class().has(hidden)
         };
         listed(runtime.tables(self).subclasses.iter().copied().filter(is_listed).collect())

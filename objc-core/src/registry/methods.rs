@@ -136,6 +136,9 @@ impl Runtime {
         if selector.is_part_of_new() {
             self.restore_plain_new(class.instance_class());
         }
+        if !class.instance_class().has(Flags::UNREGISTERED) {
+            upcalls::advance_cache_version();
+        }
     }
 
     /// `class` has no entry of its own.

@@ -78,7 +78,7 @@ impl Runtime {
         if class.declared().is_some() {
             return refuse("it is declared in Rust".into());
         }
-        let is_gone = Flags::METACLASS | Flags::GENERATED | Flags::DISPOSED | Flags::UNREGISTERED;
+        let is_gone = Flags::METACLASS | Flags::GENERATED | Flags::HIDDEN | Flags::DISPOSED | Flags::UNREGISTERED;
         if let Some(subclass) = self.tables(class).subclasses.iter().find(|subclass| !subclass.has(is_gone)) {
             return refuse(format!("{subclass} inherits from it"));
         }
@@ -95,14 +95,18 @@ impl Runtime {
         generated.copied().chain([class]).collect()
     }
 
-    fn empty(&mut self, class: &'static Class) {
-        // First, so that no warm send runs what the class only inherits.
-        class.cache.clear(&mut self.tables(class).cache);
-        // One by one, so that the methods which they override can be inlined again.
+    /// One by one, so that the methods which they override can be inlined again.
+    pub(crate) fn remove_methods(&mut self, class: &'static Class) {
         for (selector, entry) in self.tables(class).methods.clone() {
             entry.body.inspect(|body| self.keep_imp(body));
             self.edit(class, selector, entry.signature, |entry| (entry.body, entry.hooks) = (None, None));
         }
+    }
+
+    fn empty(&mut self, class: &'static Class) {
+        // First, so that no warm send runs what the class only inherits.
+        class.cache.clear(&mut self.tables(class).cache);
+        self.remove_methods(class);
         self.release_slots(class);
         self.unlink(class);
         let mut tables = self.take_tables(class);

@@ -109,7 +109,7 @@ fn no_other_objective_c_library_is_loaded() {
         .filter(|path| path.contains("/libobjc") || path.contains("/libgnustep"))
         .collect();
     libraries.dedup();
-    assert_eq!(libraries, [format!("{prefix}/lib/libobjc.so")]);
+    assert_eq!(libraries, [format!("{prefix}/lib/libobjc.so.4.6")]);
 }
 
 #[test]

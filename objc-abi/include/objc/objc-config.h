@@ -1,0 +1,2 @@
+/* Another name for <objc/base.h>. */
+#include "base.h"
