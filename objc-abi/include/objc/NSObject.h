@@ -4,6 +4,11 @@
 
 #include "runtime.h"
 
+/* The other headers do not check this, since configure scripts read them without the flag. */
+#if defined(__OBJC__) && __OBJC_GNUSTEP_RUNTIME_ABI__ + 0 < 20
+#error "this libobjc runs code that clang has compiled with -fobjc-runtime=gnustep-2.2; add that flag"
+#endif
+
 typedef long NSInteger;
 typedef unsigned long NSUInteger;
 #define NSIntegerMin LONG_MIN

@@ -8,10 +8,6 @@
 #include <stdint.h>
 #include <sys/types.h>
 
-#if defined(__OBJC__) && __OBJC_GNUSTEP_RUNTIME_ABI__ + 0 < 20
-#error "this libobjc runs code that clang has compiled with -fobjc-runtime=gnustep-2.2; add that flag"
-#endif
-
 /* Portable code tests these to learn which runtime's interface it has. */
 #ifndef __GNUSTEP_RUNTIME__
 #define __GNUSTEP_RUNTIME__ 1
