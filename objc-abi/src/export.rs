@@ -60,6 +60,15 @@ impl ClassSymbol {
         Self(UnsafeCell::new(words))
     }
 
+    /// Whether a class's symbol is one of these, with no class in it yet.
+    ///
+    /// # Safety
+    /// `symbol` is that of a class.
+    pub(crate) unsafe fn is_vacant(symbol: *const *const usize) -> bool {
+        // SAFETY: either way the first word is a pointer. Volatile, since the compiler knows of only one definition.
+        ptr::eq(unsafe { symbol.read_volatile() }, &VACANT)
+    }
+
     /// The class that is there, once there is one.
     pub(crate) const fn as_ptr(&self) -> *mut Class {
         self.0.get().cast()
@@ -91,8 +100,7 @@ unsafe impl Export for ExportedClass {
 
     /// The symbol is not vacant if the dynamic linker chose a program's own class of this name.
     fn claim(&self) -> Option<*mut Class> {
-        // SAFETY: either way the first word is a pointer. Volatile, since the compiler knows of only one definition.
-        let isa = unsafe { self.symbol.0.get().cast::<*const usize>().read_volatile() };
-        ptr::eq(isa, &VACANT).then(|| self.symbol.as_ptr())
+        // SAFETY: it is the symbol of a class.
+        unsafe { ClassSymbol::is_vacant(self.symbol.0.get().cast()) }.then(|| self.symbol.as_ptr())
     }
 }

@@ -7,6 +7,7 @@ use objc_core::Error;
 /// Throws the error as an `NSException` or, without the Foundation, ends the process with it.
 #[cold]
 pub(crate) fn raise(error: Error) -> ! {
+    crate::upcalls::throw_if_external(&error);
     #[cfg(feature = "foundation")]
     crate::upcalls::throw_error(&error);
     #[cfg(not(feature = "foundation"))]

@@ -25,3 +25,13 @@ pub(crate) fn holds_selector(address: usize) -> bool {
     let mut ranges = iter::successors(SELECTORS.0.get(), |(_, rest)| rest.0.get());
     ranges.any(|(range, _)| range.contains(&address) && (address - range.start).is_multiple_of(size_of::<[usize; 2]>()))
 }
+
+/// The image and the symbol that hold `address`; null for what it has not.
+pub(crate) fn image_at(address: usize) -> libc::Dl_info {
+    // SAFETY: zeros are a valid `Dl_info`, and `dladdr` takes any address.
+    unsafe {
+        let mut found = std::mem::zeroed();
+        libc::dladdr(std::ptr::without_provenance(address), &raw mut found);
+        found
+    }
+}

@@ -51,15 +51,39 @@ pub(crate) fn forwarder(types: &'static Types) -> Imp {
         capturing_imp(
             layout,
             Box::leak(Box::new(move |arguments: &[*const u8], result| unsafe {
-                forward(types, layout, arguments, result);
+                let receiver = *arguments[0].cast::<&AnyObject>();
+                with_invocation(types, layout, arguments, result, |invocation| {
+                    credit(invocation, receiver);
+                    send!(receiver, "forwardInvocation:", invocation.as_ptr())
+                });
             })),
         )
     })
 }
 
+/// Marks the invocation as C's message to `receiver`.
+///
+/// # Safety
+/// C chose its selector and arguments.
+pub(crate) unsafe fn credit(invocation: &NSInvocation, receiver: &AnyObject) {
+    // SAFETY: C chose the message, and keeps its receiver alive.
+    unsafe {
+        __abi::credit_to_c(invocation);
+        Target::of(invocation).set(receiver.as_ptr().as_ref(), false);
+    }
+}
+
+/// Lends `handle` a call from C as an invocation, and gives the call its result.
+///
 /// # Safety
 /// `arguments` and `result` are those of a message with these types.
-unsafe fn forward(types: &Types, layout: &CallLayout, arguments: &[*const u8], result: *mut u8) {
+pub(crate) unsafe fn with_invocation(
+    types: &Types,
+    layout: &CallLayout,
+    arguments: &[*const u8],
+    result: *mut u8,
+    handle: impl FnOnce(&NSInvocation),
+) {
     let signature = types.data_signature;
     // SAFETY: the arguments and the room for the result have these types. A stack block is replaced by its copy, which
     // the invocation can keep.
@@ -72,9 +96,7 @@ unsafe fn forward(types: &Types, layout: &CallLayout, arguments: &[*const u8], r
             .collect();
         let bytes: Vec<_> = bytes.iter().map(Vec::as_slice).collect();
         let invocation = __abi::invocation_from_c(selector, signature, &bytes).or_raise();
-        __abi::credit_to_c(&invocation);
-        Target::of(&invocation).set(Some(receiver), false);
-        let () = send!(receiver, "forwardInvocation:", invocation.as_ptr());
+        handle(&invocation);
 
         if !__abi::read_result(&invocation, slice::from_raw_parts_mut(result, layout.result_size())).or_raise() {
             does_not_recognize(receiver, selector);

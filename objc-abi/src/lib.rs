@@ -12,6 +12,7 @@ mod blocks;
 mod c;
 mod exceptions;
 mod export;
+mod external;
 mod failure;
 #[cfg(feature = "foundation")]
 mod foundation;

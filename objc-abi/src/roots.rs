@@ -9,12 +9,26 @@ use objc_core::{__abi, Imp};
 use crate::arc::{release_in_header, retain_in_header};
 use crate::c::{CSel, Object};
 use crate::failure::raise;
-use crate::reflection::{create_instance, define, dispose};
+use crate::reflection::{create_instance, define, dispose, objc_method};
 use crate::send::{does_not_recognize, imp, imp_for, send, substitute};
 
 const NO_ZONE: *mut c_void = std::ptr::null_mut();
 
 type Word = MaybeUninit<usize>;
+
+/// The methods for a Rust class whose superclass counts its references somewhere else than in the header.
+pub(crate) fn counting_methods() -> Vec<__abi::ObjcMethod> {
+    vec![
+        objc_method(sel!(_ARCCompliantRetainRelease), imp!(nothing, 1), c"v16@0:8"),
+        objc_method(sel!(retain), imp!(retain_in_header, 1), c"@16@0:8"),
+        objc_method(sel!(release), imp!(release_in_header, 1), c"Vv16@0:8"),
+        objc_method(sel!(retainCount), imp!(retain_count, 1), c"Q16@0:8"),
+    ]
+}
+
+extern "C-unwind" fn retain_count(this: &AnyObject) -> usize {
+    this.retain_count().unwrap_or(usize::MAX)
+}
 
 pub(crate) fn complete() {
     let life: [(Sel, &CStr, Imp); 5] = [

@@ -4,13 +4,16 @@ use objc_core::__abi::{self, Libobjc};
 
 use crate::failure::{abort, raise};
 use crate::send::imp_for_rust_method;
-use crate::{images, process};
+use crate::{external, images, process};
 
 #[used]
 #[unsafe(link_section = ".init_array.00091")]
 pub(crate) static CONSTRUCTOR: extern "C" fn() = start;
 
 extern "C" fn start() {
+    if external::is_second_copy() {
+        return;
+    }
     images::pin(CONSTRUCTOR as usize);
     crate::send::detect_vector_width();
     let catch = |body: &mut dyn FnMut()| _ = crate::catch(body);
@@ -24,10 +27,18 @@ extern "C" fn start() {
     // SAFETY: each function that `imp_for_rust_method` makes runs its method, with that one's C types.
     unsafe { libobjc.connect() };
     process::watch_forks();
+    external::look_ahead();
     __abi::link_declarations().unwrap_or_else(|error| abort(error));
-    crate::roots::complete();
     crate::blocks::register_classes();
+    if !__abi::is_foundation_awaited() {
+        start_builtins();
+    }
+    crate::loader::open();
+}
+
+/// Gives the built-in classes what they lack for C.
+pub(crate) fn start_builtins() {
+    crate::roots::complete();
     #[cfg(feature = "foundation")]
     crate::foundation::start();
-    crate::loader::open();
 }

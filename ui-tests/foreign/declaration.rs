@@ -6,7 +6,7 @@ struct Shape {
 }
 
 #[objc_class(unsafe(foreign), root)]
-struct Base; //~
+struct Base;
 
 #[objc_class(reserved = 64)] //~
 struct Native;

@@ -197,5 +197,5 @@ unsafe extern "C" fn abort_uncaught(header: *mut Header) -> ! {
     let Some(object) = object else { abort("uncaught exception: nil") };
     // The class goes first, in case `description` fails.
     warn(format_args!("uncaught exception of class {}", class_of(object)));
-    abort(object.to_string())
+    abort(crate::upcalls::describe(object).unwrap_or_else(|| object.to_string()))
 }

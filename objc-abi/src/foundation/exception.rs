@@ -32,6 +32,7 @@ constant! {
 #[objc_class(thread_safe)]
 #[derive(Default)]
 pub struct NSException {
+    _external: __abi::ExternalIvars,
     /// Empty between `alloc` and `initWithName:reason:userInfo:`.
     details: OnceLock<Details>,
 }

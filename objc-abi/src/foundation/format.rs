@@ -126,8 +126,8 @@ unsafe fn print(format: &str, mut arguments: VaList) -> String {
 
 /// # Safety
 /// The arguments are those that the format calls for.
-#[unsafe(no_mangle)]
-unsafe extern "C-unwind" fn NSLogv(text: Object, arguments: &mut VaList) {
+#[allow(non_snake_case)]
+pub(super) unsafe extern "C-unwind" fn NSLogv(text: Object, arguments: &mut VaList) {
     // SAFETY: the caller answers for the arguments.
     let mut line = unsafe { format(text, arguments) };
     if !line.ends_with('\n') {

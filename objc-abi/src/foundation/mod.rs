@@ -5,6 +5,7 @@ mod coding;
 mod declared;
 mod exception;
 mod format;
+mod functions;
 mod invocation;
 mod keyed_ivars;
 mod keys;
@@ -21,6 +22,8 @@ use objc_core::prelude::*;
 
 pub use exception::NSException;
 pub(crate) use exception::{throw_error, throw_invalid_argument};
+pub(crate) use functions::replace_functions;
+pub(crate) use string::start as start_strings;
 
 use crate::arc::autorelease;
 use crate::c::{Object, give};

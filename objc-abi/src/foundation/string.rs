@@ -1,5 +1,6 @@
 //! String literals, and strings as C text.
 
+use std::cell::UnsafeCell;
 use std::ffi::{CStr, CString, c_char, c_int};
 use std::slice;
 use std::sync::OnceLock;
@@ -63,11 +64,12 @@ impl NSConstantString {
 #[repr(C)]
 pub(super) struct Constant {
     isa: *const u8,
-    encoding_and_sizes: [u32; 4],
+    /// An external Foundation keeps a literal's hash here.
+    encoding_and_sizes: UnsafeCell<[u32; 4]>,
     data: *const c_char,
 }
 
-// SAFETY: it is never written.
+// SAFETY: Rust never writes it.
 unsafe impl Sync for Constant {}
 
 impl Constant {
@@ -77,7 +79,7 @@ impl Constant {
             static CLASS: u8;
         }
         let length = text.count_bytes() as u32;
-        Self { isa: &raw const CLASS, encoding_and_sizes: [0, length, length, 0], data: text.as_ptr() }
+        Self { isa: &raw const CLASS, encoding_and_sizes: UnsafeCell::new([0, length, length, 0]), data: text.as_ptr() }
     }
 
     /// The very object, unless the program has brought a class of its own for literals.
@@ -154,7 +156,7 @@ extern "C-unwind" fn character_at_index<const CLASS: usize>(this: &NSString, _: 
     ORIGINALS.wait()[CLASS].call(this, sel!(characterAtIndex:), (index,)).or_raise()
 }
 
-pub(super) fn start() {
+pub(crate) fn start() {
     let classes = [NSString::class(), NSConstantString::class(), Class::named("NSHeapString").or_raise()];
     let imps = [imp!(character_at_index::<0>, 3), imp!(character_at_index::<1>, 3), imp!(character_at_index::<2>, 3)];
     let original =

@@ -34,10 +34,11 @@ pub(super) unsafe fn load(place: *mut EmittedClass, loaded: &mut Vec<Loaded>) ->
             if emitted.superclass.is_null() { None } else { Some(EmittedClass::built(emitted.superclass)?) };
         let name =
             crate::names::keep(emitted.name.to_str().unwrap_or_else(|| abort("an Objective-C class has no name")));
-        let class =
-            __abi::build_objc_class([place.cast(), emitted.metaclass.cast()], name, superclass, __abi::Origin::Image);
-
         let ivars: Vec<_> = IvarList::items(emitted.ivars).collect();
+        let has_ivars = ivars.len() > usize::from(ivars.first().is_some_and(|first| first.is_isa()));
+        let places = [place.cast(), emitted.metaclass.cast()];
+        let class = __abi::build_objc_class(places, name, superclass, __abi::Origin::Image { has_ivars });
+
         if layout::place_ivars(class, &ivars, emitted.size.unsigned_abs()).is_none() {
             abort(format_args!("the instances of {class} are too large"));
         }
@@ -48,7 +49,10 @@ pub(super) unsafe fn load(place: *mut EmittedClass, loaded: &mut Vec<Loaded>) ->
             emitted.protocols,
             [emitted.properties, emitted_metaclass.properties],
         );
-        __abi::register_objc_class(class).unwrap_or_else(warn);
+        match __abi::register_objc_class(class) {
+            Err(error) if __abi::is_under_construction(class) => abort(error),
+            registered => registered.unwrap_or_else(warn),
+        }
         loaded.push(Loaded { class, category: None, load });
     }
     Some(())

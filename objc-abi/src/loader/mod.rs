@@ -13,8 +13,8 @@ use objc_core::{Class, Imp, autoreleasepool, sel};
 
 use crate::c::{CSel, hook};
 use crate::failure::abort;
-use crate::images;
 use crate::reflection::{add_alias, announce_image, note_typed};
+use crate::{images, upcalls};
 use emitted::{Alias, Category, EmittedClass, Image, Selector};
 
 hook!(_objc_load_callback: fn(&Class, Option<&Category>));
@@ -48,6 +48,16 @@ struct Loaded {
     load: Option<Imp>,
 }
 
+/// Whether the symbol is that of a class which clang emitted, and which no runtime has built.
+///
+/// # Safety
+/// `symbol` is that of a class.
+pub(crate) unsafe fn is_still_to_load(symbol: *mut std::ffi::c_void) -> bool {
+    let class = symbol.cast::<EmittedClass>();
+    // SAFETY: it is a class's symbol, in which a vacant one has no name.
+    unsafe { EmittedClass::built(class).is_none() && (*class).name.get().is_some() }
+}
+
 /// Loads the images that are waiting for the runtime to start, and any others as they come.
 pub(crate) fn open() {
     let images = WAITING.lock().images.take();
@@ -60,7 +70,7 @@ pub(crate) fn open() {
 #[unsafe(no_mangle)]
 unsafe extern "C-unwind" fn __objc_load(image: *mut Image) {
     // Named here so that a static link which loads an image also gets the start-up.
-    std::hint::black_box(&crate::upcalls::CONSTRUCTOR);
+    std::hint::black_box(&upcalls::CONSTRUCTOR);
     let is_early = WAITING.lock().images.as_mut().map(|images| images.push(image)).is_some();
     if !is_early {
         // SAFETY: clang's constructor passes its own image.
@@ -81,6 +91,7 @@ unsafe fn load(image: *mut Image) {
         }
         let image = &*image;
         images::pin(std::ptr::from_ref(image).addr());
+        upcalls::give_way_to(std::ptr::from_ref(image).addr(), image.classes.entries().map(|class| (*class).cast()));
         note_typed(image.selectors.entries().map(|selector| Selector::register(selector)));
         images::note_selectors(image.selectors.addresses());
         for protocol in image.protocols.entries() {
@@ -120,6 +131,7 @@ impl Waiting {
                 self.classes.retain(|class| classes::load(*class, &mut loaded).is_none());
                 self.categories
                     .retain(|category| classes::load_category(category).map(|new| loaded.push(new)).is_none());
+                upcalls::settle_foundation();
                 __abi::link_declarations().unwrap_or_else(|error| abort(error));
             }
             self.aliases

@@ -7,6 +7,7 @@ use objc_core::__abi::Mutex;
 use objc_core::Class;
 
 use crate::c::{MaybeClass, Text};
+use crate::images::image_at;
 
 type GetClass = extern "C-unwind" fn(Text, &mut MaybeClass) -> u8;
 type GetImageName = extern "C-unwind" fn(&'static Class, &mut Text<'static>) -> u8;
@@ -54,15 +55,6 @@ pub(super) fn supplied_class(name: Text) -> MaybeClass {
 pub(super) extern "C-unwind" fn class_getImageName(class: MaybeClass) -> Text<'static> {
     let (hook, mut name) = (*GET_IMAGE_NAME.lock(), Text::NULL);
     if class.is_some_and(|class| hook(class, &mut name) != 0) { name } else { Text::NULL }
-}
-
-fn image_at(address: usize) -> libc::Dl_info {
-    // SAFETY: zeros are a valid `Dl_info`, and `dladdr` takes any address.
-    unsafe {
-        let mut found = mem::zeroed();
-        libc::dladdr(ptr::without_provenance(address), &raw mut found);
-        found
-    }
 }
 
 /// The file that the class's structure is in. One that was made at run time is in none.

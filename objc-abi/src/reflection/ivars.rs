@@ -259,7 +259,9 @@ pub(crate) fn all_ivars(class: &'static Class) -> impl Iterator<Item = &'static 
 #[unsafe(no_mangle)]
 extern "C" fn class_getInstanceVariable(class: MaybeClass, name: Text) -> MaybeIvar {
     let name = name.get()?.to_bytes();
-    with_superclasses(class?).find_map(|class| lock_any_ivars(class)?.find(name))
+    // An external Foundation's keys write whatever ivar they find, which a Rust field would not survive.
+    let may_search = |class: &&Class| __abi::is_objc_class(class) || !crate::upcalls::has_external_root();
+    with_superclasses(class?).filter(may_search).find_map(|class| lock_any_ivars(class)?.find(name))
 }
 
 #[unsafe(no_mangle)]

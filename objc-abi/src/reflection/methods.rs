@@ -147,9 +147,12 @@ pub(crate) unsafe fn define(
     types: &CStr,
     replaces: bool,
 ) -> Option<Imp> {
-    let method = ObjcMethod { is_swizzle: false, ..replacement(selector, imp, Types::of(types)) };
-    // SAFETY: `method` pairs `imp` with its own types.
-    unsafe { install(class, method, replaces) }
+    // SAFETY: the method pairs `imp` with its own types.
+    unsafe { install(class, objc_method(selector, imp, types), replaces) }
+}
+
+pub(crate) fn objc_method(selector: Sel, imp: Imp, types: &CStr) -> ObjcMethod {
+    ObjcMethod { is_swizzle: false, ..replacement(selector, imp, Types::of(types)) }
 }
 
 /// A function that C means to take the place of a method that it has found.

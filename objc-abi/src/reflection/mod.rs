@@ -23,15 +23,13 @@ mod selectors;
 mod slots;
 
 pub(crate) use class_hooks::announce_image;
-pub(crate) use classes::add_alias;
-#[cfg(feature = "foundation")]
-pub(crate) use classes::class_named;
+pub(crate) use classes::{add_alias, class_named};
 pub(crate) use instances::{alloc_init, create_instance, dispose};
 #[cfg(feature = "foundation")]
 pub(crate) use ivars::all_ivars;
 pub(crate) use ivars::{IvarRecord, set_ivars};
-pub(crate) use methods::{MethodRecord, define, note_shadowed};
-pub(crate) use one_object::prototype_of;
+pub(crate) use methods::{MethodRecord, define, note_shadowed, objc_method};
+pub(crate) use one_object::{object_addMethod_np, prototype_of};
 pub(crate) use protocol_contents::{Kind, ProtocolContents};
 #[cfg(feature = "foundation")]
 pub(crate) use protocols::define_default_protocol;

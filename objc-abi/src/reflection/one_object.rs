@@ -63,7 +63,12 @@ fn own_class(object: Object) -> MaybeClass {
 /// # Safety
 /// As for [`class_addMethod`].
 #[unsafe(no_mangle)]
-unsafe extern "C-unwind" fn object_addMethod_np(object: Object, selector: CSel, imp: Option<Imp>, types: Text) -> bool {
+pub(crate) unsafe extern "C-unwind" fn object_addMethod_np(
+    object: Object,
+    selector: CSel,
+    imp: Option<Imp>,
+    types: Text,
+) -> bool {
     // SAFETY: `imp` has the encoded types, and is as safe to call as any method that it overrides.
     unsafe { class_addMethod(own_class(object), selector, imp, types) }
 }

@@ -55,6 +55,9 @@ pub(super) extern "C-unwind" fn resolve<const IN_MEMORY: bool>(head: &mut Head) 
     }
     let (sent, mut hooked) = (head.selector, None);
     let Some(selector) = sent.get() else { does_not_recognize(head.receiver, sent.or_placeholder()) };
+    if let Some(imp) = upcalls::copy_with_zone(head.receiver, selector) {
+        return imp;
+    }
     let next = |receiver: &AnyObject| {
         let proxy = objc_proxy_lookup.get().and_then(|hook| hook(receiver, sent));
         if let Some(proxy) = proxy.filter(|proxy| proxy.as_ptr() != receiver.as_ptr()) {

@@ -8,7 +8,7 @@ mod rust_methods;
 
 pub(crate) use arch::detect_vector_width;
 pub(crate) use forward::{does_not_recognize, forwarding_stub};
-pub(crate) use rust_methods::{imp_for_rust_method, substitute};
+pub(crate) use rust_methods::{imp_for_rust_method, substitute, substitute_for};
 
 use objc_core::{__abi, AnyObject, Class, Imp, Sel};
 

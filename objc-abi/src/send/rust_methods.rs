@@ -33,7 +33,11 @@ const FALSE_OF_NIL: [&str; 8] = [
 pub(crate) fn substitute(class: &'static Class, selector: Sel, imp: Imp) {
     let method =
         __abi::own_method(class, selector).unwrap_or_else(|| abort(format_args!("{class} lacks `{selector}`")));
-    IMPS.lock().insert((ptr::from_ref(method.implementation()).addr(), selector), imp);
+    substitute_for(method.implementation(), selector, imp);
+}
+
+pub(crate) fn substitute_for(method: &'static Implementation, selector: Sel, imp: Imp) {
+    IMPS.lock().insert((ptr::from_ref(method).addr(), selector), imp);
 }
 
 pub(crate) fn imp_for_rust_method(method: &'static Implementation, selector: Sel) -> Imp {
@@ -45,7 +49,7 @@ pub(crate) fn imp_for_rust_method(method: &'static Implementation, selector: Sel
         let imp = method.imp().filter(|_| !is_bound).unwrap_or_else(|| bind(method, selector));
         let takes_pointer = matches!(signature.parameters(), [only] if only.is_object() || only.is::<Sel>());
         if !(takes_pointer && signature.result().is::<bool>() && FALSE_OF_NIL.contains(&selector.name())) {
-            return imp;
+            return crate::upcalls::adapt(method, selector, imp);
         }
         let question = Box::into_raw(Box::new((imp, CSel::from(selector))));
         trampoline(question.cast(), imp!(ask_unless_nil, 3) as *const _, false)

@@ -24,7 +24,7 @@ local! {
     static REPORTING: Cell<Option<(usize, Sel)>> = Cell::new(None);
 }
 
-pub(super) fn forward(frame: &mut dyn Frame, receiver: &AnyObject, selector: Sel) -> Result<(), Error> {
+pub(crate) fn forward(frame: &mut dyn Frame, receiver: &AnyObject, selector: Sel) -> Result<(), Error> {
     // What the result borrowed would be another object's, or an invocation's, which may be gone when it is used.
     if frame.signature().has_lasting_borrows() {
         let error = unrecognized(receiver, selector.name());

@@ -5,8 +5,10 @@ use std::hash::BuildHasher;
 use std::sync::OnceLock;
 
 use super::NSString;
+use super::external::owner_of;
 use super::std_traits::std_traits_by_message;
 use crate::hash::Seeded;
+use crate::interop::external::ExternalIvars;
 use crate::objc_class;
 use crate::object::{AnyObject, Id, ObjectType, SharedObject};
 
@@ -22,6 +24,7 @@ use crate::object::{AnyObject, Id, ObjectType, SharedObject};
 #[objc_class(thread_safe)]
 #[derive(Default)]
 pub struct NSError {
+    _external: ExternalIvars,
     /// Empty between `alloc` and `initWithDomain:code:userInfo:`.
     details: OnceLock<Details>,
 }
@@ -37,6 +40,7 @@ impl NSErrorIvars {
     /// The fields of an error, for the `base` of a subclass.
     pub fn new(domain: &str, code: isize, description: &str) -> Self {
         Self {
+            _external: ExternalIvars::default(),
             details: Details { domain: domain.into(), code, description: Some(description.into()), user_info: None }
                 .into(),
         }
@@ -56,19 +60,52 @@ impl NSError {
     #[objc_method]
     pub fn init_with_domain(&self, domain: &NSString, code: isize, user_info: Option<Id<SharedObject>>) -> Id<Self> {
         let details = Details { domain: domain.to_string(), code, description: None, user_info };
+        self.read_external_ivars();
         match self.details.set(details) {
-            Ok(()) => self.retain(),
+            Ok(()) => {
+                self.write_external_ivars();
+                self.retain()
+            }
             Err(details) => {
                 // Its sender expects the receiver's own class.
                 let another = self.class().instantiate().ok().and_then(|another| another.downcast::<Self>().ok());
                 let another = another.unwrap_or_else(|| Id::new(NSErrorIvars::default()));
-                another.details.get_or_init(|| details);
+                if another.details.set(details).is_ok() {
+                    another.write_external_ivars();
+                }
                 another
             }
         }
     }
 
+    /// An external Foundation's `init` refuses an error that has no domain.
+    #[objc_method]
+    fn init(&self) -> Id<Self> {
+        self.retain()
+    }
+
+    #[objc_constructed]
+    fn constructed(&self) {
+        self.write_external_ivars();
+    }
+
+    /// Gives an external Foundation's methods what Rust has filled the error with.
+    fn write_external_ivars(&self) {
+        if let Some((foundation, details)) = owner_of::<Self>().zip(self.details.get()) {
+            foundation.fill_error(self, &details.domain, details.code, details.description.as_deref());
+        }
+    }
+
+    /// The reverse, for an error that Objective-C has initialised.
+    fn read_external_ivars(&self) {
+        let foundation = owner_of::<Self>().filter(|_| self.details.get().is_none());
+        if let Some((domain, code)) = foundation.and_then(|foundation| foundation.error_ivars(self)) {
+            self.details.get_or_init(|| Details { domain, code, description: None, user_info: None });
+        }
+    }
+
     fn details(&self) -> &Details {
+        self.read_external_ivars();
         static EMPTY: Details = Details { domain: String::new(), code: 0, description: None, user_info: None };
         self.details.get().unwrap_or(&EMPTY)
     }

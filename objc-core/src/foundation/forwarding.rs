@@ -1,6 +1,7 @@
 //! The step of forwarding that needs the Foundation's classes: `forwardInvocation:`.
 
-use super::{NSInvocation, NSMethodSignature};
+use super::external::owner_of;
+use super::{NSInvocation, NSMethodSignature, NSObject};
 use crate::dispatch::forward::{ask, final_target, nested, report_unrecognized};
 use crate::error::{Error, ErrorKind};
 use crate::method::{Call, Frame, Implementation, MessageName, Signature};
@@ -36,6 +37,10 @@ fn hand_to_objc(handler: &Implementation, target: &AnyObject, invocation: &NSInv
         let message = format!("{name}: an Objective-C `forwardInvocation:` would trust the raw data in `{sent}`");
         return Err(Error::new(ErrorKind::UnsafeMethod, message));
     }
+    let external = || owner_of::<NSObject>()?.forward(target, invocation);
+    if let Some(outcome) = nested(target, selector, || Ok(autoreleasepool(external)))? {
+        return outcome;
+    }
     // SAFETY: the invocation has the handler's own types, and is checked again if the handler sends it.
     let mut frame = unsafe { Call::<_, ()>::new_unsafe((invocation,)) };
     nested(target, selector, || autoreleasepool(|| frame.call(handler, target, sel!(forwardInvocation:))))
@@ -43,7 +48,10 @@ fn hand_to_objc(handler: &Implementation, target: &AnyObject, invocation: &NSInv
 
 fn announced_signature(target: &AnyObject, selector: Sel) -> Result<Option<&'static Signature>, Error> {
     let answer = ask(target, selector, sel!(methodSignatureForSelector:), (selector,))?.flatten();
-    Ok(answer.map(|types: Id<NSMethodSignature>| types.signature()))
+    Ok(answer.and_then(|types: Id<AnyObject>| match types.downcast_ref::<NSMethodSignature>() {
+        Some(types) => Some(types.signature()),
+        None => owner_of::<NSObject>()?.signature(&types),
+    }))
 }
 
 /// The types that a message to `receiver` must have, following forwarding as a send would.

@@ -3,6 +3,7 @@
 #[cfg(feature = "serde")]
 pub(crate) mod archive;
 mod error;
+pub(crate) mod external;
 mod forwarding;
 mod invocation;
 pub(crate) mod invocation_bytes;

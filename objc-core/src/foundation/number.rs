@@ -7,6 +7,7 @@ use std::num::ParseFloatError;
 use std::str::FromStr;
 
 use super::NSString;
+use super::external::owner_of;
 use super::std_traits::std_traits_by_message;
 use crate::marshal::Value;
 use crate::objc_class;
@@ -33,10 +34,14 @@ struct NSHeapNumber {
     number: Number,
 }
 
+/// What an `NSNumber` holds.
 #[derive(Clone, Copy)]
-enum Number {
+pub enum Number {
+    /// A `bool`.
     Bool(bool),
+    /// An `i64` or a `u64`.
     Int(i128),
+    /// An `f64`.
     Float(f64),
     /// It prints with fewer digits.
     Single(f32),
@@ -72,6 +77,9 @@ impl Number {
     }
 
     fn into_object(self) -> Id<NSNumber> {
+        if let Some(foundation) = owner_of::<NSNumber>() {
+            return foundation.number(self);
+        }
         let tagged =
             self.to_payload().and_then(|payload| Tag::<NSTaggedPointerNumber>::register(TAG).ok()?.object(payload));
         tagged.map_or_else(|| Id::new(NSHeapNumberIvars { base: NSNumberIvars {}, number: self }).upcast(), Id::upcast)
@@ -158,7 +166,10 @@ impl NSNumber {
     fn number(&self) -> Number {
         match self.downcast_ref::<NSTaggedPointerNumber>().and_then(|tagged| tagged.tagged_payload()) {
             Some(payload) => Number::from_payload(payload),
-            None => self.downcast_ref::<NSHeapNumber>().map_or(Number::Int(0), |heap| heap.number),
+            None => match self.downcast_ref::<NSHeapNumber>() {
+                Some(heap) => heap.number,
+                None => owner_of::<NSNumber>().map_or(Number::Int(0), |foundation| foundation.value(self)),
+            },
         }
     }
 

@@ -7,6 +7,7 @@ use std::hash::BuildHasher;
 use std::str::FromStr;
 use std::sync::OnceLock;
 
+use super::external::owner_of;
 use super::std_traits::std_traits_by_message;
 use crate::hash::Seeded;
 use crate::objc_class;
@@ -44,6 +45,11 @@ const fn character_shift(index: usize) -> usize {
     54 - 7 * index
 }
 
+/// The string, unless it has to be an `NSHeapString`.
+fn special_string(text: &str) -> Option<Id<NSString>> {
+    owner_of::<NSString>().map_or_else(|| short_string(text), |foundation| foundation.string(text))
+}
+
 fn short_string(text: &str) -> Option<Id<NSString>> {
     if text.len() > SHORT_CAPACITY || !text.is_ascii() || usize::BITS < 64 {
         return None;
@@ -79,6 +85,10 @@ impl NSHeapString {
     }
 }
 
+fn heap_string(text: Box<str>) -> Id<NSString> {
+    Id::new(NSHeapStringIvars { base: NSStringIvars {}, text, units: OnceLock::new() }).upcast()
+}
+
 fn out_of_range(index: usize, length: usize) -> ! {
     panic!("-[NSString characterAtIndex:]: index {index} is out of range for a string of length {length}")
 }
@@ -88,7 +98,7 @@ impl NSString {
     /// A string with this text.
     #[expect(clippy::should_implement_trait, reason = "it cannot fail, and makes a handle")]
     pub fn from_str(text: &str) -> Id<Self> {
-        short_string(text).unwrap_or_else(|| String::from(text).into())
+        special_string(text).unwrap_or_else(|| heap_string(text.into()))
     }
 
     /// Lends the text to `read`, without copying it unless the string is of a subclass of your own.
@@ -98,9 +108,11 @@ impl NSString {
         }
         match self.short_bytes() {
             Some((bytes, length)) => read(&String::from_utf8_lossy(&bytes[..length])),
-            None => read(&String::from_utf16_lossy(
-                &(0..self.length()).map(|i| self.character_at_index(i)).collect::<Vec<_>>(),
-            )),
+            None => {
+                let units = owner_of::<NSString>().and_then(|foundation| foundation.units(self));
+                let one_by_one = || (0..self.length()).map(|index| self.character_at_index(index)).collect();
+                read(&String::from_utf16_lossy(&units.unwrap_or_else(one_by_one)))
+            }
         }
     }
 
@@ -169,9 +181,7 @@ impl From<&str> for Id<NSString> {
 
 impl From<String> for Id<NSString> {
     fn from(text: String) -> Self {
-        short_string(&text).unwrap_or_else(|| {
-            Id::new(NSHeapStringIvars { base: NSStringIvars {}, text: text.into(), units: OnceLock::new() }).upcast()
-        })
+        special_string(&text).unwrap_or_else(|| heap_string(text.into()))
     }
 }
 

@@ -76,7 +76,7 @@ impl Interceptor for Inherited {
 struct Dispatcher {
     class: &'static Class,
     selector: Sel,
-    /// Unused in a generated class, where each object has a chain of its own.
+    /// Unused in a generated or hidden class, where each object has a chain of its own.
     chain: Mutex<CowList<dyn Hook>>,
 }
 
@@ -109,7 +109,7 @@ impl Dispatcher {
     #[inline(always)]
     fn run(&self, receiver: &AnyObject, frame: &mut dyn Frame) -> Result<(), Error> {
         let Self { class, selector, .. } = *self;
-        let hooks = if class.has(Flags::GENERATED) {
+        let hooks = if class.has(Flags::GENERATED | Flags::HIDDEN) {
             isa::chain_of(receiver, selector)
         } else {
             Some(self.chain.lock().snapshot())
@@ -213,6 +213,10 @@ pub(crate) fn hook_class(
     selector: Sel,
     hook: Arc<dyn Hook + Send + Sync>,
 ) -> Result<SharedGuard, Error> {
+    if class.has(Flags::HIDDEN) {
+        let error = Error::new(ErrorKind::Unsupported, "the class is one object's; hook that object");
+        return Err(cannot_hook(class, selector)(error));
+    }
     let method = class.require_changeable().and_then(|()| Wrapped::of(class, selector, true));
     let method = method.map_err(cannot_hook(class, selector))?;
     let (dispatcher, entrance) = dispatcher(&mut registry::lock(), class, selector, method);
@@ -262,8 +266,10 @@ impl Drop for Detour {
         let dispatchers = runtime.tables(self.generated).existing_attachment::<Dispatchers>();
         let Some(count) = dispatchers.and_then(|all| all.hooked_objects.get_mut(&self.selector)) else { return };
         *count -= 1;
-        if *count == 0 {
-            let signature = runtime.tables(self.generated).methods[&self.selector].signature;
+        // A hidden class may have been emptied, as its object died.
+        if *count == 0
+            && let Some(signature) = runtime.tables(self.generated).methods.get(&self.selector).map(|e| e.signature)
+        {
             runtime.edit(self.generated, self.selector, signature, |entry| entry.hooks = None);
         }
     }

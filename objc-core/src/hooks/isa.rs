@@ -60,6 +60,10 @@ fn generated_subclass(class: &'static Class) -> Result<&'static Class, Error> {
     #[derive(Default)]
     struct Generated(Option<&'static Class>);
 
+    // A class that C has made for one object runs the hooks itself. Its methods find their superclass through the isa.
+    if class.has(Flags::HIDDEN) {
+        return Ok(class);
+    }
     let mut runtime = registry::lock();
     let generated = runtime.tables(class).attachment::<Generated>().0.unwrap_or_else(|| {
         let (name, instance_layout) = (format!("NSKVONotifying_{class}").leak(), class.instance_layout());

@@ -4,6 +4,7 @@ use std::alloc::Layout;
 use std::ptr;
 
 use super::dealloc::destroy_sized;
+use super::external;
 use crate::error::{Error, ErrorKind};
 use crate::method::is_same_name;
 use crate::object::{
@@ -35,7 +36,10 @@ pub fn link_declarations() -> Result<(), Error> {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Origin {
     /// clang emitted it.
-    Image,
+    Image {
+        /// It has ivars besides an isa.
+        has_ivars: bool,
+    },
     /// `objc_allocateClassPair`.
     Pair,
     /// It holds the methods of one object. It is hidden, open from the start, and has no name.
@@ -57,16 +61,21 @@ pub unsafe fn build_objc_class(
     let inherited = superclass.map_or_else(|| &*Box::leak(Box::new(InstanceLayout::new(None))), Class::instance_layout);
     let is_first = !superclass.is_some_and(|superclass| superclass.has(Flags::HAS_OBJC));
     let instance_layout = if is_first { Box::leak(Box::new(inherited.extension())) } else { inherited };
+    // The Rust classes under a root leave no room for its ivars.
+    let may_be_builtin = matches!(origin, Origin::Image { has_ivars } if superclass.is_some() || !has_ivars);
+    let declared = may_be_builtin.then(|| external::builtin_for(name, superclass)).flatten();
+    let is_thread_safe = declared.is_some_and(|builtin| builtin.declaration.thread_safe);
     let flags = Flags::OBJC
+        | if is_thread_safe { Flags::THREAD_SAFE } else { Flags::empty() }
         | Flags::HAS_OBJC
         | match origin {
-            Origin::Image => Flags::UNREGISTERED,
+            Origin::Image { .. } => Flags::UNREGISTERED,
             Origin::Pair => Flags::UNREGISTERED | Flags::DISPOSABLE,
             Origin::OneObject => Flags::HIDDEN,
             Origin::OtherMemory => Flags::HIDDEN | Flags::UNCOUNTED | Flags::TRANSIENT,
         };
     // SAFETY: the places are as `build_at` requires, and the layout is the superclass's or extends it.
-    unsafe { registry::lock().build_at(Blueprint { name, superclass, instance_layout, flags, declared: None }, places) }
+    unsafe { registry::lock().build_at(Blueprint { name, superclass, instance_layout, flags, declared }, places) }
 }
 
 /// Whether this very class came from [`build_objc_class`].
@@ -107,6 +116,8 @@ pub unsafe fn grow_instances(class: &Class, place: impl FnOnce(Layout) -> Option
 /// The class came from [`build_objc_class`], and its instances will grow no more.
 pub unsafe fn register_objc_class(class: &'static Class) -> Result<(), Error> {
     register_pending_classes()?;
+    // SAFETY: the class is unregistered, and its instances will grow no more.
+    unsafe { external::add_builtin_fields(class) }?;
     let mut runtime = registry::lock();
     if !class.has(Flags::DISPOSABLE) {
         runtime.release_declared_name(class.name());
@@ -159,8 +170,9 @@ pub unsafe fn build_builtin_class(
     };
     let instance_layout = Box::leak(Box::new(InstanceLayout::sized_by(destroy_sized, end)));
     let parent = superclass.or_else(|| protocol_class().superclass());
-    let blueprint = Blueprint { name, superclass: parent, instance_layout, flags, declared: None };
     let mut runtime = registry::lock();
+    let declared = runtime.declarations.default_root.filter(|_| parent.is_none());
+    let blueprint = Blueprint { name, superclass: parent, instance_layout, flags, declared };
     // SAFETY: the place is as `build_at` requires, and the root has no fields.
     let class = unsafe { runtime.build_at(blueprint, [place, Blueprint::allocate()]) };
     runtime.under_root.extend(superclass.is_none().then_some(class));

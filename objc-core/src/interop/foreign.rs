@@ -29,11 +29,21 @@ pub(crate) fn foreign_class(
     };
     let class = runtime.names.made(declaration.name).filter(|class| class.has(Flags::OBJC));
     let class = class.ok_or_else(|| refuse(ErrorKind::NotFound, "has not been loaded; link its code".into()))?;
-    if let Some(declared) = superclass.filter(|above| !(class.is_subclass_of(above) && class.has_lineage_of(above))) {
+    // A built-in class that stands for an external Foundation's is an Objective-C class like the others.
+    let rust_ancestor =
+        |class: &Class| class.ancestors().find(|above| above.declared().is_some() && !above.has(Flags::OBJC));
+    if superclass.is_none() && class.superclass().is_some() {
+        return Err(refuse(ErrorKind::TypeMismatch, "is declared as a `root`, but has a superclass".into()));
+    }
+    if let Some(declared) =
+        superclass.filter(|above| !class.is_subclass_of(above) || rust_ancestor(class) != rust_ancestor(above))
+    {
         let reason = format!("does not descend from {declared} through Objective-C classes alone");
         return Err(refuse(ErrorKind::TypeMismatch, reason));
     }
-    if declaration.thread_safe != class.is_thread_safe() {
+    let is_safe_as_builtin =
+        class.lineage().iter().any(|above| above.declaration.thread_safe) && rust_ancestor(class).is_none();
+    if declaration.thread_safe != class.is_thread_safe() && !is_safe_as_builtin {
         let descendants = runtime.descendants(class);
         if !declaration.thread_safe || descendants.iter().any(|below| below.declared().is_some()) {
             return Err(refuse(ErrorKind::ThreadConfined, "has been declared with another threading".into()));
@@ -48,7 +58,8 @@ pub(crate) fn foreign_class(
 impl Runtime {
     /// Builds the classes that Objective-C code links to, whose symbols it may use at any time.
     pub(super) fn realize_exports(&mut self) -> Result<(), Error> {
-        let exports: Vec<_> = self.declarations.exports.values().map(|export| export.class()).collect();
+        let vacant = self.declarations.exports.values().filter(|export| export.claim().is_some());
+        let exports: Vec<_> = vacant.filter(|_| !super::is_foundation_awaited()).map(|export| export.class()).collect();
         // One below a foreign class waits for that to be loaded.
         let is_ready = |class: &&'static StaticClass| {
             let mut classes = std::iter::successors(Some(*class), |ancestor| ancestor.declaration.superclass);

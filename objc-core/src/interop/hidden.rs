@@ -1,13 +1,18 @@
 //! The subclasses that C is not shown: those of one object, and those of objects in memory that is not the runtime's.
 
 use super::dealloc::{call_own, destruct_ivars};
+use super::external::has_external_root;
 use crate::object::{AnyObject, Class, Flags};
 use crate::registry;
 
-/// The class that C is shown in place of `class`.
+/// The class that C is shown in place of `class`. An external Foundation takes whatever it is shown for the object's
+/// class, and builds on that to observe it, so it is not shown one that was generated for hooks either.
 #[inline]
 pub fn visible_class(class: &'static Class) -> &'static Class {
-    class.without_hidden()
+    if !class.has(Flags::HIDDEN | Flags::GENERATED) {
+        return class;
+    }
+    if has_external_root() { class.without_generated() } else { class }.without_hidden()
 }
 
 /// The object's isa, or the class that it had before it was hooked or observed.

@@ -142,7 +142,7 @@ impl Runtime {
 
     /// # Safety
     /// As for the function [`define_objc`].
-    unsafe fn define_objc(&mut self, class: &'static Class, method: &ObjcMethod, is_replacement: bool) {
+    pub(super) unsafe fn define_objc(&mut self, class: &'static Class, method: &ObjcMethod, is_replacement: bool) {
         // SAFETY: the function has the encoded types, and is as safe as the one that it replaces.
         unsafe { self.install_objc(class, method) };
         self.review_shortcuts_for(class, method.selector, is_replacement);

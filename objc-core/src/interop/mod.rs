@@ -7,6 +7,7 @@
 pub(crate) mod blocks;
 pub(crate) mod classes;
 mod dealloc;
+pub(crate) mod external;
 mod foreign;
 pub(crate) mod hidden;
 pub(crate) mod libobjc;
@@ -17,6 +18,7 @@ pub(crate) mod protocols;
 mod shortcuts;
 
 pub(crate) use dealloc::{construct_ivars, send_dealloc, send_reserved};
+pub(crate) use external::{is_foundation_awaited, keep_count_in_header, require_foundation};
 pub(crate) use foreign::{bind_foreign_classes, declare_objc_method, foreign_class};
 pub(crate) use libobjc::{advance_cache_version, contain, drain_at_thread_exit, imp_of, throw};
 pub use objc_methods::ObjcMethod;

@@ -56,10 +56,9 @@ fn acts_on_argument(selector: Sel) -> bool {
         || selector.name() == "addObserver:forKeyPath:options:context:"
 }
 
-/// Whether safe code could give a method a pointer to follow. A zone or a context is only passed along.
+/// Whether safe code could give a method a pointer to follow. A context is only passed along, and a zone not at all.
 fn takes_pointer(selector: Sel, signature: &Signature) -> bool {
-    let is_token = matches!(selector.name(), "allocWithZone:" | "copyWithZone:" | "mutableCopyWithZone:")
-        || selector.name() == "observeValueForKeyPath:ofObject:change:context:";
+    let is_token = selector.takes_zone() || selector.name() == "observeValueForKeyPath:ofObject:change:context:";
     !is_token && signature.takes_raw_pointer()
 }
 
@@ -78,6 +77,21 @@ impl Runtime {
         })
     }
 
+    /// The Rust types of the safe method that `method` would take the place of in `class`, if they hold for it.
+    pub(super) fn types_as_override(
+        &mut self,
+        class: &'static Class,
+        method: &ObjcMethod,
+    ) -> Option<&'static Signature> {
+        let replaced = self.find_method(class, method.selector)?.handle().clone();
+        let agrees = || {
+            replaced.objc_types() == Some(method.types)
+                || replaced.signature().agrees_in_c_with(&method.types.to_string_lossy())
+        };
+        (replaced.refusal().is_none() && agrees() && self.is_meant_as_override(class, method, replaced.signature()))
+            .then(|| replaced.signature())
+    }
+
     /// Makes the function the class's own body. As an override of a safe method with the same C types it takes that
     /// one's Rust types; otherwise it has its own signature, and safe code is refused.
     ///
@@ -85,13 +99,7 @@ impl Runtime {
     /// The function has the encoded types, and is as safe as any method whose place it takes.
     pub(crate) unsafe fn install_objc(&mut self, class: &'static Class, method: &ObjcMethod) {
         let ObjcMethod { selector, imp, types, signature, .. } = *method;
-        let replaced = self.find_method(class, selector).map(|method| method.handle().clone());
-        let agrees = |method: &Implementation| {
-            method.objc_types() == Some(types) || method.signature().agrees_in_c_with(&types.to_string_lossy())
-        };
-        let inherited = replaced.as_deref().filter(|method| method.refusal().is_none() && agrees(method));
-        let inherited = inherited.filter(|safe| self.is_meant_as_override(class, method, safe.signature()));
-        let declared = signature_for_runtime(class, selector).or(inherited.map(Implementation::signature));
+        let declared = signature_for_runtime(class, selector).or_else(|| self.types_as_override(class, method));
         // SAFETY: the function has the encoded types, and counts as safe only in the place of a safe method.
         unsafe {
             self.install_imp(class, selector, imp, types, declared.map_or(Trust::Unsafe(signature), Trust::Safe))

@@ -152,8 +152,9 @@ pub unsafe fn allocate_sized(class: &'static Class, layout: Layout) -> NonNull<A
 /// The object is no tagged pointer, and has what the methods and destructors of `class` expect.
 pub unsafe fn force_class(object: &AnyObject, class: &'static Class) -> &'static Class {
     let old = object.isa();
-    // A caller that names the object's own class wants the generated one gone.
-    if old.without_generated() == class || object.set_class(class).is_err() {
+    // A caller that names the object's own class wants the generated one gone, if it has been shown that.
+    let is_undoing = old.without_generated() == class && !super::external::has_external_root();
+    if is_undoing || object.set_class(class).is_err() {
         object.pin_allocation();
         // SAFETY: the object is no tagged pointer, and has what `class` expects.
         unsafe { object.force_isa(class) };

@@ -42,6 +42,9 @@ pub(super) unsafe fn enter_objc<A: Arguments, R: Return>(
             receiver.retain().into_raw();
         }
         let (name, address) = (MessageName::of(receiver, selector), receiver.address());
+        // A Foundation follows a zone, which safe code can make from any number. Null is the default one.
+        let is_zone = matches!(A::TYPES, [only] if only.is::<*mut c_void>()) && selector.takes_zone();
+        let abi_values = if is_zone { mem::zeroed() } else { abi_values };
         let mut result = A::call_c::<R>(imp, receiver.into(), selector.as_ptr(), abi_values);
         if !returns_object {
             if !R::__import(result.as_mut_ptr().cast()) {

@@ -23,6 +23,8 @@ enum Test {
         class: &'static StaticClass,
         position: usize,
     },
+    /// The lineage has the declared class, at a position that depends on its Objective-C ancestors.
+    BelowForeign(&'static StaticClass),
     /// The class descends from the Objective-C one that this declares.
     Foreign(&'static StaticClass),
     /// The class descends from this one, for which a method was compiled.
@@ -43,6 +45,8 @@ impl Constraint {
         let class = storage::<T>();
         Self::new::<T>(if T::IS_FOREIGN {
             Test::Foreign(class)
+        } else if T::HAS_FOREIGN {
+            Test::BelowForeign(class)
         } else {
             Test::Declared { class, position: T::HEIGHT - 1 }
         })
@@ -65,7 +69,10 @@ impl Constraint {
 
     /// The declared class that this asks for. Builds no class.
     pub(crate) fn class(&self) -> Option<&'static StaticClass> {
-        if let Test::Declared { class, .. } | Test::Foreign(class) = self.test { Some(class) } else { None }
+        match self.test {
+            Test::Declared { class, .. } | Test::BelowForeign(class) | Test::Foreign(class) => Some(class),
+            _ => None,
+        }
     }
 
     /// That class's run-time name.
@@ -87,6 +94,7 @@ impl Constraint {
     pub(crate) fn admits_instances_of(&self, isa: &'static Class) -> bool {
         match self.test {
             Test::Declared { class, position } => isa.lineage().get(position).is_some_and(|a| a.is_same_class(class)),
+            Test::BelowForeign(class) => isa.lineage().iter().any(|above| above.is_same_class(class)),
             Test::Foreign(class) => class.built().is_some_and(|class| !isa.is_metaclass() && isa.is_subclass_of(class)),
             Test::Below(class) => isa.is_subclass_of(class),
             Test::Any => true,
@@ -97,12 +105,11 @@ impl Constraint {
 
     /// Whether every object that `other` admits is known to be admitted here. Builds no class.
     pub(crate) fn includes(&self, other: &Self) -> bool {
-        match (self.test, other.test) {
-            (Test::Any, _) => true,
-            (
-                Test::Declared { class: ancestor, .. } | Test::Foreign(ancestor),
-                Test::Declared { class, .. } | Test::Foreign(class),
-            ) => std::iter::successors(Some(class), |c| c.declaration.superclass).any(|c| c.is_same_class(ancestor)),
+        match (self.class(), other.class()) {
+            _ if matches!(self.test, Test::Any) => true,
+            (Some(ancestor), Some(class)) => {
+                std::iter::successors(Some(class), |c| c.declaration.superclass).any(|c| c.is_same_class(ancestor))
+            }
             _ => self == other,
         }
     }

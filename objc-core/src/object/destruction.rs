@@ -6,7 +6,7 @@ use std::ptr;
 
 use super::allocation::declared_allocation;
 use super::count::Header;
-use super::{AnyObject, Class, DeclaredClass, Flags, IvarRecord, SideTable, nesting};
+use super::{AnyObject, Class, DeclaredClass, Flags, IvarRecord, SideTable, StaticClass, nesting};
 use crate::sync::Defer;
 use crate::upcalls;
 
@@ -160,7 +160,13 @@ pub(crate) unsafe fn drop_fields<T: DeclaredClass>(object: &AnyObject) {
     // SAFETY: the object starts with a whole `T`, which holds for the superclass once `T`'s own fields are gone. The
     // class is built, because it has an instance, and has no field that the object lacks.
     unsafe {
-        let _above = Defer(|| drop_fields::<T::Super>(object));
+        // A built-in class that stands for an Objective-C one keeps its fields until that one's `dealloc`.
+        let is_objc = |above: &StaticClass| above.built().is_some_and(|above| above.has(Flags::OBJC));
+        let _above = Defer(|| {
+            if T::Super::NEEDS_DROP && !(cfg!(feature = "__libobjc") && T::Super::STORAGE.is_some_and(is_objc)) {
+                drop_fields::<T::Super>(object);
+            }
+        });
         if needs_drop::<T>() {
             object.store_isa(storage.built().unwrap_unchecked());
             ptr::drop_in_place(object.memory().cast::<T>());

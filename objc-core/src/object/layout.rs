@@ -55,7 +55,7 @@ pub(crate) unsafe trait IvarStorage: Send + Sync {
 }
 
 /// The `isa` is there even where the Rust type has no size. Such a type may still be aligned.
-const fn with_isa(object: Layout) -> Layout {
+pub(crate) const fn with_isa(object: Layout) -> Layout {
     let size = if object.size() == 0 { size_of::<usize>() } else { object.size() };
     let align = if object.align() < align_of::<usize>() { align_of::<usize>() } else { object.align() };
     let Ok(layout) = Layout::from_size_align(size, align) else { panic!("the compiler limits the size of a type") };
@@ -101,6 +101,14 @@ impl InstanceLayout {
     /// This declared layout, as that of a class below Objective-C ones whose layout is `inherited`.
     pub(crate) fn under_objc(self, inherited: &Self) -> Self {
         Self { destroy: destroy_any, objc_ivars: inherited.objc_ivars, is_only_objc: false, ..self }
+    }
+
+    /// This Objective-C layout, as that of the class that a built-in one stands for.
+    pub(crate) fn with_declared(&self, declared: &'static StaticClass) -> Self {
+        match declared.declaration.is_empty {
+            true => Self { declared: Some(declared), own_ivars: Vec::new(), base: None, ..*self },
+            false => Self::new(Some(declared)).under_objc(self),
+        }
     }
 
     /// An extension whose new bytes, up to the size of `object`, are Objective-C ivars.

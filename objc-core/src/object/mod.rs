@@ -32,7 +32,7 @@ pub(crate) use destruction::{BuiltIvars, for_each_despite_panics};
 pub(crate) use flags::Flags;
 pub use future::BoxedFuture;
 pub use id::Id;
-pub(crate) use layout::{InstanceLayout, IvarRecord, IvarStorage, with_header};
+pub(crate) use layout::{InstanceLayout, IvarRecord, IvarStorage, with_header, with_isa};
 pub(crate) use origin::RUNTIME_MARK;
 pub(crate) use side_table::SideTable;
 pub use tagged::{TAGGED_CLASSES, Tag};

@@ -117,6 +117,10 @@ impl AnyObject {
         })
     }
 
+    pub(crate) fn has_side_table(&self) -> bool {
+        self.header().is_some_and(|header| header.existing_side_table().is_some())
+    }
+
     /// Remembers the allocation of a counted object, before it gets an isa of another layout.
     pub(crate) fn pin_allocation(&self) {
         self.pin_allocation_as(self.isa().instance_layout().allocation);

@@ -30,7 +30,7 @@ pub(super) fn is_settled() -> bool {
 }
 
 /// Makes the next slow path wait for the `+load` methods that have been queued.
-pub(super) fn unsettle() {
+pub(crate) fn unsettle() {
     let _arrived = ARRIVED.lock();
     // Relaxed: as in `announce`.
     IS_SETTLED.store(false, Ordering::Relaxed);

@@ -43,7 +43,7 @@ pub struct PluginDeclaration {
 /// A symbol through which Objective-C code links to a declared class.
 ///
 /// # Safety
-/// `claim` gives room for a class that is never freed or otherwise used, at most once.
+/// `claim` gives room for a class that is never freed or otherwise used, until a class has been built there.
 pub unsafe trait Export: Sync {
     /// The class that the symbol names.
     fn class(&self) -> &'static StaticClass;

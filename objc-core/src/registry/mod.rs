@@ -35,6 +35,7 @@ mod together;
 
 pub(crate) use closures::SlotUse;
 pub use collection::announce;
+pub(crate) use collection::unsettle;
 pub(crate) use declarations::Source;
 pub use declarations::{Declaration, Export, MethodBlock, PluginDeclaration};
 pub(crate) use gate::forget_other_threads;

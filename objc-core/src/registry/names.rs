@@ -96,6 +96,15 @@ impl Runtime {
         self.names.remove(name, |holder| matches!(holder, Named::Declared(_)));
     }
 
+    /// The same for every name.
+    pub(crate) fn release_declared_names(&mut self) {
+        for name in Vec::from_iter(self.names.0.keys().copied()) {
+            if self.names.holders(name).any(|holder| matches!(holder, Named::Declared(_))) {
+                self.release_declared_name(name);
+            }
+        }
+    }
+
     /// Every class that has a name, building those that are only declared.
     pub(crate) fn named_classes(&mut self) -> Vec<&'static Class> {
         let all: Vec<_> = self.names.0.keys().flat_map(|name| self.names.holders(name)).collect();

@@ -5,7 +5,8 @@ use std::sync::OnceLock;
 use super::{Protocol, Runtime, current, lock, register_late_classes, register_pending_classes, with_adopted};
 use crate::error::{Error, ErrorKind, OrRaise};
 use crate::hash::HashSet;
-use crate::object::{Blueprint, Class, Flags};
+use crate::object::{Blueprint, Class, Flags, InstanceLayout};
+use crate::upcalls;
 
 /// The protocols of one class itself.
 #[derive(Default)]
@@ -101,13 +102,15 @@ pub(crate) fn protocol_class() -> &'static Class {
     static CLASS: OnceLock<&'static Class> = OnceLock::new();
     CLASS.get().copied().unwrap_or_else(|| {
         let mut runtime = current();
-        let root = runtime.default_root().or_raise().expect("objc-core declares a root");
+        // While a Foundation is awaited the class has no superclass, but it has the lineage that it will need.
+        let root = if upcalls::is_foundation_awaited() { None } else { runtime.default_root().or_raise() };
+        let declared = runtime.declarations.default_root.filter(|_| root.is_none());
         *CLASS.get_or_init(|| {
-            let (instance_layout, flags) =
-                (root.instance_layout(), Flags::PROTOCOL | Flags::UNCOUNTED | Flags::THREAD_SAFE);
-            let blueprint =
-                Blueprint { name: "Protocol", superclass: Some(root), instance_layout, flags, declared: None };
-            // SAFETY: it has its superclass's instance layout.
+            let instance_layout =
+                root.map_or_else(|| &*Box::leak(Box::new(InstanceLayout::new(None))), Class::instance_layout);
+            let flags = Flags::PROTOCOL | Flags::UNCOUNTED | Flags::THREAD_SAFE;
+            let blueprint = Blueprint { name: "Protocol", superclass: root, instance_layout, flags, declared };
+            // SAFETY: it has the instance layout of a root, which has no fields.
             let class = unsafe { runtime.build(blueprint) };
             runtime.under_root.push(class);
             class

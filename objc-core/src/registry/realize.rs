@@ -4,7 +4,7 @@ use super::declarations::{Export, MethodBlock, Source};
 use super::{Entry, Runtime, lock, register_late_classes, register_pending_classes};
 use crate::error::{Error, ErrorKind, OrRaise};
 use crate::method::{Implementation, Role};
-use crate::object::{AnyObject, Blueprint, Class, Flags, InstanceLayout, StaticClass};
+use crate::object::{AnyObject, Blueprint, Class, Flags, InstanceLayout, StaticClass, with_isa};
 use crate::selector::Site;
 use crate::upcalls;
 
@@ -42,6 +42,7 @@ impl Runtime {
             );
             return Err(Error::new(ErrorKind::Unsupported, message));
         }
+        upcalls::require_foundation(storage)?;
         let superclass = declaration.superclass.map(|superclass| self.realize(superclass)).transpose()?;
         let build = if declaration.is_foreign { upcalls::foreign_class } else { Self::build_declared };
         let class = build(self, storage, superclass)?;
@@ -74,19 +75,35 @@ impl Runtime {
         };
         let exported = self.declarations.exports.remove(&storage.address()).and_then(Export::claim);
         // SAFETY: it is unbuilt, and its Rust type starts with its superclass's.
-        Ok(unsafe { self.build_at(blueprint, [exported.unwrap_or_else(Blueprint::allocate), Blueprint::allocate()]) })
+        let class =
+            unsafe { self.build_at(blueprint, [exported.unwrap_or_else(Blueprint::allocate), Blueprint::allocate()]) };
+        if storage.declaration.superclass.is_some_and(|above| !above.declaration.is_foreign) {
+            upcalls::keep_count_in_header(self, class);
+        }
+        Ok(class)
+    }
+
+    /// The methods of the blocks that wait for `storage`, the class's own first. `class` adopts their protocols.
+    pub(crate) fn take_sources(&mut self, storage: &StaticClass, class: &'static Class) -> Vec<&'static Source> {
+        let blocks = self.declarations.waiting.remove(&storage.address()).unwrap_or_default();
+        self.sources_of(class, &blocks)
     }
 
     pub(super) fn attach(&mut self, class: &'static Class, blocks: &[&'static MethodBlock]) {
+        let methods = self.sources_of(class, blocks);
+        self.attach_sources(class, methods);
+    }
+
+    fn sources_of(&mut self, class: &'static Class, blocks: &[&'static MethodBlock]) -> Vec<&'static Source> {
         for protocol in blocks.iter().filter_map(|block| block.protocol) {
             self.adopt(class, protocol);
         }
         let mut methods: Vec<_> = blocks.iter().flat_map(|block| self.declarations.define(block)).collect();
         methods.sort_by_key(|source| source.order());
-        self.attach_sources(class, methods);
+        methods
     }
 
-    pub(super) fn attach_sources(&mut self, class: &'static Class, methods: Vec<&'static Source>) {
+    pub(crate) fn attach_sources(&mut self, class: &'static Class, methods: Vec<&'static Source>) {
         for source in methods {
             match source.method.role {
                 Role::Instance if source.method.is_objc => upcalls::declare_objc_method(self, class, source),
@@ -186,8 +203,20 @@ impl Implementation {
 fn declared_layout(storage: &'static StaticClass, superclass: Option<&Class>) -> Result<InstanceLayout, Error> {
     let (declaration, instance_layout) = (&storage.declaration, InstanceLayout::new(Some(storage)));
     let Some(superclass) = superclass.filter(|above| above.has(Flags::HAS_OBJC)) else { return Ok(instance_layout) };
-    let (inherited, room) = (superclass.instance_layout(), declaration.inherited);
-    let obstacle = if inherited.ivars().next().is_some() {
+    let (inherited, room) = (superclass.instance_layout(), with_isa(declaration.inherited));
+    let is_declared = |builtin: &StaticClass| {
+        std::iter::successors(declaration.superclass, |above| above.declaration.superclass)
+            .any(|above| above.is_same_class(builtin))
+    };
+    // The subclass's type must know of every ancestor that has fields, or is thread-safe.
+    let is_needed = |above: &StaticClass| {
+        above.declaration.layout.size() > 0 || above.declaration.thread_safe && !declaration.thread_safe
+    };
+    let obstacle = if let Some(missing) =
+        superclass.lineage().iter().find(|above| is_needed(above) && !is_declared(above))
+    {
+        format!("its declaration must have `superclass = {}`", missing.declaration.name)
+    } else if inherited.ivars().next().is_some() {
         "it has ivars that were added from Rust at run time".into()
     } else if inherited.layout().size() > room.size() || inherited.layout().align() > room.align() {
         let (size, align) = (inherited.layout().size(), inherited.layout().align());

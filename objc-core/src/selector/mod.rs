@@ -118,6 +118,10 @@ impl Sel {
         matches!(name, "retain" | "release" | "autorelease" | "dealloc" | ".cxx_construct" | ".cxx_destruct")
     }
 
+    pub(crate) fn takes_zone(self) -> bool {
+        matches!(self.name(), "allocWithZone:" | "copyWithZone:" | "mutableCopyWithZone:")
+    }
+
     /// The messages that `new` is made of.
     pub(crate) const PARTS_OF_NEW: [&str; 4] = ["new", "alloc", "allocWithZone:", "init"];
 

@@ -189,12 +189,6 @@ impl Class {
         if let Some(field) = self.fields.first() {
             errors.push(field, "a foreign class keeps its own ivars; put this field in a subclass");
             self.foreign = None;
-        } else if let Parent::None = self.parent {
-            errors.push(
-                &self.ident,
-                "a foreign class cannot be a `root`; it descends from `NSObject` or its `superclass`",
-            );
-            self.foreign = None;
         }
     }
 

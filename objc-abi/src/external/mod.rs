@@ -1,0 +1,114 @@
+//! Living with an external Foundation, such as gnustep-base.
+//!
+//! If the process has one, the start-up stops short of the built-in Foundation and waits for that one's image. Its
+//! classes then take the symbols of ours, and Rust's types stand for them.
+
+mod adapters;
+mod invocations;
+mod keys;
+mod observing;
+mod symbols;
+mod values;
+
+use objc_core::__abi::{self, ExternalFoundation, Number};
+use objc_core::prelude::*;
+use objc_core::{Error, Signature};
+
+pub(crate) use adapters::{adapt, copy_with_zone};
+pub(crate) use symbols::{give_way_to, is_second_copy};
+pub(crate) use values::{describe, throw_if_external};
+
+use crate::failure::abort;
+use crate::reflection::class_named;
+
+/// The external Foundation's class of this name.
+fn class(name: &str) -> Option<&'static Class> {
+    class_named(name).filter(|class| __abi::is_objc_class(class))
+}
+
+/// Whether Rust's classes descend from an external Foundation's root.
+#[inline]
+pub(crate) fn has_root() -> bool {
+    __abi::is_external::<NSObject>()
+}
+
+/// Has the built-in classes wait, if a Foundation is on its way.
+pub(crate) fn look_ahead() {
+    if !symbols::is_root_defined_elsewhere() {
+        return;
+    }
+    // In the C library there is no Rust code to use the types, so the Foundation's classes are left as they are.
+    let own = [
+        #[cfg(feature = "foundation")]
+        __abi::Builtin::of::<crate::NSException>(__abi::Takes::All, &[]),
+    ];
+    let builtins = __abi::builtin_classes().into_iter().chain(own).filter(|_| !symbols::is_c_library()).collect();
+    // SAFETY: those methods count in the header. Linking a Foundation vouches for the methods that its headers show.
+    unsafe { __abi::await_foundation(builtins, crate::roots::counting_methods()) };
+}
+
+/// Ends the wait if the root has arrived.
+pub(crate) fn settle() {
+    if !__abi::is_foundation_awaited() || class("NSObject").is_none() {
+        return;
+    }
+    // One that lacks even this may count on the built-in classes for the rest.
+    let is_whole = class("NSException").is_some();
+    let substitutes = __abi::bind_builtins(!(is_whole && symbols::is_c_library())).unwrap_or_else(|error| abort(error));
+    if has_root() {
+        __abi::connect_foundation(&Foundation);
+        adapters::start(substitutes);
+    }
+    __abi::link_declarations().unwrap_or_else(|error| abort(error));
+    if !has_root() && !(is_whole && symbols::is_c_library()) {
+        crate::upcalls::start_builtins();
+    }
+    #[cfg(feature = "foundation")]
+    if has_root() && !__abi::is_external::<NSString>() {
+        crate::upcalls::start_builtin_strings();
+    }
+}
+
+struct Foundation;
+
+impl ExternalFoundation for Foundation {
+    fn string(&self, text: &str) -> Option<Id<NSString>> {
+        values::string(NSString::class(), text)?.downcast().ok()
+    }
+
+    fn units(&self, string: &NSString) -> Option<Vec<u16>> {
+        values::units(string)
+    }
+
+    fn number(&self, number: Number) -> Id<NSNumber> {
+        values::number(number)
+    }
+
+    fn value(&self, number: &NSNumber) -> Number {
+        values::value_of_number(number)
+    }
+
+    fn fill_error(&self, error: &NSError, domain: &str, code: isize, description: Option<&str>) {
+        values::fill_error(error, domain, code, description);
+    }
+
+    fn error_ivars(&self, error: &NSError) -> Option<(String, isize)> {
+        values::error_ivars(error)
+    }
+
+    fn signature(&self, object: &AnyObject) -> Option<&'static Signature> {
+        Some(invocations::types_in(object)?.data_signature)
+    }
+
+    fn forward(&self, target: &AnyObject, invocation: &NSInvocation) -> Option<Result<(), Error>> {
+        invocations::forward(target, invocation)
+    }
+
+    fn will_change(&self, object: &AnyObject, key: &str) {
+        observing::tell_foundation(object, sel!(willChangeValueForKey:), key);
+    }
+
+    fn did_change(&self, object: &AnyObject, key: &str) {
+        observing::tell_foundation(object, sel!(didChangeValueForKey:), key);
+    }
+}
