@@ -55,6 +55,12 @@ impl NSKeyValueChange {
         }
     }
 
+    /// The change in an external Foundation's dictionary.
+    pub(crate) fn of_entries(old: Option<Value>, new: Option<Value>, is_prior: bool) -> Id<Self> {
+        let phase = if is_prior { Phase::Prior } else { Phase::Changed };
+        Id::new(NSKeyValueChangeIvars { old, new, phase, members: None })
+    }
+
     /// The value before the change, if it was asked for and this is not the initial notification.
     pub fn old_value(&self) -> Option<&Value> {
         self.old.as_ref()

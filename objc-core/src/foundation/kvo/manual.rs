@@ -4,6 +4,7 @@ use std::cell::OnceCell;
 
 use super::members_change::{Edit, MembersChange};
 use crate::error::{Error, OrRaise};
+use crate::foundation::external;
 use crate::foundation::kvc::coding::cannot;
 use crate::foundation::kvc::known_keys::require_key;
 use crate::marshal::Value;
@@ -65,6 +66,7 @@ impl AnyObject {
     }
 
     pub(crate) fn change_known_key<R>(&self, key: &str, change: impl FnOnce() -> R) -> R {
+        let _external = external::announce(self, key);
         let Some(observed) = self.observed_key(key) else { return change() };
         let mut open = observed.change(self);
         open.begin(|subscriber| subscriber.will_change(self, None));
@@ -80,6 +82,7 @@ impl AnyObject {
         key: &str,
         change: impl FnOnce(bool) -> Result<(R, Option<MembersChange<Value>>), Error>,
     ) -> Result<R, Error> {
+        let _external = external::announce(self, key);
         let Some(observed) = self.observed_key(key) else { return change(false).map(|(result, _)| result) };
         let edit = Edit { list: &observed.stop, change: OnceCell::new() };
         let mut open = observed.change(self);
@@ -92,6 +95,7 @@ impl AnyObject {
     }
 
     pub(super) fn begin_manual_change(&self, key: &str) {
+        external::will_change(self, key);
         let Some(observed) = self.observed_key(key) else { return };
         for subscriber in observed.subscribers().iter().flat_map(|(_, subscriber)| subscriber) {
             subscriber.will_change_manually(self, &observed.stop);
@@ -99,6 +103,7 @@ impl AnyObject {
     }
 
     pub(super) fn end_manual_change(&self, key: &str) {
+        external::did_change(self, key);
         let Some(observed) = self.observed_key(key) else { return };
         let mut open = observed.change(self);
         open.begin(|subscriber| subscriber.resume_change(&observed.stop));
