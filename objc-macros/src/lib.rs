@@ -39,7 +39,7 @@ use errors::Errors;
 /// | `superclass = Animal` | Inherit from that class, not from `NSObject` |
 /// | `name = "ZooDog"` | The name at run time, if not the struct's |
 /// | `thread_safe` | Handles are `Send + Sync`; so must all fields be, in subclasses too |
-/// | `root` | A new root class, which can have no fields |
+/// | `root` | A new root class, which can have no fields. With `unsafe(foreign)`, a root class that clang compiled |
 /// | `unsafe(foreign)` | Declare a class that clang compiled, and that this struct only names |
 /// | `reserved = 64` | The bytes that a Rust subclass leaves for a whole instance of that foreign class |
 ///

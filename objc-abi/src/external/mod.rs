@@ -43,8 +43,10 @@ pub(crate) fn look_ahead() {
         __abi::Builtin::of::<crate::NSException>(__abi::Takes::All, &[]),
     ];
     let builtins = __abi::builtin_classes().into_iter().chain(own).filter(|_| !symbols::is_c_library()).collect();
+    // Making a pool object and dropping it out of turn would release what callers still use.
+    let closed = &["NSAutoreleasePool"];
     // SAFETY: those methods count in the header. Linking a Foundation vouches for the methods that its headers show.
-    unsafe { __abi::await_foundation(builtins, crate::roots::counting_methods()) };
+    unsafe { __abi::await_foundation(builtins, crate::roots::counting_methods(), closed) };
 }
 
 /// Ends the wait if the root has arrived.

@@ -130,6 +130,8 @@ fn a_rust_sender_still_gets_errors() {
     let performed: Result<Option<Id<AnyObject>>, _> = try_msg_send![array, performSelector: sel!(firstObject)];
     assert_eq!(performed.unwrap_err().kind(), ErrorKind::UnsafeMethod);
     assert_eq!(array.value_for_key::<Id<AnyObject>>("firstObject").unwrap_err().kind(), ErrorKind::UnsafeMethod);
+    let pool: Result<Id<AnyObject>, _> = try_msg_send![class("NSAutoreleasePool"), new];
+    assert_eq!(pool.unwrap_err().kind(), ErrorKind::UnsafeMethod);
     let in_no_zone: Id<AnyObject> =
         msg_send![NSArray::class(), allocWithZone: std::ptr::dangling_mut::<std::ffi::c_void>()];
     assert!(in_no_zone.is_kind_of(NSArray::class()));

@@ -54,6 +54,8 @@ struct Expected {
     builtins: Vec<Builtin>,
     /// `retain` and its kin for an object whose count is in its header.
     counting: Vec<ObjcMethod>,
+    /// The classes whose overrides of built-in methods are not as safe as those.
+    closed: &'static [&'static str],
 }
 
 static EXPECTED: OnceLock<Expected> = OnceLock::new();
@@ -75,11 +77,11 @@ pub struct Substitute {
 ///
 /// # Safety
 /// Each of `counting` has its types, and does what its name says with the count in the header. The methods of the
-/// Foundation that arrives are as safe as the built-in ones of their names.
-pub unsafe fn await_foundation(builtins: Vec<Builtin>, counting: Vec<ObjcMethod>) {
+/// Foundation that arrives are as safe as the built-in ones of their names, except in the `closed` classes.
+pub unsafe fn await_foundation(builtins: Vec<Builtin>, counting: Vec<ObjcMethod>, closed: &'static [&'static str]) {
     let _runtime = registry::lock();
     if builtins.iter().all(|builtin| builtin.class.built().is_none()) {
-        EXPECTED.get_or_init(|| Expected { builtins, counting });
+        EXPECTED.get_or_init(|| Expected { builtins, counting, closed });
         // Relaxed: it is written under the runtime lock.
         IS_AWAITED.store(true, Ordering::Relaxed);
     }
@@ -239,7 +241,8 @@ impl Runtime {
 
     /// Treats the Foundation's overrides of a built-in method as it would have, had that been there first.
     fn declare_overrides(&mut self, owner: &'static Class, source: &Source) {
-        for below in self.descendants(owner).into_iter().skip(1) {
+        let closed = EXPECTED.get().map_or(&[][..], |expected| expected.closed);
+        for below in self.descendants(owner).into_iter().skip(1).filter(|below| !closed.contains(&below.name())) {
             let undeclared = |body: &&Implementation| matches!(body.refusal(), Some(Refusal::Undeclared));
             let body = self.own_body(below, source.method.selector()).filter(undeclared);
             if let Some(method) = body.and_then(as_objc_method(source))
