@@ -55,14 +55,14 @@ pub(crate) fn settle() {
         return;
     }
     // One that lacks even this may count on the built-in classes for the rest.
-    let is_whole = class("NSException").is_some();
-    let substitutes = __abi::bind_builtins(!(is_whole && symbols::is_c_library())).unwrap_or_else(|error| abort(error));
+    let needs_builtins = class("NSException").is_none() || !symbols::is_c_library();
+    let substitutes = __abi::bind_builtins(needs_builtins).unwrap_or_else(|error| abort(error));
     if has_root() {
         __abi::connect_foundation(&Foundation);
         adapters::start(substitutes);
     }
     __abi::link_declarations().unwrap_or_else(|error| abort(error));
-    if !has_root() && !(is_whole && symbols::is_c_library()) {
+    if needs_builtins && !has_root() {
         crate::upcalls::start_builtins();
     }
     #[cfg(feature = "foundation")]
@@ -90,8 +90,15 @@ impl ExternalFoundation for Foundation {
         values::value_of_number(number)
     }
 
-    fn fill_error(&self, error: &NSError, domain: &str, code: isize, description: Option<&str>) {
-        values::fill_error(error, domain, code, description);
+    fn fill_error(
+        &self,
+        error: &NSError,
+        domain: &str,
+        code: isize,
+        description: Option<&str>,
+        user_info: Option<&AnyObject>,
+    ) {
+        values::fill_error(error, domain, code, description, user_info);
     }
 
     fn error_ivars(&self, error: &NSError) -> Option<(String, isize)> {

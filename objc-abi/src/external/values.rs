@@ -91,14 +91,23 @@ fn error_method(selector: Sel) -> Option<(Imp, CSel)> {
     Some((super::adapters::original(NSError::class(), selector)?, selector.into()))
 }
 
-pub(super) fn fill_error(error: &AnyObject, domain: &str, code: isize, description: Option<&str>) {
-    type Init = unsafe extern "C-unwind" fn(&AnyObject, CSel, &NSString, isize, Object) -> Object;
+pub(super) fn fill_error(
+    error: &AnyObject,
+    domain: &str,
+    code: isize,
+    description: Option<&str>,
+    user_info: Option<&AnyObject>,
+) {
+    type Init = unsafe extern "C-unwind" fn(&AnyObject, CSel, &NSString, isize, Option<&AnyObject>) -> Object;
     let Some((init, selector)) = error_method(sel!(initWithDomain:code:userInfo:)) else { return };
     // SAFETY: Foundation gives these methods these types. The initialiser takes a reference, and gives one back.
     autoreleasepool(|| unsafe {
-        let user_info = description.zip(class("NSDictionary")).and_then(|(description, dictionary)| {
-            let (text, key) = (NSString::from_str(description), NSString::from_str("NSLocalizedDescriptionKey"));
-            send!(dictionary, "dictionaryWithObject:forKey:", &*text, &*key)
+        let user_info = class("NSDictionary").and_then(|dictionary| match description {
+            Some(description) => {
+                let (text, key) = (NSString::from_str(description), NSString::from_str("NSLocalizedDescriptionKey"));
+                send!(dictionary, "dictionaryWithObject:forKey:", &*text, &*key)
+            }
+            None => user_info.filter(|user_info| user_info.is_kind_of(dictionary)),
         });
         retain(Some(error));
         release(std::mem::transmute::<Imp, Init>(init)(error, selector, &NSString::from_str(domain), code, user_info));

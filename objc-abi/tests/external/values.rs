@@ -56,6 +56,9 @@ fn numbers_are_one_kind() {
     assert!(NSNumber::from_i64(2) < NSNumber::from_f64(2.5) && NSNumber::from_f64(2.5).as_i64() == 2);
 }
 
+#[objc_class(unsafe(foreign), thread_safe)]
+struct NSDictionary;
+
 fn errors_are_one_kind() {
     let ours = NSError::with_description("org.example", 2, "no such file");
     let code: isize = c_send!(ours, "code");
@@ -68,7 +71,9 @@ fn errors_are_one_kind() {
     let theirs: &NSError = theirs.unwrap().downcast_ref().unwrap();
     assert_interchangeable(&ours, theirs);
     assert_eq!(theirs.to_string(), "no such file (org.example error 2)");
-    assert_eq!(theirs.init_with_domain(&NSString::from_str("other"), 3, None).code(), 3);
+    let details: Id<AnyObject> = details.unwrap().downcast_ref::<NSDictionary>().unwrap().retain().upcast();
+    let other = theirs.init_with_domain(&NSString::from_str("other"), 3, details.downcast().ok());
+    assert_eq!((other.code(), text(c_send!(other, "localizedDescription"))), (3, "no such file".into()));
     assert_eq!((theirs.code(), NSError::new().code()), (2, 0));
 }
 

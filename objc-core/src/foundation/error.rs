@@ -92,7 +92,8 @@ impl NSError {
     /// Gives an external Foundation's methods what Rust has filled the error with.
     fn write_external_ivars(&self) {
         if let Some((foundation, details)) = owner_of::<Self>().zip(self.details.get()) {
-            foundation.fill_error(self, &details.domain, details.code, details.description.as_deref());
+            let user_info = details.user_info.as_deref().map(|shared| &**shared);
+            foundation.fill_error(self, &details.domain, details.code, details.description.as_deref(), user_info);
         }
     }
 

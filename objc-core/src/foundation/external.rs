@@ -25,7 +25,14 @@ pub trait ExternalFoundation: Sync {
     /// What a number holds.
     fn value(&self, number: &NSNumber) -> Number;
     /// Sets the ivars of an error that Rust has just filled.
-    fn fill_error(&self, error: &NSError, domain: &str, code: isize, description: Option<&str>);
+    fn fill_error(
+        &self,
+        error: &NSError,
+        domain: &str,
+        code: isize,
+        description: Option<&str>,
+        user_info: Option<&AnyObject>,
+    );
     /// The domain and code in an error's ivars, if it has been initialised.
     fn error_ivars(&self, error: &NSError) -> Option<(String, isize)>;
 

@@ -44,7 +44,9 @@ impl Builtin {
 
 /// Room, straight after the isa, for the ivars that an external Foundation's class of the same name has.
 #[derive(Default)]
-pub struct ExternalIvars(std::cell::UnsafeCell<[usize; 6]>);
+pub struct ExternalIvars {
+    _words: std::cell::UnsafeCell<[usize; 6]>,
+}
 
 // SAFETY: Rust never reads or writes the words.
 unsafe impl Sync for ExternalIvars {}
