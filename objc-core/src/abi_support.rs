@@ -12,6 +12,7 @@ pub use crate::interop::external::*;
 pub use crate::interop::hidden::*;
 pub use crate::interop::libobjc::{Libobjc, prepare_to_fork};
 pub use crate::interop::methods::*;
+pub use crate::interop::namesakes::is_namesake;
 pub use crate::interop::objects::*;
 pub use crate::interop::protocols::*;
 pub use crate::marshal::CValue;

@@ -30,7 +30,9 @@ pub(crate) use crate::interop::{construct_ivars, send_dealloc, send_reserved};
 pub(crate) use crate::interop::{bind_foreign_classes, declare_objc_method, foreign_class};
 
 // The built-in classes may have to wait for an external Foundation, and then stand for its classes.
-pub(crate) use crate::interop::{is_foundation_awaited, keep_count_in_header, require_foundation};
+pub(crate) use crate::interop::{
+    are_loads_held, is_foundation_awaited, is_namesake, keep_count_in_header, require_foundation,
+};
 
 // What only `libobjc` can do, if it is there.
 pub(crate) use crate::interop::{advance_cache_version, drain_at_thread_exit, imp_of, throw};

@@ -1,6 +1,7 @@
 //! What stands between the Foundation and a Rust method whose types are the built-in Foundation's.
 
 use std::ffi::c_void;
+use std::ops::Range;
 use std::sync::OnceLock;
 
 use foldhash::HashMap;
@@ -10,8 +11,8 @@ use objc_core::{Imp, Implementation, Signature};
 
 use super::{has_root, invocations, keys, observing};
 use crate::c::Object;
-use crate::machine::trampoline;
-use crate::send::{imp, send, substitute_for};
+use crate::machine::{fork_by_selector, trampoline};
+use crate::send::{ROOTS_METHOD, imp, send, substitute_for};
 
 /// What an adapter is given in place of a receiver and a selector.
 pub(super) struct Adapted {
@@ -52,7 +53,11 @@ pub(super) fn original(class: &'static Class, selector: Sel) -> Option<Imp> {
     ORIGINALS.get()?.get(&(class, selector)).copied()
 }
 
-pub(super) fn start(substitutes: Vec<Substitute>) {
+/// Where the selectors that the Foundation's own code sends are.
+static SELECTORS: OnceLock<Range<usize>> = OnceLock::new();
+
+pub(super) fn start(substitutes: Vec<Substitute>, selectors: Range<usize>) {
+    SELECTORS.get_or_init(|| selectors);
     ORIGINALS.get_or_init(|| substitutes.iter().map(|kept| ((kept.class, kept.selector), kept.imp)).collect());
     for Substitute { class, method, selector, imp } in substitutes {
         let adapter = match selector.name() {
@@ -90,7 +95,10 @@ pub(crate) fn adapt(method: &'static Implementation, selector: Sel, imp: Imp) ->
         _ if name.starts_with("keyPathsForValuesAffecting") && signature.result().is::<Vec<String>>() => {
             imp!(observing::paths_affecting, 3)
         }
-        _ => return imp,
+        _ => {
+            let selectors = SELECTORS.get().filter(|_| __abi::is_namesake(method, selector));
+            return selectors.map_or(imp, |selectors| fork_by_selector(selectors.clone(), ROOTS_METHOD, imp));
+        }
     };
     Adapted { method, selector, imp }.through(adapter)
 }

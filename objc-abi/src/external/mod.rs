@@ -10,6 +10,8 @@ mod observing;
 mod symbols;
 mod values;
 
+use std::ops::Range;
+
 use objc_core::__abi::{self, ExternalFoundation, Number};
 use objc_core::prelude::*;
 use objc_core::{Error, Signature};
@@ -49,8 +51,8 @@ pub(crate) fn look_ahead() {
     unsafe { __abi::await_foundation(builtins, crate::roots::counting_methods(), closed) };
 }
 
-/// Ends the wait if the root has arrived.
-pub(crate) fn settle() {
+/// Ends the wait if the root has arrived, in the image that has these selectors.
+pub(crate) fn settle(selectors: Range<usize>) {
     if !__abi::is_foundation_awaited() || class("NSObject").is_none() {
         return;
     }
@@ -59,7 +61,7 @@ pub(crate) fn settle() {
     let substitutes = __abi::bind_builtins(needs_builtins).unwrap_or_else(|error| abort(error));
     if has_root() {
         __abi::connect_foundation(&Foundation);
-        adapters::start(substitutes);
+        adapters::start(substitutes, selectors);
     }
     __abi::link_declarations().unwrap_or_else(|error| abort(error));
     if needs_builtins && !has_root() {

@@ -108,12 +108,13 @@ unsafe fn load(image: *mut Image) {
         work.aliases.extend(image.aliases.entries().map(|alias| &*alias));
         work.string_classes.extend(image.strings.entries().map(|string| (*string).class));
         work.string_classes.dedup();
-        let loaded = work.load_what_is_ready();
+        let loaded = work.load_what_is_ready(image);
         WAITING.lock().absorb(work);
         loaded
     };
     announce_image(image.addr());
     autoreleasepool(|| loaded.into_iter().for_each(Loaded::announce));
+    __abi::release_loads().unwrap_or_else(|error| abort(error));
 }
 
 impl Waiting {
@@ -121,7 +122,7 @@ impl Waiting {
     ///
     /// # Safety
     /// All that waits is in loaded images whose selectors are registered.
-    unsafe fn load_what_is_ready(&mut self) -> Vec<Loaded> {
+    unsafe fn load_what_is_ready(&mut self, newest: &Image) -> Vec<Loaded> {
         let (mut loaded, mut before) = (Vec::new(), None);
         // SAFETY: all that waits is in loaded images whose selectors are registered.
         unsafe {
@@ -131,7 +132,7 @@ impl Waiting {
                 self.classes.retain(|class| classes::load(*class, &mut loaded).is_none());
                 self.categories
                     .retain(|category| classes::load_category(category).map(|new| loaded.push(new)).is_none());
-                upcalls::settle_foundation();
+                upcalls::settle_foundation(newest.selectors.addresses());
                 __abi::link_declarations().unwrap_or_else(|error| abort(error));
             }
             self.aliases

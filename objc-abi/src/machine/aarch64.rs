@@ -10,7 +10,7 @@ use objc_core::encoding::Encoding;
 use super::call::receive;
 use super::frame::{Passing, Place, Registers, Taken};
 use super::scalars::{Kind, scalars};
-use super::trampoline::Slot;
+use super::trampoline::{Fork, Slot};
 
 /// The size of each member, if the type is one to four floating-point numbers of one kind and nothing else.
 fn homogeneous_member(encoding: &Encoding, size: usize) -> Result<Option<usize>, String> {
@@ -95,6 +95,28 @@ unsafe extern "C-unwind" fn shift() {
         "br x16",
         context = const offset_of!(Slot, context),
         target = const offset_of!(Slot, target),
+    )
+}
+
+/// # Safety
+/// Only a stub jumps here, with its slot's address in the scratch register. The slot's context is a [`Fork`].
+#[unsafe(naked)]
+pub(super) unsafe extern "C-unwind" fn fork() {
+    naked_asm!(
+        "ldr x9, [x17, #{context}]",
+        "ldr x10, [x9, #{start}]",
+        "ldr x11, [x9, #{end}]",
+        "ldr x12, [x9, #{inside}]",
+        "ldr x16, [x17, #{target}]",
+        "cmp x1, x10",
+        "ccmp x1, x11, #2, hs",
+        "csel x16, x12, x16, lo",
+        "br x16",
+        context = const offset_of!(Slot, context),
+        target = const offset_of!(Slot, target),
+        start = const offset_of!(Fork, start),
+        end = const offset_of!(Fork, end),
+        inside = const offset_of!(Fork, inside),
     )
 }
 

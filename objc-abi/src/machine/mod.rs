@@ -15,4 +15,4 @@ mod trampoline;
 
 pub(crate) use call::capturing_imp;
 pub(crate) use layout::CallLayout;
-pub(crate) use trampoline::{free_trampoline, trampoline};
+pub(crate) use trampoline::{fork_by_selector, free_trampoline, trampoline};

@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 use std::ffi::c_void;
 use std::fs::File;
 use std::io::Write;
+use std::ops::Range;
 use std::os::fd::{AsRawFd, FromRawFd};
 
 use std::{io, mem, ptr};
@@ -21,13 +22,26 @@ use super::arch;
 pub(super) struct Slot {
     pub entry: Option<Imp>,
     pub context: *const c_void,
-    /// Null unless the slot belongs to a [`trampoline`].
+    /// Null unless the slot belongs to a [`trampoline`] or a fork.
     pub target: *const c_void,
 }
 
 /// An IMP which, called as `(self, _cmd, arguments…)`, jumps to `target(context, self, arguments…)`.
 pub(crate) fn trampoline(context: *const c_void, target: *const c_void, returns_in_memory: bool) -> Imp {
     allocate(Slot { entry: Some(arch::shifting_entry(returns_in_memory)), context, target })
+}
+
+#[repr(C)]
+pub(super) struct Fork {
+    pub start: usize,
+    pub end: usize,
+    pub inside: Imp,
+}
+
+/// An IMP that is `inside` if the address of its `_cmd` is among `selectors`, and otherwise `outside`.
+pub(crate) fn fork_by_selector(selectors: Range<usize>, inside: Imp, outside: Imp) -> Imp {
+    let fork = Box::into_raw(Box::new(Fork { start: selectors.start, end: selectors.end, inside }));
+    allocate(Slot { entry: Some(arch::fork), context: fork.cast(), target: outside as *const c_void })
 }
 
 /// Makes a [`trampoline`] available for reuse. Returns false if `imp` is no stub in use.

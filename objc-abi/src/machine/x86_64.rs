@@ -10,7 +10,7 @@ use objc_core::encoding::Encoding;
 use super::call::receive;
 use super::frame::{Passing, Place, Registers, Taken};
 use super::scalars::{Kind, scalars};
-use super::trampoline::Slot;
+use super::trampoline::{Fork, Slot};
 
 /// The class of eight bytes of a value.
 #[derive(Clone, Copy, PartialEq)]
@@ -136,6 +136,27 @@ unsafe extern "C-unwind" fn shift_after_result() {
         "jmp [r11 + {target}]",
         context = const offset_of!(Slot, context),
         target = const offset_of!(Slot, target),
+    )
+}
+
+/// # Safety
+/// Only a stub jumps here, with its slot's address in the scratch register. The slot's context is a [`Fork`].
+#[unsafe(naked)]
+pub(super) unsafe extern "C-unwind" fn fork() {
+    naked_asm!(
+        "mov r10, [r11 + {context}]",
+        "cmp rsi, [r10 + {start}]",
+        "jb 2f",
+        "cmp rsi, [r10 + {end}]",
+        "jae 2f",
+        "jmp [r10 + {inside}]",
+        "2:",
+        "jmp [r11 + {target}]",
+        context = const offset_of!(Slot, context),
+        target = const offset_of!(Slot, target),
+        start = const offset_of!(Fork, start),
+        end = const offset_of!(Fork, end),
+        inside = const offset_of!(Fork, inside),
     )
 }
 

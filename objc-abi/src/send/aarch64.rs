@@ -9,7 +9,7 @@ use std::arch::naked_asm;
 use objc_core::__abi::TAGGED_CLASSES;
 
 use super::forward::resolve;
-use super::{resolve_method, resolve_miss, resolve_super};
+use super::{resolve_in_root, resolve_method, resolve_miss, resolve_super};
 
 /// Saves the argument registers, asks `$resolver` for an IMP, and jumps to that.
 macro_rules! jump_through {
@@ -60,6 +60,7 @@ macro_rules! jump_through {
 }
 
 jump_through!(miss, resolve_miss::<false>);
+jump_through!(to_root, resolve_in_root);
 jump_through!(
     #[unsafe(export_name = "_objc_msgForward")]
     forward,

@@ -93,6 +93,17 @@ extern "C-unwind" fn resolve_miss<const IN_MEMORY: bool>(head: &mut Head) -> Imp
     found.unwrap_or_else(|| forward::resolve::<IN_MEMORY>(head))
 }
 
+/// An IMP that runs what the receiver's root class has for the message.
+pub(crate) const ROOTS_METHOD: Imp = arch::to_root;
+
+extern "C-unwind" fn resolve_in_root(head: &mut Head) -> Imp {
+    let own = class_of(head.receiver);
+    let side = std::iter::successors(Some(own), |class| {
+        class.superclass().filter(|above| above.is_metaclass() == own.is_metaclass())
+    });
+    imp_from(side.last().unwrap_or(own), head.receiver, head.selector)
+}
+
 extern "C-unwind" fn resolve_super(head: &mut Head<*const Super>) -> Imp {
     // SAFETY: `objc_msgSendSuper` takes one. The callee takes the receiver in its place.
     let (imp, receiver) = unsafe { (objc_msg_lookup_super(&*head.receiver, head.selector), (*head.receiver).receiver) };

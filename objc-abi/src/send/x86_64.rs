@@ -11,7 +11,7 @@ use objc_core::__abi::{self, TAGGED_CLASSES};
 use objc_core::Imp;
 
 use super::forward::resolve;
-use super::{resolve_method, resolve_miss, resolve_super};
+use super::{resolve_in_root, resolve_method, resolve_miss, resolve_super};
 
 /// The bytes in the widest vector register that can hold an argument.
 static VECTOR_WIDTH: AtomicU8 = AtomicU8::new(16);
@@ -126,6 +126,7 @@ unsafe extern "C-unwind" fn resolve_either(words: *mut *const c_void) -> Imp {
 }
 
 jump_through!(miss, resolve_miss::<false>, 0);
+jump_through!(to_root, resolve_in_root, 0);
 jump_through!(miss_stret, resolve_miss::<true>, 8);
 jump_through!(
     #[unsafe(export_name = "_objc_msgForward")]

@@ -1,7 +1,9 @@
 //! One root, and the life of objects under it.
 
 use std::cell::Cell;
+use std::ffi::c_void;
 use std::rc::Rc;
+use std::sync::OnceLock;
 
 use objc_core::ErrorKind;
 use objc_core::prelude::*;
@@ -16,6 +18,7 @@ pub const CHECKS: &[fn()] = &[
     the_foundations_classes_are_declared_subclassed_and_hooked,
     a_root_class_is_declared_and_subclassed,
     a_proxy_is_counted_in_one_place,
+    a_method_may_share_a_name_with_one_of_the_roots,
 ];
 
 #[objc_class]
@@ -35,6 +38,37 @@ impl Pebble {
     #[objc_method]
     fn copy(&self) -> Id<Self> {
         Id::new(PebbleIvars { owners: self.owners.clone() })
+    }
+}
+
+/// Two of its methods have the names of the root's, with other types.
+#[objc_class]
+#[derive(Default)]
+struct Parcel;
+
+static LABEL: OnceLock<String> = OnceLock::new();
+
+#[objc_class]
+impl Parcel {
+    #[objc_method]
+    fn load() {
+        LABEL.get_or_init(|| NSString::from_str("fragile").to_string());
+    }
+
+    #[objc_method]
+    fn version() -> f64 {
+        1.5
+    }
+
+    #[objc_method]
+    fn zone(&self) -> i32 {
+        7
+    }
+
+    #[objc_method]
+    fn copy_with_zone(&self, zone: *mut c_void) -> Id<Self> {
+        assert_ne!(zone.addr() as i32, 7, "the Foundation took Rust's method for its own");
+        self.retain()
     }
 }
 
@@ -99,6 +133,7 @@ struct Stand {
 fn there_is_one_root() {
     let named = ["NSObject", "NSProxy", "NSString", "NSNumber", "NSError"].map(class);
     assert_eq!(named, [NSObject::class(), NSProxy::class(), NSString::class(), NSNumber::class(), NSError::class()]);
+    assert_eq!(LABEL.get().expect("`+load` has run"), "fragile");
     assert_eq!(Pebble::class().superclass(), Some(NSObject::class()));
     assert!(NSObject::class().instances_respond_to(sel!(className)), "the root is not the Foundation's");
     assert!(Protocol::all()[0].downcast_ref::<NSObject>().is_some_and(|protocol| protocol.is_kind_of(named[0])));
@@ -132,8 +167,7 @@ fn a_rust_sender_still_gets_errors() {
     assert_eq!(array.value_for_key::<Id<AnyObject>>("firstObject").unwrap_err().kind(), ErrorKind::UnsafeMethod);
     let pool: Result<Id<AnyObject>, _> = try_msg_send![class("NSAutoreleasePool"), new];
     assert_eq!(pool.unwrap_err().kind(), ErrorKind::UnsafeMethod);
-    let in_no_zone: Id<AnyObject> =
-        msg_send![NSArray::class(), allocWithZone: std::ptr::dangling_mut::<std::ffi::c_void>()];
+    let in_no_zone: Id<AnyObject> = msg_send![NSArray::class(), allocWithZone: std::ptr::dangling_mut::<c_void>()];
     assert!(in_no_zone.is_kind_of(NSArray::class()));
 
     let thrown = objc::catch(|| -> Raw { c_send!(Boulder::class(), "new") }).unwrap_err();
@@ -186,4 +220,14 @@ fn a_proxy_is_counted_in_one_place() {
     assert_eq!(Rc::strong_count(&owners), 2);
     let () = c_send!(retained.unwrap(), "release");
     assert_eq!(Rc::strong_count(&owners), 1);
+}
+
+fn a_method_may_share_a_name_with_one_of_the_roots() {
+    let parcel = Parcel::new();
+    let (zone, version): (i32, f64) = (c_send!(parcel, "zone"), c_send!(Parcel::class(), "version"));
+    assert_eq!([(zone, version), (parcel.zone(), msg_send![Parcel::class(), version])], [(7, 1.5); 2]);
+
+    // A Foundation's `copy` may ask for the zone.
+    let copy: Raw = c_send!(parcel, "copy");
+    let () = c_send!(copy.unwrap(), "release");
 }

@@ -62,6 +62,7 @@ struct Expected {
 
 static EXPECTED: OnceLock<Expected> = OnceLock::new();
 static IS_AWAITED: AtomicBool = AtomicBool::new(false);
+static ARE_LOADS_HELD: AtomicBool = AtomicBool::new(false);
 
 /// A method that Rust has kept, and the Foundation's function that C is to be given in its place.
 pub struct Substitute {
@@ -84,8 +85,9 @@ pub unsafe fn await_foundation(builtins: Vec<Builtin>, counting: Vec<ObjcMethod>
     let _runtime = registry::lock();
     if builtins.iter().all(|builtin| builtin.class.built().is_none()) {
         EXPECTED.get_or_init(|| Expected { builtins, counting, closed });
-        // Relaxed: it is written under the runtime lock.
+        // Relaxed: they are written under the runtime lock.
         IS_AWAITED.store(true, Ordering::Relaxed);
+        ARE_LOADS_HELD.store(true, Ordering::Relaxed);
     }
 }
 
@@ -93,6 +95,24 @@ pub unsafe fn await_foundation(builtins: Vec<Builtin>, counting: Vec<ObjcMethod>
 pub fn is_foundation_awaited() -> bool {
     // Relaxed: it changes as the program starts, and under the runtime lock.
     IS_AWAITED.load(Ordering::Relaxed)
+}
+
+/// Whether Rust's `+load` methods must wait for the Foundation's, before which it cannot even make a string.
+pub(crate) fn are_loads_held() -> bool {
+    // Relaxed: it is read and written under the runtime lock.
+    ARE_LOADS_HELD.load(Ordering::Relaxed)
+}
+
+/// Runs the `+load` methods that have waited, if the Foundation is there. Its own have run.
+pub fn release_loads() -> Result<(), Error> {
+    let runtime = registry::lock();
+    // Relaxed: it is read and written under the runtime lock.
+    if is_foundation_awaited() || !ARE_LOADS_HELD.swap(false, Ordering::Relaxed) {
+        return Ok(());
+    }
+    drop(runtime);
+    registry::unsettle();
+    registry::register_pending_classes()
 }
 
 /// Whether `T` stands for a class of an external Foundation.
@@ -166,6 +186,8 @@ pub fn bind_builtins(keeps_names: bool) -> Result<Vec<Substitute>, Error> {
             runtime.bind(builtin, class, &mut substitutes);
         }
     }
+    let roots = builtins().iter().filter_map(|builtin| builtin.class.built());
+    super::namesakes::note_roots(&mut runtime, roots.filter(|class| class.superclass().is_none()));
     if !keeps_names {
         runtime.release_declared_names();
     }

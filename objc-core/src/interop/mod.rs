@@ -12,13 +12,15 @@ mod foreign;
 pub(crate) mod hidden;
 pub(crate) mod libobjc;
 pub(crate) mod methods;
+pub(crate) mod namesakes;
 mod objc_methods;
 pub(crate) mod objects;
 pub(crate) mod protocols;
 mod shortcuts;
 
 pub(crate) use dealloc::{construct_ivars, send_dealloc, send_reserved};
-pub(crate) use external::{is_foundation_awaited, keep_count_in_header, require_foundation};
+pub(crate) use external::{are_loads_held, is_foundation_awaited, keep_count_in_header, require_foundation};
 pub(crate) use foreign::{bind_foreign_classes, declare_objc_method, foreign_class};
 pub(crate) use libobjc::{advance_cache_version, contain, drain_at_thread_exit, imp_of, throw};
+pub(crate) use namesakes::is_namesake;
 pub use objc_methods::ObjcMethod;

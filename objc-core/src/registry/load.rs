@@ -30,7 +30,7 @@ fn load() -> Result<(), Error> {
         let mut runtime = lock();
         runtime.read_declarations(take_arrived());
         upcalls::bind_foreign_classes(&mut runtime);
-        match runtime.declarations.loads.pop_if(|_| !upcalls::is_foundation_awaited()) {
+        match runtime.declarations.loads.pop_if(|_| !upcalls::are_loads_held()) {
             Some(load) => {
                 let (class, method) = (runtime.realize(load.block.class)?, load.method);
                 drop(runtime);

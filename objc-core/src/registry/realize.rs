@@ -169,7 +169,9 @@ impl Runtime {
         {
             return Err(Error::new(ErrorKind::Conflict, format!("it is defined twice: by {hidden} and by {source}")));
         }
-        let inherited = self.find_method(class, selector);
+        let is_namesake_of =
+            |owner: &Class| owner.instance_class().superclass().is_none() && upcalls::is_namesake(own, selector);
+        let inherited = self.find_method(class, selector).filter(|method| !is_namesake_of(method.class()));
         inherited.map_or(Ok(()), |method| own.require_c_types_of(method.handle(), source))?;
         // Methods added at run time are left out, so that the verdict does not depend on when the class is built.
         let mut ancestors = class.ancestors().skip(1).take_while(|above| above.is_metaclass() == class.is_metaclass());
