@@ -51,8 +51,11 @@ pub(super) unsafe extern "C-unwind" fn value_for_key(root: &Adapted, this: &AnyO
 /// # Safety
 /// `root` is the Foundation's `setValue:forKey:`.
 pub(super) unsafe extern "C-unwind" fn set_value_for_key(root: &Adapted, this: &AnyObject, value: Object, key: Object) {
-    match setter_only_for_rust(this.isa(), key) {
-        Some((key, _)) => this.set_value_for_key(&*key, value_for(value)).or_raise(),
+    let class = this.isa();
+    let has_validator =
+        |key: &String| only_for_rust(class, [format!("validateValueFor{}:", __abi::capitalized(key))]).is_some();
+    match setter_only_for_rust(class, key).map(|(key, _)| key).or_else(|| key_text(class, key).filter(has_validator)) {
+        Some(key) => this.set_value_for_key(&*key, value_for(value)).or_raise(),
         // SAFETY: the method takes a value and a key.
         None => unsafe { call_adapted!(root, this, value, key) },
     }
@@ -76,13 +79,20 @@ pub(super) fn collection(name: &str, selector: Sel, members: &[Id<AnyObject>]) -
 
 /// A Rust value as the Foundation would have it. One that has no such form is nil.
 fn object_for(value: Value) -> Option<Id<AnyObject>> {
-    let member = |value| object_for(value).or_else(null);
+    let objects = |values: Vec<Value>| {
+        values.into_iter().map(|value| object_for(value).or_else(null)).collect::<Option<Vec<_>>>()
+    };
     match value {
-        Value::List(items) => collection(
-            "NSArray",
-            sel!(arrayWithObjects:count:),
-            &items.into_iter().map(member).collect::<Option<Vec<_>>>()?,
-        ),
+        Value::List(items) => collection("NSArray", sel!(arrayWithObjects:count:), &objects(items)?),
+        Value::Map(entries) => {
+            let (keys, values) = entries.into_iter().unzip();
+            let (class, keys, values) = (class("NSDictionary")?, objects(keys)?, objects(values)?);
+            // SAFETY: the method takes two C arrays of objects and their count, and an `Id` is an object pointer.
+            unsafe {
+                owned(send!(class, "dictionaryWithObjects:forKeys:count:", values.as_ptr(), keys.as_ptr(), keys.len()))
+            }
+        }
+        Value::Record(record) => object_for(record.into_plain()),
         other => other.into_rust().ok()?,
     }
 }
@@ -92,11 +102,19 @@ pub(super) fn value_for(object: Object) -> Value {
     let is = |name| object.zip(class(name)).is_some_and(|(object, class)| object.is_kind_of(class));
     // SAFETY: Foundation gives these methods these types.
     unsafe {
+        let members = |array: Object| {
+            array.into_iter().flat_map(|array| {
+                let count: usize = send!(array, "count");
+                (0..count).map(move |index| -> Object { send!(array, "objectAtIndex:", index) })
+            })
+        };
         match object {
             _ if is("NSNull") => Value::Nil,
-            Some(array) if is("NSArray") => {
-                let count: usize = send!(array, "count");
-                Value::List((0..count).map(|index| value_for(send!(array, "objectAtIndex:", index))).collect())
+            Some(array) if is("NSArray") => Value::List(members(Some(array)).map(value_for).collect()),
+            Some(set) if is("NSSet") => value_for(send!(set, "allObjects")),
+            Some(dictionary) if is("NSDictionary") => {
+                let entry = |key: Object| (value_for(key), value_for(send!(dictionary, "objectForKey:", key)));
+                Value::Map(members(send!(dictionary, "allKeys")).map(entry).collect())
             }
             _ => Value::new(owned(object)),
         }

@@ -1,6 +1,7 @@
 //! The Foundation's key-value coding and observing, beside Rust's.
 
 use std::cell::{Cell, RefCell};
+use std::collections::BTreeMap;
 use std::ffi::c_void;
 use std::rc::Rc;
 
@@ -14,6 +15,7 @@ pub const CHECKS: &[fn()] = &[
     both_kinds_of_observer_hear_each_change_once,
     both_hear_of_a_change_that_either_announces,
     the_foundation_follows_a_rust_dependency,
+    the_foundation_hears_of_a_list_that_changes_in_place,
 ];
 
 #[objc_class]
@@ -25,6 +27,10 @@ struct Kettle {
     owner: RefCell<String>,
     #[objc_property]
     brews: RefCell<Vec<String>>,
+    #[objc_property]
+    minutes: RefCell<BTreeMap<String, u8>>,
+    #[objc_property(validate = Self::at_most_four)]
+    cups: Cell<i64>,
     #[objc_property(readonly)]
     boils: Cell<i64>,
     _secret: i64,
@@ -32,6 +38,10 @@ struct Kettle {
 
 #[objc_class]
 impl Kettle {
+    fn at_most_four(&self, cups: i64) -> Result<i64, String> {
+        Ok(cups.min(4))
+    }
+
     #[objc_property(depends_on = ["degrees"])]
     fn above_freezing(&self) -> i64 {
         self.degrees() + 1
@@ -87,6 +97,15 @@ fn the_foundations_keys_reach_properties_of_any_type() {
     assert_eq!(["degrees", "owner"].map(|key| text(c_send!(kettle, "valueForKey:", string(key)))), ["90", "Ada"]);
     let brews: Raw = c_send!(kettle, "valueForKey:", string("brews"));
     assert_eq!(text(c_send!(brews.unwrap(), "lastObject")), "green");
+
+    let minutes: Raw = c_send!(class("NSDictionary"), "dictionaryWithObject:forKey:", ninety.as_ptr(), string("green"));
+    let () = c_send!(kettle, "setValue:forKey:", minutes, string("minutes"));
+    let minutes: Raw = c_send!(kettle, "valueForKey:", string("minutes"));
+    assert_eq!(kettle.minutes(), [("green".into(), 90)].into());
+    assert_eq!(text(c_send!(minutes.unwrap(), "objectForKey:", string("green"))), "90");
+
+    let () = c_send!(kettle, "setValue:forKey:", ninety.as_ptr(), string("cups"));
+    assert_eq!(kettle.cups(), 4);
 }
 
 fn the_foundations_keys_reach_no_rust_field() {
@@ -136,4 +155,10 @@ fn both_hear_of_a_change_that_either_announces() {
 fn the_foundation_follows_a_rust_dependency() {
     let kettle = Kettle::new();
     assert_eq!(heard_through_foundation(&kettle, "aboveFreezing", || kettle.set_degrees(5)), ["aboveFreezing: 1 to 6"]);
+}
+
+fn the_foundation_hears_of_a_list_that_changes_in_place() {
+    let kettle = Kettle::new();
+    let push = || kettle.mutable_array_for_key(Kettle::BREWS).unwrap().push("green".into()).unwrap();
+    assert_eq!(heard_through_foundation(&kettle, "brews", push).len(), 1);
 }

@@ -96,21 +96,19 @@ pub(super) fn did_change(object: &AnyObject, key: &str) {
     owner_of::<NSObject>().inspect(|foundation| foundation.did_change(object, key));
 }
 
-/// Tells the Foundation's observers of the key about `change`. They expect to hear the end of it even if it panics.
-pub(super) fn announce<R>(object: &AnyObject, key: &str, change: impl FnOnce() -> R) -> R {
+/// Tells the Foundation's observers of a change that lasts as long as the result. They expect to hear the end of it even
+/// if it panics.
+pub(super) fn announce(object: &AnyObject, key: &str) -> impl Sized {
     will_change(object, key);
-    let _did = Defer(|| did_change(object, key));
-    change()
+    Defer(|| did_change(object, key))
 }
 
 struct Announcer(Box<str>);
 
 impl Hook for Announcer {
     fn run(&self, receiver: &AnyObject, frame: &mut dyn Frame, next: Next<'_>) -> Result<(), Error> {
-        if receiver.is_dying() {
-            return next.call(receiver, frame);
-        }
-        announce(receiver, &self.0, || next.call(receiver, frame))
+        let _change = (!receiver.is_dying()).then(|| announce(receiver, &self.0));
+        next.call(receiver, frame)
     }
 }
 
