@@ -1,6 +1,7 @@
 //! The run-time form of an object type: which classes it admits.
 
 use std::any::TypeId;
+use std::panic::{RefUnwindSafe, UnwindSafe};
 
 use super::types::storage;
 use super::{AnyObject, Class, ClassType, Flags, StaticClass};
@@ -134,6 +135,10 @@ impl Constraint {
         )
     }
 }
+
+// A class's lineage is all that is read through one, and no panic leaves that half changed.
+impl UnwindSafe for Constraint {}
+impl RefUnwindSafe for Constraint {}
 
 impl PartialEq for Constraint {
     fn eq(&self, other: &Self) -> bool {
