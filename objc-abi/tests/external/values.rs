@@ -13,7 +13,7 @@ pub const CHECKS: &[fn()] =
 fn assert_interchangeable(ours: &AnyObject, theirs: &AnyObject) {
     let answers: [u8; 2] = [c_send!(ours, "isEqual:", theirs), c_send!(theirs, "isEqual:", ours)];
     let hashes: [usize; 3] = [c_send!(ours, "hash"), c_send!(theirs, "hash"), msg_send![ours, hash]];
-    assert!(answers == [1, 1] && ours == theirs && theirs == ours, "{ours} and {theirs} differ");
+    assert_eq!((answers, ours == theirs, theirs == ours), ([1, 1], true, true), "{ours} and {theirs} differ");
     assert_eq!(hashes, [hashes[0]; 3]);
 }
 

@@ -1,6 +1,7 @@
 //! A property's record: a name and an attribute string, from which all else is read.
 
 use std::hash::{Hash, Hasher};
+use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::{fmt, ptr};
 
 use super::{PropertyDeclaration, PropertyExtras};
@@ -171,6 +172,9 @@ pub fn capitalized(key: &str) -> String {
     let mut characters = key.chars();
     characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).collect()
 }
+
+impl UnwindSafe for Property {}
+impl RefUnwindSafe for Property {}
 
 /// Two are equal if they say the same.
 impl PartialEq for Property {

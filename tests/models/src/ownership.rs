@@ -29,7 +29,7 @@ fn use_and_release(object: Id<Mortal>) {
 fn use_and_release_from_c(object: Id<Mortal>) {
     assert_eq!(object.deaths.get(), 0, "a dead object was used");
     // SAFETY: the handle's reference is ours to release, and the object is not used afterwards.
-    unsafe { __abi::release(__abi::id_into_raw(object).as_ref()) }
+    unsafe { __abi::Ordinary::new(__abi::id_into_raw(object).as_ref()).expect("it has a header").release() }
 }
 
 /// Whichever thread lets go last destroys the object, after the other has finished with it; and so with its memory.
