@@ -25,13 +25,12 @@ impl Table {
         if !self.wants(row.work) {
             return;
         }
-        let repeats = (0..).map(|power| 1 << power).find(|&repeats| time(repeats, &mut baseline) >= SHORTEST_ROUND);
-        let repeats = repeats.expect("the baseline takes some time");
+        let repeats = [enough_repeats(&mut work), enough_repeats(&mut baseline)];
         let mut best = [Duration::MAX; 2];
         for _ in 0..ROUNDS {
-            best = [best[0].min(time(repeats, &mut work)), best[1].min(time(repeats, &mut baseline))];
+            best = [best[0].min(time(repeats[0], &mut work)), best[1].min(time(repeats[1], &mut baseline))];
         }
-        let [ours, theirs] = best.map(|best| best.as_secs_f64() * 1e9 / (repeats * batch) as f64);
+        let [ours, theirs] = [0, 1].map(|side| best[side].as_secs_f64() * 1e9 / (repeats[side] * batch) as f64);
         println!("| {} | {ours:.2} | {} | {theirs:.2} | {:.2} |", row.work, row.baseline, ours / theirs);
     }
 }
@@ -39,6 +38,13 @@ impl Table {
 pub struct Row<'a> {
     pub work: &'a str,
     pub baseline: &'a str,
+}
+
+/// The first call, which fills the caches, does not count.
+fn enough_repeats(work: &mut dyn FnMut()) -> usize {
+    work();
+    let repeats = (0..).map(|power| 1 << power).find(|&repeats| time(repeats, work) >= SHORTEST_ROUND);
+    repeats.expect("the work takes some time")
 }
 
 #[inline(never)]

@@ -6,7 +6,7 @@ use std::sync::atomic::AtomicU32;
 
 use objc_core::prelude::*;
 
-pub const BATCH: usize = 256;
+use crate::by_name::BATCH;
 
 #[objc_class]
 #[derive(Default)]

@@ -1,12 +1,12 @@
-//! Setters, with and without an observer. The comparison with GObject is the package in `benches/gobject`.
+//! A setter that nobody observes, beside a plain method.
 
 use std::cell::Cell;
 use std::hint::black_box;
 
 use objc_core::prelude::*;
 
+use crate::by_name::BATCH;
 use crate::harness::{Row, Table};
-use crate::observed_counters::{BATCH, observed_set, shared_observed_set};
 
 #[objc_class]
 #[derive(Default)]
@@ -37,6 +37,4 @@ pub fn measure(table: &Table) {
     table.row(row("Unobserved set"), BATCH, &set, &send);
     let _guard = watched.observe(Tally::COUNT, |_| {}).expect("it has the key");
     table.row(row("Unobserved set, while another instance is observed"), BATCH, &set, &send);
-    table.row(row("Set with one observer"), BATCH, observed_set(), &send);
-    table.row(row("Set with one observer, thread-safe"), BATCH, shared_observed_set(), &send);
 }

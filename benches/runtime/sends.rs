@@ -170,8 +170,4 @@ pub fn measure(table: &Table) {
     let borrowing = || sum(&one.erased, |any| *msg_send![any, measure: &mut Ruler(&mut 0); fn(&mut Ruler<'_>) -> &u64]);
     let measure = || sum(&one.plain, |plain| *plain.measure(&mut Ruler(&mut 0)));
     table.row(row("Erased send with lifetimes in its argument and result"), OBJECTS, borrowing, measure);
-
-    let _hook =
-        Shape::class().hook(sel!(width:), |_: &Shape, original: &dyn Fn(u64) -> u64, scale: u64| original(scale));
-    table.row(row("Typed call through one hook"), OBJECTS, inherited, || plain(&one));
 }

@@ -115,7 +115,11 @@ impl Error {
 
     /// Puts what was being attempted in front of the cause.
     pub(crate) fn during(mut self, attempt: impl fmt::Display) -> Self {
-        self.0.message = format!("{attempt}: {}", self.0.message);
+        let attempt = format!("{attempt}: ");
+        // A message that passes through a hook is attempted twice.
+        if !(attempt.starts_with(['-', '+']) && self.0.message.starts_with(&attempt)) {
+            self.0.message.insert_str(0, &attempt);
+        }
         self
     }
 

@@ -3,7 +3,7 @@
 use std::hash::BuildHasher;
 
 use foldhash::SharedSeed;
-use foldhash::fast::FoldHasher;
+use foldhash::fast::{FixedState, FoldHasher};
 
 pub(crate) type HashMap<K, V> = std::collections::HashMap<K, V, Seeded>;
 pub(crate) type HashSet<T> = std::collections::HashSet<T, Seeded>;
@@ -18,5 +18,20 @@ impl BuildHasher for Seeded {
     #[inline]
     fn build_hasher(&self) -> Self::Hasher {
         FoldHasher::with_seed(0, SharedSeed::global_random())
+    }
+}
+
+/// A table of selectors or classes. Their addresses are their hashes, and nobody outside chooses those.
+pub(crate) type AddressMap<K, V> = std::collections::HashMap<K, V, Unseeded>;
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Unseeded;
+
+impl BuildHasher for Unseeded {
+    type Hasher = FoldHasher<'static>;
+
+    #[inline(always)]
+    fn build_hasher(&self) -> Self::Hasher {
+        FixedState::default().build_hasher()
     }
 }

@@ -25,7 +25,9 @@ pub use crate::foundation::{
     validate_with,
 };
 pub use crate::hooks::{Original, hook_closure};
-pub use crate::marshal::record::{named_fields, record, struct_fields, take_named, take_unnamed, variant_fields};
+pub use crate::marshal::record::{
+    Nesting, named_fields, record, struct_fields, take_named, take_unnamed, variant_fields,
+};
 pub use crate::marshal::written::{AnyShape, Gives, OptionShape, ReferenceShape, Static, Takes, Tie, Written};
 pub use crate::marshal::{AsObject, ByValue, InC, Place, Referent, import_enum, write_struct_encoding, zero_variant};
 pub use crate::method::{
@@ -119,6 +121,7 @@ pub trait Lacks<T: ?Sized> {
     const IS_ENCODE: bool = false;
     const IS_OBJECT: bool = false;
     const HAS_DROP: bool = false;
+    const IS_POINTER: bool = false;
 
     fn __has_default(_: PhantomData<T>) -> bool {
         false
@@ -226,6 +229,19 @@ impl<T: OfEncoded> Probe<T> {
 #[expect(drop_bounds, reason = "only a type's own `Drop` keeps it from being taken apart")]
 impl<T: Drop> Probe<T> {
     pub const HAS_DROP: bool = true;
+}
+
+/// A raw pointer, whatever alias it goes by.
+pub trait RawPointer {}
+
+impl<T: ?Sized> RawPointer for *const T {}
+impl<T: ?Sized> RawPointer for *mut T {}
+impl<T: ?Sized> RawPointer for std::ptr::NonNull<T> {}
+impl<P: RawPointer> RawPointer for Option<P> {}
+impl<P: RawPointer> RawPointer for std::cell::Cell<P> {}
+
+impl<T: RawPointer> Probe<T> {
+    pub const IS_POINTER: bool = true;
 }
 
 /// Tells the runtime how to print the `E` of a method's `Result<T, E>`. A call on `&&&ErrorProbe` finds the first of

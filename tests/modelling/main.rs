@@ -8,6 +8,7 @@ mod saving;
 mod saving_refusals;
 mod saving_round_trips;
 mod support;
+mod together;
 mod untyped;
 mod validation;
 mod values;

@@ -57,7 +57,7 @@ fn what_cannot_be_saved_is_an_error_that_names_the_property() {
     assert_fails(save(NSError::with_description("", 0, "").into()), ErrorKind::Unsupported, "the state of NSError");
 
     let nested = |depth| (0..depth).fold(Value::from(1), |inner, _| vec![inner].into());
-    assert_fails(save(nested(97)), ErrorKind::Unsupported, "nests at most 100 deep");
+    assert_fails(save(nested(97)), ErrorKind::Unsupported, "nests at most 96 deep");
     serde_json::from_str::<Archive>(&serde_json::to_string(&save(nested(96)).unwrap()).unwrap()).unwrap();
 
     let holder = Id::new(HolderIvars { held: RefCell::new(project.clone().upcast()) });

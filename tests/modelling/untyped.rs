@@ -74,14 +74,18 @@ fn a_typed_call_reaches_an_override_which_calls_super() {
     class
         .isa()
         .define_untyped_method(sel!(brand), None, move |this, _| {
-            this.invoke_super(class, "brand", []).map(|brand| format!("{brand} II").into())
+            this.invoke_super(class, "brand", &[]).map(|brand| format!("{brand} II").into())
         })
         .unwrap();
     assert_eq!((till.price("tea", 2), Till::new().price("tea", 2)), (12, 6));
     assert_eq!((till.charge(Box::new(|| 3)), till.charge(Box::new(|| 0))), (Ok(3), Err("nothing to charge".into())));
     assert_eq!(class.invoke("brand", &[]).unwrap(), "Acme II".into());
-    assert_fails(Till::new().invoke_super(class, "receipt", []), ErrorKind::TypeMismatch, "no superclass above");
-    assert_fails(till.invoke_super(class, "reciept", []), ErrorKind::UnrecognizedSelector, "did you mean `receipt`");
+    assert_fails(
+        Till::new().invoke_super(class, "receipt", &[]),
+        ErrorKind::TypeMismatch,
+        "is not for an instance of Till",
+    );
+    assert_fails(till.invoke_super(class, "reciept", &[]), ErrorKind::UnrecognizedSelector, "did you mean `receipt`");
 }
 
 #[test]

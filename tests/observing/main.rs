@@ -6,6 +6,7 @@ mod coding;
 mod dependent_keys;
 mod example;
 mod hygiene;
+mod key_cache;
 mod key_paths;
 mod lifetimes;
 mod notifications;

@@ -5,7 +5,7 @@ use std::ops::Deref;
 
 use crate::error::{Error, ErrorKind};
 use crate::marshal::Return;
-use crate::method::{Arguments, Frame, MessageName};
+use crate::method::{Arguments, Frame, Implementation, MessageName};
 use crate::object::{AnyObject, Id};
 use crate::registry::require_unreserved;
 use crate::selector::Sel;
@@ -47,11 +47,15 @@ pub(crate) fn forward(frame: &mut dyn Frame, receiver: &AnyObject, selector: Sel
 }
 
 /// The end of a Rust message's chain of forwarding targets.
+#[inline(always)]
 pub(crate) fn final_target(receiver: &AnyObject, selector: Sel) -> Result<Option<Id<AnyObject>>, Error> {
     require_unreserved(selector).map_err(|error| error.during(MessageName::of(receiver, selector)))?;
-    follow_targets(receiver, selector, |current| {
-        Ok(ask(current, selector, sel!(forwardingTargetForSelector:), (selector,))?.flatten())
-    })
+    follow_targets(
+        receiver,
+        selector,
+        #[inline(always)]
+        |current| Ok(ask(current, selector, sel!(forwardingTargetForSelector:), (selector,))?.flatten()),
+    )
 }
 
 /// Follows forwarding targets to the first that has the method or names no other; `None` if there are none. Each
@@ -59,6 +63,7 @@ pub(crate) fn final_target(receiver: &AnyObject, selector: Sel) -> Result<Option
 ///
 /// # Errors
 /// If `next` fails, or the targets lead in a loop.
+#[inline(always)]
 pub fn follow_targets<T: Deref<Target = AnyObject>>(
     receiver: &AnyObject,
     selector: Sel,
@@ -76,11 +81,13 @@ pub fn follow_targets<T: Deref<Target = AnyObject>>(
     Err(forwarding_loop(receiver, selector))
 }
 
+#[cold]
 fn forwarding_loop(receiver: &AnyObject, selector: Sel) -> Error {
     Error::new(ErrorKind::Cycle, "the message is forwarded in a loop").during(MessageName::of(receiver, selector))
 }
 
 /// Sends one of the steps for the message `missed`, unless the object's root class lacks it.
+#[inline(always)]
 pub(crate) fn ask<A: Arguments, R: Return>(
     object: &AnyObject,
     missed: Sel,
@@ -88,9 +95,16 @@ pub(crate) fn ask<A: Arguments, R: Return>(
     arguments: A,
 ) -> Result<Option<R>, Error> {
     let Some(method) = object.isa().lookup(step)? else { return Ok(None) };
-    nested(object, missed, || method.call(object, step, arguments)).map(Some)
+    nested(
+        object,
+        missed,
+        #[inline(always)]
+        || method.call(object, step, arguments),
+    )
+    .map(Some)
 }
 
+#[inline(always)]
 pub(crate) fn nested<R>(
     object: &AnyObject,
     missed: Sel,
@@ -104,23 +118,40 @@ pub(crate) fn nested<R>(
     at_depth(depth + 1, handler)
 }
 
+#[inline(always)]
 fn at_depth<R>(depth: u32, body: impl FnOnce() -> R) -> R {
-    let outer = NESTED_HANDLERS.replace(depth);
+    let outer = NESTED_HANDLERS.with(|nested| nested.replace(depth));
     // Handlers that each go on to a second target would otherwise walk a loop's every branch: 2^64 of them.
     let _restore = Defer(|| {
-        if outer == 0 || NESTED_HANDLERS.get() <= MAX_NESTED_HANDLERS {
-            NESTED_HANDLERS.set(outer);
-        }
+        NESTED_HANDLERS.with(|nested| {
+            if outer == 0 || nested.get() <= MAX_NESTED_HANDLERS {
+                nested.set(outer);
+            }
+        });
     });
     body()
 }
 
-/// Sends an invocation's frame. Reaching a real method ends the count of handlers, so that ordinary recursion through
-/// a proxy is no loop.
+/// Sends an invocation's frame.
 pub(crate) fn resend(frame: &mut dyn Frame, target: &AnyObject, selector: Sel) -> Result<(), Error> {
     match target.isa().lookup(selector)? {
-        Some(method) => at_depth(0, || frame.call(method, target, selector)),
+        Some(method) => call_found(frame, method, target, selector),
         None => forward(frame, target, selector),
+    }
+}
+
+/// Reaching a real method ends the count of handlers, so that ordinary recursion through a proxy is no loop.
+#[inline(always)]
+pub(crate) fn call_found(
+    frame: &mut dyn Frame,
+    method: &Implementation,
+    target: &AnyObject,
+    selector: Sel,
+) -> Result<(), Error> {
+    if NESTED_HANDLERS.get() == 0 {
+        frame.call(method, target, selector)
+    } else {
+        at_depth(0, || frame.call(method, target, selector))
     }
 }
 

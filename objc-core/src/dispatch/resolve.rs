@@ -20,6 +20,11 @@ local! {
     static INNERMOST: Cell<*const Asking> = Cell::new(std::ptr::null());
 }
 
+/// Whether this thread is inside a resolver, which may be about to add a method.
+pub(crate) fn is_resolving() -> bool {
+    !INNERMOST.get().is_null()
+}
+
 /// Sends `+resolveInstanceMethod:` or `+resolveClassMethod:`. Its answer is ignored: the caller looks again anyway.
 ///
 /// Says whether the resolver has had its chance. Until it has, a miss must not be cached for other threads to find.

@@ -5,11 +5,12 @@ use std::panic::Location;
 use super::forward::forward;
 use super::resolve::resolve;
 use crate::error::{Error, OrRaise};
-use crate::marshal::{Return, Unfit};
+use crate::marshal::{Return, TypeInfo, Unfit};
 use crate::method::{Arguments, Call, CallSiteKey, Frame, Implementation, SelectorHash};
 use crate::object::{AnyObject, Class};
 use crate::registry::{self, Query, ensure_initialized, register_pending_classes};
 use crate::selector::{Sel, Site};
+use crate::sync::rarely;
 
 /// What a failed send does: return the [`Error`], or panic with it.
 pub trait Failure {
@@ -63,9 +64,16 @@ pub(super) unsafe fn send<const HASH: u128, A: Arguments, R: Return, E: Failure>
             Some(cached) => {
                 checked_result(Implementation::call_cached(cached, receiver, arguments), site, key, receiver)
             }
+            // An erased argument nearly always has to be checked, so that is no reason to leave the warm path.
+            None if const { has_erased_object(A::TYPES) } => send_checking(receiver, class, key, arguments, site),
             None => send_slowly(receiver, class, key, arguments, site),
         }
     }
+}
+
+const fn has_erased_object(parameters: &[&TypeInfo]) -> bool {
+    let [first, rest @ ..] = parameters else { return false };
+    matches!(&first.object, Some(slot) if slot.class.is_any()) || has_erased_object(rest)
 }
 
 #[inline(always)]
@@ -97,8 +105,24 @@ unsafe fn send_slowly<A: Arguments, R: Return, E: Failure>(
     arguments: A,
     site: &Site,
 ) -> Result<R, E> {
-    let selector = site.selector();
-    if let Some(Some(method)) = class.cached(selector, Query::Checked(key))
+    // SAFETY: `class` is, or has been, the receiver's isa or one of its ancestors.
+    unsafe { send_checking(receiver, class, key, arguments, site) }
+}
+
+/// Sends by way of an entry whose object arguments must be checked each time, or else of a frame.
+///
+/// # Safety
+/// As for [`send`].
+#[inline(always)]
+#[track_caller]
+unsafe fn send_checking<A: Arguments, R: Return, E: Failure>(
+    receiver: &AnyObject,
+    class: &'static Class,
+    key: &'static CallSiteKey,
+    arguments: A,
+    site: &Site,
+) -> Result<R, E> {
+    if let Some((selector, method)) = class.cached_checked(key)
         && !method.can_fail
         && arguments.unfit_object(method.signature().parameters()).is_none()
     {
@@ -106,8 +130,21 @@ unsafe fn send_slowly<A: Arguments, R: Return, E: Failure>(
         let result = unsafe { method.call_unchecked(receiver, selector, arguments) };
         return checked_result(result, site, key, receiver);
     }
+    send_frame(receiver, class, key, arguments, site)
+}
+
+#[cold]
+#[inline(never)]
+#[track_caller]
+fn send_frame<A: Arguments, R: Return, E: Failure>(
+    receiver: &AnyObject,
+    class: &'static Class,
+    key: &'static CallSiteKey,
+    arguments: A,
+    site: &Site,
+) -> Result<R, E> {
     let mut frame = Call::new(arguments);
-    match fill_and_deliver(&mut frame, key, receiver, class, selector) {
+    match fill_and_deliver(&mut frame, key, receiver, class, site.selector()) {
         Ok(()) => Ok(frame.into_result()),
         Err(error) => Err(E::of(error)),
     }
@@ -121,12 +158,14 @@ fn fill_and_deliver(
     selector: Sel,
 ) -> Result<(), Error> {
     class.require_own().and_then(|()| register_pending_classes())?;
+    if class.cached(selector, Query::Method) == Some(None) {
+        return forward(frame, receiver, selector);
+    }
     ensure_initialized(class)?;
-    if let Some(Some(method)) = class.cached(selector, Query::Checked(key)) {
+    if let Some((_, method)) = class.cached_checked(key) {
         return frame.call(method, receiver, selector);
     }
-    let is_known_miss = class.cached(selector, Query::Method) == Some(None);
-    let method = if is_known_miss { None } else { registry::lock().find_for(class, selector, key) };
+    let method = registry::lock().find_for(class, selector, key);
     match method.filter(|_| !class.is_retired()) {
         Some(method) => frame.call(method, receiver, selector),
         None => deliver(frame, receiver, class, selector),
@@ -134,6 +173,7 @@ fn fill_and_deliver(
 }
 
 /// Takes a frame the whole way: lookup from `class`, the resolvers, then forwarding.
+#[inline]
 pub(crate) fn deliver(
     frame: &mut dyn Frame,
     receiver: &AnyObject,
@@ -178,14 +218,18 @@ pub(crate) fn deliver_again(
 
 impl Class {
     /// What a message to an instance runs, once the class is initialised and its resolver has had its chance.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn lookup(&'static self, selector: Sel) -> Result<Option<&'static Implementation>, Error> {
         match self.cached(selector, Query::Method) {
             Some(Some(method)) => Ok(Some(method)),
-            _ => self.lookup_slowly(selector),
+            _ => {
+                rarely();
+                self.lookup_slowly(selector)
+            }
         }
     }
 
+    #[inline(never)]
     fn lookup_slowly(&'static self, selector: Sel) -> Result<Option<&'static Implementation>, Error> {
         self.require_own().and_then(|()| register_pending_classes())?;
         if let Some(found) = self.cached(selector, Query::Method) {
@@ -212,10 +256,21 @@ impl AnyObject {
     ///
     /// # Errors
     /// As for [`try_msg_send!`](crate::try_msg_send).
+    #[inline(always)]
     #[track_caller]
     pub fn send<A: Arguments, R: Return>(&self, selector: Sel, arguments: A) -> Result<R, Error> {
-        let (mut frame, caller) = (Call::new(arguments), Location::caller());
-        deliver(&mut frame, self, self.isa(), selector).map_err(|error| error.sent_from(caller))?;
-        Ok(frame.into_result())
+        let caller = Location::caller();
+        let sent = match self.isa().cached(selector, Query::Method) {
+            Some(Some(method)) => method.call_exactly(self, selector, arguments),
+            _ => Err(arguments),
+        };
+        sent.unwrap_or_else(|arguments| self.send_as_frame(selector, arguments))
+            .map_err(|error| error.sent_from(caller))
+    }
+
+    #[inline(never)]
+    fn send_as_frame<A: Arguments, R: Return>(&self, selector: Sel, arguments: A) -> Result<R, Error> {
+        let mut frame = Call::new(arguments);
+        deliver(&mut frame, self, self.isa(), selector).map(|()| frame.into_result())
     }
 }

@@ -106,7 +106,7 @@ pub(super) fn announce(object: &AnyObject, key: &str) -> impl Sized {
 struct Announcer(Box<str>);
 
 impl Hook for Announcer {
-    fn run(&self, receiver: &AnyObject, frame: &mut dyn Frame, next: Next<'_>) -> Result<(), Error> {
+    fn run(&self, receiver: &AnyObject, frame: &mut dyn Frame, next: &Next<'_>) -> Result<(), Error> {
         let _change = (!receiver.is_dying()).then(|| announce(receiver, &self.0));
         next.call(receiver, frame)
     }

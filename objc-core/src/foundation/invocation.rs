@@ -228,10 +228,6 @@ impl NSInvocation {
         self.outcome.replace(Outcome::Declined);
     }
 
-    pub(super) fn take_result(&self) -> Option<Box<dyn Boxed>> {
-        if let Outcome::Returned(result) = self.outcome.take() { Some(result) } else { None }
-    }
-
     /// Lends the frame's arguments to `handler` as an invocation, and gives the frame its result. Says whether the
     /// handler took the message.
     pub(super) fn handle(
@@ -271,12 +267,8 @@ impl NSInvocation {
 
 std_traits_by_message!(NSInvocation);
 
-pub(super) fn hold_arguments(signature: &Signature, arguments: Vec<Value>) -> Result<Vec<Box<dyn Boxed>>, Error> {
-    let (wanted, given) = (signature.parameters().len(), arguments.len());
-    if wanted != given {
-        let message = format!("`{signature}` takes {wanted} argument(s), but was given {given}");
-        return Err(Error::new(ErrorKind::TypeMismatch, message));
-    }
+fn hold_arguments(signature: &Signature, arguments: Vec<Value>) -> Result<Vec<Box<dyn Boxed>>, Error> {
+    signature.require_argument_count(arguments.len())?;
     arguments.into_iter().enumerate().map(|(index, value)| hold_argument(signature, index, value)).collect()
 }
 

@@ -1,12 +1,11 @@
 //! Dynamic invocation: sending a message whose name and arguments are data.
 
-use super::invocation::hold_arguments;
 use super::names::{overrides, selector_for};
-use super::{NSInvocation, NSNumber, NSString, forwarding};
-use crate::dispatch::forward::unrecognized;
+use super::{NSNumber, NSString, forwarding};
+use crate::dispatch::forward::{call_found, resend, unrecognized};
 use crate::error::{Error, ErrorKind};
 use crate::marshal::{Boxed, Value};
-use crate::method::{Frame, MessageName, Signature};
+use crate::method::{Frame, MessageName, Signature, ValueCall, Values};
 use crate::object::{AnyObject, Id};
 use crate::sel;
 use crate::selector::Sel;
@@ -33,6 +32,11 @@ impl AnyObject {
         if let Some(selector) = selector_for(self.isa(), selector)? {
             return invoke(self, selector, arguments);
         }
+        self.invoke_unknown(selector, arguments)
+    }
+
+    #[cold]
+    fn invoke_unknown(&self, selector: &str, arguments: &[Value]) -> Result<Value, Error> {
         for step in
             [sel!(forwardingTargetForSelector:), sel!(methodSignatureForSelector:), sel!(doesNotRecognizeSelector:)]
         {
@@ -44,31 +48,27 @@ impl AnyObject {
     }
 }
 
+#[inline(always)]
 pub(crate) fn invoke(receiver: &AnyObject, selector: Sel, arguments: &[Value]) -> Result<Value, Error> {
-    let (signature, name) = (forwarding::signature_for(receiver, selector)?, MessageName::of(receiver, selector));
-    let invocation =
-        NSInvocation::with_arguments(selector, signature, arguments).map_err(|error| error.during(name))?;
-    invocation.invoke(receiver)?;
-    let unreadable = || unreadable(name, signature);
-    let result = invocation.take_result().ok_or_else(unreadable)?;
-    require_success(&*result).map_err(|error| error.during(name))?;
-    result.into_value().ok_or_else(unreadable)
+    let method = receiver.isa().lookup(selector)?;
+    let signature = method.map_or_else(|| forwarding::signature_for(receiver, selector), |own| Ok(own.signature()))?;
+    let deliver = &mut move |frame: &mut dyn Frame| match method {
+        Some(method) => call_found(frame, method, receiver, selector),
+        None => resend(frame, receiver, selector),
+    };
+    let name = Some(MessageName::of(receiver, selector));
+    ValueCall { values: Values::Copied(arguments), deliver, must_succeed: true, name }.send_as(signature)
 }
 
-/// Makes a frame of `signature` from values, has it delivered, and gives its result as a value.
+/// Makes a frame of `signature` from values, has it delivered, and gives its result as a value, also if it is an `Err`.
 pub(super) fn call_with_values(
     name: MessageName,
     signature: &'static Signature,
-    arguments: impl IntoIterator<Item = Value>,
+    mut arguments: Vec<Value>,
     deliver: &mut dyn FnMut(&mut dyn Frame) -> Result<(), Error>,
 ) -> Result<Value, Error> {
-    let mut arguments =
-        hold_arguments(signature, arguments.into_iter().collect()).map_err(|error| error.during(name))?;
-    signature.replay(&mut arguments, deliver)?.into_value().ok_or_else(|| unreadable(name, signature))
-}
-
-fn unreadable(name: MessageName, signature: &Signature) -> Error {
-    Error::new(ErrorKind::NoValue, format!("{name}: the `{}` returned cannot be copied", signature.result()))
+    ValueCall { values: Values::Moved(&mut arguments), deliver, must_succeed: false, name: Some(name) }
+        .send_as(signature)
 }
 
 /// Fails if a method's result is an `Err`.

@@ -8,12 +8,11 @@ use super::kvc::accessor::Accessor;
 use super::kvc::coding::{cannot, only_link};
 use super::kvc::known_keys::{require_getter, require_setter};
 use super::kvc::path::last_key;
-use super::kvc::validation::validator;
 use super::{Caller, KeyPath, MembersChange};
 use crate::error::{Error, ErrorKind};
 use crate::marshal::{Encode, TypeInfo, Value};
 use crate::object::{AnyObject, Id};
-use crate::registry::{Span, StoredList};
+use crate::registry::{Span, StoredList, rewrite_in_turn};
 
 /// The members of a to-many property, from [`AnyObject::mutable_array_for_key`]. Each change is one notification,
 /// which [`observe_members`](AnyObject::observe_members) hears in detail.
@@ -137,14 +136,47 @@ impl<T: Encode + 'static> MutableArray<T> {
     }
 
     /// Makes a change that was heard, of this list or another. Its [`inverse`](MembersChange::inverse) undoes it.
+    ///
+    /// # Errors
+    /// Also if the members that it removes, replaces or moves are not where it says, as after a later change.
     pub fn apply(&self, change: MembersChange<T>) -> Result<(), Error> {
         match change {
             MembersChange::Set { new, .. } => self.object.set_value_for_key(&self.key, new),
             MembersChange::Inserted { index, members } => self.splice(Span::Before(index), members).map(drop),
-            MembersChange::Removed { index, members } => self.splice(Span::Several(index, members.len()), []).map(drop),
-            MembersChange::Replaced { index, new, .. } => self.splice(Span::One(index), [new]).map(drop),
-            MembersChange::Moved { from, to, .. } => self.move_member(from, to),
+            MembersChange::Removed { index, members } => {
+                let span = Span::Several(index, members.len());
+                self.require_members(index, members).and_then(|()| self.splice(span, []).map(drop))
+            }
+            MembersChange::Replaced { index, old, new } => {
+                self.require_members(index, vec![old]).and_then(|()| self.splice(Span::One(index), [new]).map(drop))
+            }
+            MembersChange::Moved { from, to, member } => {
+                self.require_members(from, vec![member]).and_then(|()| self.move_member(from, to))
+            }
         }
+    }
+
+    fn require_members(&self, first: usize, expected: Vec<T>) -> Result<(), Error> {
+        let span = Span::Several(first, expected.len());
+        let (indexes, expected) = (span.within(self.len()?).map_err(self.cannot())?, self.fitted(expected)?);
+        let is_other =
+            |list: &dyn StoredList, index, expected| !list.member(index).is_some_and(|own| own.looks_like(expected));
+        match self.read(|list| Ok(indexes.zip(&expected).find(|(index, expected)| is_other(list, *index, expected))))? {
+            None => Ok(()),
+            Some((index, _)) => {
+                let message = format!("the member at {index} is not the one that the change is about");
+                Err(self.cannot()(Error::new(ErrorKind::Conflict, message)))
+            }
+        }
+    }
+
+    /// As values of the list's own type.
+    fn fitted(&self, members: impl IntoIterator<Item = T>) -> Result<Vec<Value>, Error> {
+        let fitted = |member: T| match Value::new(member) {
+            value if self.member_type.is::<T>() => Ok(value),
+            value => Ok(self.member_type.hold(value)?.into_value().unwrap_or_default()),
+        };
+        members.into_iter().map(fitted).collect::<Result<_, _>>().map_err(self.cannot())
     }
 
     fn take(&self, span: Span, new: impl IntoIterator<Item = T>) -> Result<Option<T>, Error> {
@@ -157,11 +189,7 @@ impl<T: Encode + 'static> MutableArray<T> {
 
     /// Returns the members that were there.
     fn splice(&self, span: Span, new: impl IntoIterator<Item = T>) -> Result<Vec<Value>, Error> {
-        let fitted = |member: T| match Value::new(member) {
-            value if self.member_type.is::<T>() => Ok(value),
-            value => Ok(self.member_type.hold(value)?.into_value().unwrap_or_default()),
-        };
-        let new: Vec<_> = new.into_iter().map(fitted).collect::<Result<_, _>>().map_err(self.cannot())?;
+        let new = self.fitted(new)?;
         self.change(span, |list, is_observed| {
             let inserted = is_observed.then(|| new.clone());
             let (index, old) = list.splice(span, new)?;
@@ -177,14 +205,17 @@ impl<T: Encode + 'static> MutableArray<T> {
         change: impl FnOnce(&dyn StoredList, bool) -> Result<(R, Option<MembersChange<Value>>), Error>,
     ) -> Result<R, Error> {
         let (object, key) = (&*self.object, &*self.key);
-        if let (Some(list), None) = (object.stored_list(key), validator(object.isa(), key)?) {
+        if let (Some(list), None) = (object.stored_list(key), Accessor::validator(object.isa(), key)?) {
             // Before any observer is told to expect a change.
             span.within(list.count()).map_err(self.cannot())?;
             return object.change_members(key, |is_observed| change(list, is_observed)).map_err(self.cannot());
         }
-        let copy = self.copy()?;
-        let (result, _) = change(&copy, false).map_err(self.cannot())?;
-        object.set_value_for_key(key, copy.into_inner()).map(|()| result)
+        // Another thread's change between the get and the set would be lost.
+        rewrite_in_turn(object, || {
+            let copy = self.copy()?;
+            let (result, _) = change(&copy, false).map_err(self.cannot())?;
+            object.set_value_for_key(key, copy.into_inner()).map(|()| result)
+        })
     }
 
     fn read<R>(&self, read: impl FnOnce(&dyn StoredList) -> Result<R, Error>) -> Result<R, Error> {

@@ -12,13 +12,15 @@ use crate::sel;
 use crate::selector::Sel;
 
 /// The selector with this name, unless no instance of `class` can have a method for it.
+#[inline]
 pub(super) fn selector_for(class: &'static Class, name: &str) -> Result<Option<Sel>, Error> {
     // Either may add methods.
     register_pending_classes()?;
     ensure_initialized(class)?;
-    if let Some(selector) = Sel::lookup(name) {
-        return Ok(Some(selector));
-    }
+    Sel::lookup(name).map_or_else(|| new_selector_for(class, name), |selector| Ok(Some(selector)))
+}
+
+fn new_selector_for(class: &'static Class, name: &str) -> Result<Option<Sel>, Error> {
     let resolves = |resolver| overrides(class.instance_class().isa(), resolver);
     let is_needed = Sel::is_reserved_name(name)
         || resolves(sel!(resolveInstanceMethod:))?

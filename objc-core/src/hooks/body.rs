@@ -2,6 +2,7 @@
 
 use std::marker::PhantomData;
 use std::mem::{self, ManuallyDrop};
+use std::ptr::NonNull;
 
 use super::Next;
 use crate::error::{Error, OrRaise};
@@ -46,8 +47,18 @@ impl<'a> HookCall<'a> {
     ) -> Result<(), Error> {
         let Self { receiver, frame, next } = self;
         let body = |this, arguments| hook(this, Original { receiver, next }, arguments);
-        // SAFETY: the hook is sound whatever the lifetimes really are.
-        unsafe { Implementation::lend(&body, |hook| frame.call(hook, receiver, next.selector)) }
+        let place = NonNull::from(receiver);
+        // SAFETY: the hook is sound whatever the lifetimes really are, and `place` holds a receiver that it admits.
+        unsafe {
+            let is_answered = This::Class::CONSTRAINT.admits(receiver)
+                && Call::of(frame)
+                    .is_some_and(|call| call.answer_with(|arguments| body(This::borrow_from(&place), arguments)));
+            if is_answered {
+                Ok(())
+            } else {
+                Implementation::lend(&body, |hook| frame.call(hook, receiver, next.selector))
+            }
+        }
     }
 }
 
@@ -62,12 +73,8 @@ impl<'r> Original<'r> {
     /// Sends the message on, with the checks of any send.
     #[inline(always)]
     pub fn call<C: Carriage<'r, A, R>, A, R>(self, arguments: A) -> R {
-        // SAFETY: the frame ends here, with the receiver's answer.
-        unsafe {
-            let mut frame = Call::new(C::wrap_arguments(arguments));
-            self.next.call(self.receiver, &mut frame).or_raise();
-            C::unwrap_result(frame.into_result())
-        }
+        // SAFETY: the arguments end with the send, whose answer the result is.
+        unsafe { C::unwrap_result(self.next.send(self.receiver, C::wrap_arguments(arguments)).or_raise()) }
     }
 }
 
@@ -94,6 +101,7 @@ macro_rules! hook_body {
             F: for<'a> Fn(This::At<'a>, &'a (dyn Fn($(At<'_, $A>),*) -> R + 'a), $(At<'a, $A>),*) -> R,
         {
             #[allow(unused_unsafe, clippy::unused_unit)]
+            #[inline(always)]
             unsafe fn __call_lending(&self, this: This, original: &dyn Fn(($($A,)*)) -> R, ($($value,)*): ($($A,)*)) -> R {
                 // SAFETY: only lifetimes change, and neither the closure nor `original` relies on them.
                 unsafe {
@@ -117,8 +125,8 @@ macro_rules! hook_body {
             fn __run(&self, call: HookCall<'_>) -> Result<(), Error> {
                 // SAFETY: the closure keeps no borrow, and neither does the method that `original` passes them on to.
                 unsafe {
-                    call.run(|this, original, arguments| {
-                        self.__call_lending(this, &|arguments| original.call::<Encoded, _, _>(arguments), arguments)
+                    call.run(#[inline(always)] |this, original, arguments| {
+                        self.__call_lending(this, &move |arguments| original.call::<Encoded, _, _>(arguments), arguments)
                     })
                 }
             }

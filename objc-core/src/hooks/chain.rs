@@ -6,26 +6,34 @@
 use std::mem;
 use std::sync::Arc;
 
-use super::cow_list::{CowList, Place};
+use super::cow_list::{CowList, Place, Snapshot};
 use super::{SharedGuard, isa};
 use crate::dispatch::deliver;
 use crate::error::{Error, ErrorKind};
 use crate::hash::HashMap;
+use crate::marshal::Return;
 use crate::method::{
-    Frame, Implementation, ImplementationHandle, Interceptor, MessageName, MethodTypes, Refusal, Signature,
+    Arguments, Call, Frame, Implementation, ImplementationHandle, Interceptor, MessageName, MethodTypes, Refusal,
+    Signature,
 };
 use crate::object::{AnyObject, Class, Constraint, Flags, ObjectType};
 use crate::registry::{self, Query, Runtime, SlotUse};
 use crate::selector::Sel;
-use crate::sync::{Defer, Mutex};
+use crate::sync::{Defer, Mutex, Published};
 
 /// One hook. It calls `next` at most once with this frame, or calls the frame itself.
 pub(crate) trait Hook {
-    fn run(&self, receiver: &AnyObject, frame: &mut dyn Frame, next: Next<'_>) -> Result<(), Error>;
+    fn run(&self, receiver: &AnyObject, frame: &mut dyn Frame, next: &Next<'_>) -> Result<(), Error>;
+
+    /// The hook as a function, if it has no captures.
+    fn as_function(&self) -> Option<&'static HookFunction> {
+        None
+    }
 }
 
+pub(crate) type HookFunction = fn(&AnyObject, &mut dyn Frame, &Next<'_>) -> Result<(), Error>;
+
 /// The rest of a chain.
-#[derive(Clone, Copy)]
 pub(crate) struct Next<'a> {
     hooks: &'a [Place<dyn Hook>],
     class: &'static Class,
@@ -34,15 +42,54 @@ pub(crate) struct Next<'a> {
 
 impl Next<'_> {
     #[inline(always)]
-    pub(crate) fn call(self, receiver: &AnyObject, frame: &mut dyn Frame) -> Result<(), Error> {
-        let newest = self.hooks.iter().enumerate().rev().find_map(|(index, (_, hook))| Some((index, hook.as_ref()?)));
-        if let Some((index, hook)) = newest {
-            return hook.run(receiver, frame, Self { hooks: &self.hooks[..index], ..self });
+    pub(crate) fn call(&self, receiver: &AnyObject, frame: &mut dyn Frame) -> Result<(), Error> {
+        match self.hooks {
+            [] => match self.cached_method() {
+                Some(method) => frame.call(method, receiver, self.selector),
+                None => call_under_hooks(self.class, self.selector, receiver, frame),
+            },
+            [hooks @ .., (_, Some(newest))] => newest.run(receiver, frame, &Self { hooks, ..*self }),
+            _ => self.call_past_gaps(receiver, frame),
         }
-        call_under_hooks(self.class, self.selector, receiver, frame)
+    }
+
+    #[inline(never)]
+    fn call_past_gaps(&self, receiver: &AnyObject, frame: &mut dyn Frame) -> Result<(), Error> {
+        let end = self.hooks.iter().rposition(|(_, hook)| hook.is_some()).map_or(0, |newest| newest + 1);
+        Self { hooks: &self.hooks[..end], ..*self }.call(receiver, frame)
+    }
+
+    /// The same for a caller that knows the types, and needs no frame for the method itself.
+    #[inline(always)]
+    pub(super) fn send<A: Arguments, R: Return>(&self, receiver: &AnyObject, arguments: A) -> Result<R, Error> {
+        let method = if self.hooks.is_empty() { self.cached_method() } else { None };
+        let sent = match method {
+            Some(method) => method.call_exactly(receiver, self.selector, arguments),
+            None => Err(arguments),
+        };
+        sent.unwrap_or_else(|arguments| self.send_as_frame(receiver, arguments))
+    }
+
+    #[inline(never)]
+    fn send_as_frame<A: Arguments, R: Return>(&self, receiver: &AnyObject, arguments: A) -> Result<R, Error> {
+        let mut frame = Call::new(arguments);
+        self.call(receiver, &mut frame).map(|()| frame.into_result())
+    }
+
+    /// What is under the hooks, if the caches know.
+    #[inline(always)]
+    fn cached_method(&self) -> Option<&'static Implementation> {
+        // All that a generated class has is its hooks.
+        if !self.class.has(Flags::GENERATED)
+            && let Some(body) = self.class.cached(self.selector, Query::OwnBody)?
+        {
+            return Some(body);
+        }
+        self.class.superclass()?.cached(self.selector, Query::Method)?
     }
 }
 
+#[cold]
 fn call_under_hooks(
     class: &'static Class,
     selector: Sel,
@@ -50,7 +97,6 @@ fn call_under_hooks(
     frame: &mut dyn Frame,
 ) -> Result<(), Error> {
     let fill = || registry::lock().own_body_and_cache(class, selector);
-    // All that a generated class has is its hooks.
     if !class.has(Flags::GENERATED)
         && let Some(body) = class.cached(selector, Query::OwnBody).unwrap_or_else(fill)
     {
@@ -74,10 +120,12 @@ impl Interceptor for Inherited {
 }
 
 struct Dispatcher {
-    class: &'static Class,
-    selector: Sel,
+    /// What comes after the last hook.
+    end: Next<'static>,
     /// Unused in a generated or hidden class, where each object has a chain of its own.
     chain: Mutex<CowList<dyn Hook>>,
+    /// The whole chain, while that is one hook without captures. A call then has nothing to lock or keep alive.
+    only_hook: Published<HookFunction>,
 }
 
 // SAFETY: the list is a shared one, and `hook_class` adds only hooks that are `Send + Sync`.
@@ -87,34 +135,53 @@ unsafe impl Send for Dispatcher {}
 
 impl Interceptor for Dispatcher {
     fn intercept(&self, receiver: &AnyObject, frame: &mut dyn Frame) -> Result<(), Error> {
-        if self.class.instance_class().has(Flags::DISPOSABLE) {
-            return self.run_keeping_class(receiver, frame);
+        match self.only_hook.get() {
+            Some(hook) => hook(receiver, frame, &self.end),
+            None if self.is_of_disposable_class() => self.run_keeping_class(receiver, frame),
+            None => self.run(receiver, frame),
         }
-        self.run(receiver, frame)
     }
 }
 
 impl Dispatcher {
+    #[inline(always)]
+    fn is_of_disposable_class(&self) -> bool {
+        self.end.class.instance_class().has(Flags::DISPOSABLE)
+    }
+
     /// A hook may move the last instance to another class, or dispose of this one, and then call the original.
     #[inline(never)]
     fn run_keeping_class(&self, receiver: &AnyObject, frame: &mut dyn Frame) -> Result<(), Error> {
-        let class = self.class.instance_class();
+        let class = self.end.class.instance_class();
         let in_use = class.add_use().then(|| Defer(|| class.remove_use()));
         if in_use.is_none() && !receiver.isa().is_metaclass() {
-            return deliver(frame, receiver, receiver.isa(), self.selector);
+            return deliver(frame, receiver, receiver.isa(), self.end.selector);
         }
         self.run(receiver, frame)
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn run(&self, receiver: &AnyObject, frame: &mut dyn Frame) -> Result<(), Error> {
-        let Self { class, selector, .. } = *self;
+        let Next { class, selector, .. } = self.end;
         let hooks = if class.has(Flags::GENERATED | Flags::HIDDEN) {
             isa::chain_of(receiver, selector)
         } else {
-            Some(self.chain.lock().snapshot())
+            Some(self.snapshot())
         };
         Next { hooks: hooks.as_deref().unwrap_or_default(), class, selector }.call(receiver, frame)
+    }
+
+    #[inline(never)]
+    fn snapshot(&self) -> Snapshot<dyn Hook> {
+        self.chain.lock().snapshot()
+    }
+
+    /// Changes the class's chain. What `change` takes off it is for the caller to drop, outside the lock.
+    fn change_chain<R>(&self, change: impl FnOnce(&mut CowList<dyn Hook>) -> R) -> R {
+        let mut chain = self.chain.lock();
+        let result = change(&mut chain);
+        self.only_hook.set(chain.only_member().filter(|_| !self.is_of_disposable_class()).and_then(Hook::as_function));
+        result
     }
 }
 
@@ -159,8 +226,9 @@ struct Dispatchers {
 /// A dispatcher may outlive its class, and must not keep the hooks' captures.
 impl Drop for Dispatchers {
     fn drop(&mut self) {
-        let empty =
-            |(dispatcher, _): &(Arc<Dispatcher>, _)| mem::replace(&mut *dispatcher.chain.lock(), CowList::new(true));
+        let empty = |(dispatcher, _): &(Arc<Dispatcher>, _)| {
+            dispatcher.change_chain(|chain| mem::replace(chain, CowList::new(true)))
+        };
         drop(self.all.values().map(empty).collect::<Vec<_>>());
     }
 }
@@ -178,7 +246,11 @@ fn dispatcher(
         own.can_replace(wanted, selector) && wanted.can_replace(own, selector)
     };
     runtime.tables(class).attachment::<Dispatchers>().all.get(&key).filter(fits).cloned().unwrap_or_else(|| {
-        let dispatcher = Arc::new(Dispatcher { class, selector, chain: Mutex::new(CowList::new(true)) });
+        let dispatcher = Arc::new(Dispatcher {
+            end: Next { hooks: &[], class, selector },
+            chain: Mutex::new(CowList::new(true)),
+            only_hook: Published::new(),
+        });
         let types = MethodTypes {
             signature: method.signature,
             receiver: ANY_RECEIVER,
@@ -220,20 +292,20 @@ pub(crate) fn hook_class(
     let method = class.require_changeable().and_then(|()| Wrapped::of(class, selector, true));
     let method = method.map_err(cannot_hook(class, selector))?;
     let (dispatcher, entrance) = dispatcher(&mut registry::lock(), class, selector, method);
-    let mut chain = dispatcher.chain.lock();
-    if chain.is_empty() {
-        switch(class, selector, entrance, true);
-    }
-    let id = chain.add(hook);
-    drop(chain);
-    Ok(SharedGuard::new(move || {
-        let mut chain = dispatcher.chain.lock();
-        let hook = chain.remove(id);
+    let id = dispatcher.change_chain(|chain| {
         if chain.is_empty() {
-            switch(class, selector, entrance, false);
+            switch(class, selector, entrance, true);
         }
-        drop(chain);
-        drop(hook);
+        chain.add(hook)
+    });
+    Ok(SharedGuard::new(move || {
+        drop(dispatcher.change_chain(|chain| {
+            let hook = chain.remove(id);
+            if chain.is_empty() {
+                switch(class, selector, entrance, false);
+            }
+            hook
+        }));
     }))
 }
 

@@ -70,6 +70,10 @@ impl<T: ?Sized> CowList<T> {
         Some(member)
     }
 
+    pub(crate) fn only_member(&self) -> Option<&T> {
+        self.places.iter().take_while(|_| self.members == 1).find_map(|(_, member)| member.as_deref())
+    }
+
     pub(crate) fn is_empty(&self) -> bool {
         self.members == 0
     }

@@ -1,10 +1,12 @@
 //! Hooks: typed closures around a method of a class or of one object.
 
 use std::marker::PhantomData;
+use std::mem::needs_drop;
+use std::ptr::NonNull;
 use std::sync::Arc;
 
 use super::body::HookCall;
-use super::chain::{cannot_hook, hook_class, hookable_signature};
+use super::chain::{HookFunction, cannot_hook, hook_class, hookable_signature};
 use super::{Guard, Hook, HookBody, Next, SharedGuard};
 use crate::error::{Error, ErrorKind};
 use crate::method::Frame;
@@ -15,8 +17,18 @@ use crate::selector::Sel;
 struct TypedHook<F, Marker>(F, PhantomData<fn(Marker)>);
 
 impl<F: HookBody<Marker>, Marker> Hook for TypedHook<F, Marker> {
-    fn run(&self, receiver: &AnyObject, frame: &mut dyn Frame, next: Next<'_>) -> Result<(), Error> {
-        self.0.__run(HookCall { receiver, frame, next: &next })
+    #[inline(always)]
+    fn run(&self, receiver: &AnyObject, frame: &mut dyn Frame, next: &Next<'_>) -> Result<(), Error> {
+        self.0.__run(HookCall { receiver, frame, next })
+    }
+
+    fn as_function(&self) -> Option<&'static HookFunction> {
+        let function = &const {
+            // SAFETY: a hook has been made, and this is called only if it has no size and nothing to drop.
+            (|receiver, frame, next| unsafe { NonNull::<Self>::dangling().as_ref() }.run(receiver, frame, next))
+                as HookFunction
+        };
+        (size_of::<F>() == 0 && !needs_drop::<F>()).then_some(function)
     }
 }
 

@@ -10,13 +10,13 @@ use std::sync::Arc;
 use super::chain::{Detour, Wrapped, cannot_hook};
 use super::{CowList, Hook, ObjectLock, Snapshot};
 use crate::error::{Error, ErrorKind};
-use crate::hash::HashMap;
+use crate::hash::{AddressMap, HashMap};
 use crate::object::{AnyObject, Blueprint, Class, Flags};
 use crate::registry::{self, ensure_initialized};
 use crate::selector::Sel;
 use crate::sync::Defer;
 
-struct ObjectHooks(ObjectLock<HashMap<Sel, Chain>>);
+struct ObjectHooks(ObjectLock<AddressMap<Sel, Chain>>);
 
 /// Unlike a map, a `Vec` goes on dropping after one hook's captures panic.
 impl Drop for ObjectHooks {
@@ -50,9 +50,12 @@ impl Chain {
 #[derive(Clone, Copy)]
 pub(crate) struct HookId(Sel, u64);
 
-#[inline]
+#[inline(always)]
 pub(super) fn chain_of(object: &AnyObject, selector: Sel) -> Option<Snapshot<dyn Hook>> {
-    Some(object.existing_hooks()?.0.lock().get(&selector)?.hooks.snapshot())
+    object.existing_hooks()?.0.read(
+        #[inline(always)]
+        |chains| Some(chains.get(&selector)?.hooks.snapshot()),
+    )
 }
 
 /// The subclass that hooked instances of `class` move to, made on first use.
@@ -197,7 +200,7 @@ impl AnyObject {
     /// The object is confined, or what is put in is `Send + Sync`.
     unsafe fn hooks(&self) -> &ObjectHooks {
         // SAFETY: the lock suits the object's threading, and so do the hooks.
-        unsafe { self.attachment_with(|| ObjectHooks(ObjectLock::new(self, HashMap::default()))) }
+        unsafe { self.attachment_with(|| ObjectHooks(ObjectLock::new(self, AddressMap::default()))) }
     }
 
     #[inline]

@@ -37,6 +37,16 @@ impl<T> ObjectLock<T> {
         ObjectLockGuard { value: self.value.borrow_mut(), _threads: threads }
     }
 
+    /// Locks for as long as `read` runs. It leaves a confined object's path free of the mutex's code.
+    #[inline(always)]
+    pub(crate) fn read<R>(&self, read: impl FnOnce(&T) -> R) -> R {
+        #[inline(never)]
+        fn locked<T, R>(lock: &ObjectLock<T>, read: impl FnOnce(&T) -> R) -> R {
+            read(&lock.lock())
+        }
+        if self.threads.is_none() { read(&self.value.borrow()) } else { locked(self, read) }
+    }
+
     pub(crate) fn get_mut(&mut self) -> &mut T {
         self.value.get_mut()
     }

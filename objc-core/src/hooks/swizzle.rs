@@ -71,6 +71,10 @@ impl Class {
 
 fn exchange(sides: [MessageName; 2]) -> Result<(), Error> {
     let [MessageName(class, selector), MessageName(other, other_selector)] = sides;
+    register_pending_classes()?;
+    if class == other && registry::lock().exchange_alike(class, [selector, other_selector]) {
+        return Ok(());
+    }
     let find = |MessageName(class, selector)| {
         registry::require_unreserved(selector).and_then(|()| Class::require_own(class))?;
         class

@@ -154,7 +154,7 @@ impl<F: Fn(&TraceEvent<'_>)> Tracer<F> {
 }
 
 impl<F: Fn(&TraceEvent<'_>)> Hook for Tracer<F> {
-    fn run(&self, receiver: &AnyObject, frame: &mut dyn Frame, next: Next<'_>) -> Result<(), Error> {
+    fn run(&self, receiver: &AnyObject, frame: &mut dyn Frame, next: &Next<'_>) -> Result<(), Error> {
         if IS_REPORTING.get() {
             return next.call(receiver, frame);
         }

@@ -121,6 +121,10 @@ pub(crate) fn remember_encode<T: Encode + 'static>() {
             into_value: |boxed| (*boxed).__into_value(),
             from_value: |value| value.convert().map(Box::new),
         }));
+        remember(Unboxed::<[T]>(Conversions {
+            into_value: |boxed| boxed.into_vec().__into_value(),
+            from_value: |value| Vec::__from_value(value).map(Vec::into_boxed_slice),
+        }));
         T::__report_fields();
     }
 }

@@ -66,6 +66,16 @@ pub unsafe trait Passing<T> {
     /// # Safety
     /// `kept` is left alone while the result is used.
     unsafe fn from_kept(kept: &mut Option<Self::Owned>) -> Option<T>;
+
+    /// The same for a value that is not needed again, and so need not be copied.
+    ///
+    /// # Safety
+    /// `kept` is left alone while the result is used.
+    #[inline(always)]
+    unsafe fn from_kept_once(kept: &mut Option<Self::Owned>) -> Option<T> {
+        // SAFETY: `kept` is left alone while the result is used.
+        unsafe { Self::from_kept(kept) }
+    }
 }
 
 /// What an object argument or result must be.
@@ -76,9 +86,9 @@ pub struct ObjectSlot {
 }
 
 impl ObjectSlot {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn admits(&self, object: Option<&AnyObject>) -> bool {
-        object.map_or(self.nullable, |object| self.class.admits(object))
+        object.map_or(self.nullable, |object| self.class.admits_at_run_time(object))
     }
 
     pub(crate) fn includes(&self, other: &Self) -> bool {
@@ -160,6 +170,11 @@ unsafe impl<T: Encode + 'static> Passing<T> for ByValue {
 
     unsafe fn from_kept(kept: &mut Option<T>) -> Option<T> {
         kept.as_ref()?.__duplicate().or_else(|| kept.take())
+    }
+
+    #[inline(always)]
+    unsafe fn from_kept_once(kept: &mut Option<T>) -> Option<T> {
+        kept.take()
     }
 }
 

@@ -2,10 +2,12 @@
 
 use std::any::TypeId;
 use std::borrow::Cow;
+use std::cell::Cell;
 use std::fmt;
 
 use super::{Encode, Value};
 use crate::error::type_name;
+use crate::sync::local;
 
 /// A struct or enum inside a [`Value`], taken apart.
 ///
@@ -132,6 +134,46 @@ impl PartialEq for Record {
 impl fmt::Debug for Record {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         (self.0.kind.debug)(self, f)
+    }
+}
+
+/// How many derived values may be taken apart or put together inside each other. A type may contain itself, and would
+/// otherwise take a stack as deep as its value, or as its definition, which has no end.
+pub(crate) const MAX_NESTING: usize = 256;
+
+local! {
+    /// One above the limit once a value has failed for being too deep, so that no level tries another way.
+    static NESTING: Cell<usize> = Cell::new(0);
+}
+
+/// One level of a conversion in progress, which holds the depth outside it.
+pub struct Nesting(usize);
+
+impl Nesting {
+    /// `None` past the limit, where a value stays whole.
+    #[inline]
+    pub fn to_take_apart() -> Option<Self> {
+        let outer = NESTING.get();
+        (outer < MAX_NESTING).then(|| Self(NESTING.replace(outer + 1)))
+    }
+
+    /// `None` past the limit, where the outermost conversion fails.
+    #[inline]
+    pub fn to_put_together() -> Option<Self> {
+        let level = Self::to_take_apart();
+        if level.is_none() {
+            NESTING.set(MAX_NESTING + 1);
+        }
+        level
+    }
+}
+
+impl Drop for Nesting {
+    #[inline]
+    fn drop(&mut self) {
+        if self.0 == 0 || NESTING.get() <= MAX_NESTING {
+            NESTING.set(self.0);
+        }
     }
 }
 

@@ -45,6 +45,7 @@ macro_rules! integers {
                 write!(f, "{self}")
             }
 
+            #[inline]
             fn __into_value(self) -> Value {
                 i128::try_from(self).map_or_else(|_| Value::Other(super::Opaque::new(self)), Value::Int)
             }
@@ -53,12 +54,14 @@ macro_rules! integers {
                 Some(Value::String(self.to_string()))
             }
 
+            #[inline(always)]
             fn __from_value(value: Value) -> Option<Self> {
-                match value {
-                    Value::Int(integer) => integer.try_into().ok(),
-                    Value::String(digits) => digits.parse().ok().filter(|large| i128::try_from(*large).is_err()),
-                    _ => None,
-                }
+                let Value::Int(integer) = value else {
+                    return value.as_str()?.parse().ok().filter(|large| i128::try_from(*large).is_err());
+                };
+                // It owns nothing, but would be given to the code that drops any value.
+                std::mem::forget(value);
+                integer.try_into().ok()
             }
         }
 
@@ -98,11 +101,13 @@ macro_rules! floats {
                 out.push($code);
             }
 
+            #[inline]
             fn __into_value(self) -> Value {
                 Value::Float(self.into())
             }
 
             /// A float may round but not overflow; an integer must be exact.
+            #[inline]
             fn __from_value(value: Value) -> Option<Self> {
                 match value {
                     Value::Float(float) => Some(float as Self).filter(|near| near.is_finite() == float.is_finite()),

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::ffi::{CString, OsString};
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
-use std::ops::{Range, RangeInclusive};
+use std::ops::{Bound, Range, RangeBounds, RangeInclusive};
 #[cfg(unix)]
 use std::os::unix::ffi::OsStringExt;
 #[cfg(windows)]
@@ -81,7 +81,7 @@ encode! {
         |range| bounds::<Self, T>("Range", range.start, range.end),
         |value| bounds_from::<Self, T>(value).map(|(start, end)| start..end);
     [T: 'static] RangeInclusive<T>: MaybeClone =>
-        |range| { let (start, end) = range.into_inner(); bounds::<Self, T>("RangeInclusive", start, end) },
+        range_inclusive,
         |value| bounds_from::<Self, T>(value).map(|(start, end)| start..=end);
 }
 
@@ -178,6 +178,15 @@ fn system_time_from(value: Value) -> Option<SystemTime> {
         after @ 0.. => SystemTime::UNIX_EPOCH.checked_add(duration_of(after)?),
         before => SystemTime::UNIX_EPOCH.checked_sub(duration_of(before.checked_neg()?)?),
     }
+}
+
+/// The bounds do not say that it has been iterated to its end.
+fn range_inclusive<T: 'static>(range: RangeInclusive<T>) -> Value {
+    if let Bound::Excluded(_) = range.end_bound() {
+        return Value::opaque(range);
+    }
+    let (start, end) = range.into_inner();
+    bounds::<RangeInclusive<T>, T>("RangeInclusive", start, end)
 }
 
 fn bounds<R: Encode + 'static, T: 'static>(name: &'static str, start: T, end: T) -> Value {

@@ -7,6 +7,7 @@ use super::boxed::{self, Boxed};
 use super::bytes::Conversions;
 use super::lent::{Borrowing, LentType};
 use super::passing::{AbiValue, ObjectSlot, Passing};
+use super::value::Summary;
 use super::{Encode, Value, encoding_of};
 use crate::error::{Error, ErrorKind, type_name};
 use crate::object::AnyObject;
@@ -50,11 +51,13 @@ impl TypeInfo {
     }
 
     /// Whether this is `T`, lifetimes aside.
+    #[inline]
     pub fn is<T: Encode>(&self) -> bool {
         self.id == Self::of::<T>().id
     }
 
     /// Whether this is an object, or an `Option` of one.
+    #[inline]
     pub fn is_object(&self) -> bool {
         self.object.is_some()
     }
@@ -69,21 +72,30 @@ impl TypeInfo {
         (self.member)()
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn admits(&self, object: Option<&AnyObject>) -> bool {
         self.object.as_ref().is_some_and(|slot| slot.admits(object))
     }
 
     /// Converts `value` to this type.
     pub(crate) fn hold(&self, value: Value) -> Result<Box<dyn Boxed>, Error> {
-        if self.is_lent() && self.borrowing() != Borrowing::Nothing {
-            return Err(Error::new(
-                ErrorKind::TypeMismatch,
-                format!("a `{self}` borrows, so no `Value` can supply it"),
-            ));
-        }
         let found = value.summary();
-        (self.hold)(value).ok_or_else(|| found.mismatch(&self.to_string()))
+        (self.hold)(value).ok_or_else(|| self.refuse(found))
+    }
+
+    /// Converts `value` to the owned form of `T`.
+    #[inline(never)]
+    pub(crate) fn own<T: Encode>(value: Value) -> Result<<T::Passing as Passing<T>>::Owned, Error> {
+        let found = value.summary();
+        value.convert().ok_or_else(|| Self::of::<T>().refuse(found))
+    }
+
+    #[cold]
+    fn refuse(&self, found: Summary) -> Error {
+        if self.is_lent() && self.borrowing() != Borrowing::Nothing {
+            return Error::new(ErrorKind::TypeMismatch, format!("a `{self}` borrows, so no `Value` can supply it"));
+        }
+        found.mismatch(&self.to_string())
     }
 
     /// Whether the two are one [`Encode`] type, or are both objects.
@@ -135,7 +147,7 @@ impl TypeInfo {
         self.lent.map_or(self.borrowing, |lent| (lent.borrowing)())
     }
 
-    fn is_lent(&self) -> bool {
+    pub(crate) const fn is_lent(&self) -> bool {
         self.lent.is_some()
     }
 
@@ -159,6 +171,7 @@ impl TypeInfo {
     }
 
     /// A result that is [`Encode`] is `'static`.
+    #[inline]
     pub(crate) fn is_borrowed_result(&self) -> bool {
         self.is_lent() && self.borrowing() != Borrowing::Nothing
     }
@@ -168,8 +181,15 @@ impl TypeInfo {
         match self.borrowing() {
             Borrowing::Nothing => true,
             _ if self.is_lent() => false,
-            _ => self.is_object() || !is_result && !self.to_string().contains("&mut "),
+            _ => self.is_object() || !is_result && !self.may_be_written_through(),
         }
+    }
+
+    /// Generic code cannot ask whether a type has a cell, so this goes by its name.
+    fn may_be_written_through(&self) -> bool {
+        let name = self.to_string();
+        let is_shared = name.starts_with("&Rc<") || name.starts_with("&Arc<");
+        name.contains("&mut ") || !is_shared && ["Cell<", "Mutex<", "RwLock<"].iter().any(|cell| name.contains(cell))
     }
 
     pub(crate) fn can_copy_referent(&self) -> bool {

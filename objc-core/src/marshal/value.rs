@@ -53,6 +53,7 @@ pub enum Value {
 
 impl Value {
     /// Wraps any value that can pass in a message.
+    #[inline]
     pub fn new<T: Encode + 'static>(value: T) -> Self {
         value.__into_value()
     }
@@ -72,13 +73,29 @@ impl Value {
     /// # Errors
     /// If it is not one, is out of `T`'s range, or is an [`Opaque`] that a clone shares and that cannot be
     /// copied. One can if it is `Clone`, and a property, declared method or derived type names its type.
+    #[inline]
     pub fn into_rust<T: Encode + 'static>(self) -> Result<T, Error> {
+        if let Some(number) = self.as_number() {
+            return Ok(number);
+        }
         let found = self.summary();
         self.convert().ok_or_else(|| found.mismatch(&type_name::<T>()))
     }
 
+    /// The value as a `T`, if it is a number that converts. This needs no code for cloning or dropping a value.
+    #[inline(always)]
+    pub(crate) fn as_number<T: Encode + 'static>(&self) -> Option<T> {
+        match *self {
+            Self::Int(integer) => T::__from_value(Self::Int(integer)),
+            Self::Float(float) => T::__from_value(Self::Float(float)),
+            _ => None,
+        }
+    }
+
+    #[inline]
     pub(crate) fn convert<T: Encode + 'static>(self) -> Option<T> {
         match self {
+            _ if TypeId::of::<T>() == TypeId::of::<Self>() => T::__from_value(self),
             Self::Other(opaque) if opaque.downcast_ref::<T>().is_some() => opaque.take(T::__duplicate),
             Self::String(_) if TypeId::of::<T>() == TypeId::of::<String>() => T::__from_value(self),
             Self::Bool(_) | Self::Int(_) | Self::Float(_) | Self::String(_) | Self::Object(_) => {
@@ -153,10 +170,12 @@ unsafe impl Encode for Value {
         Some(self.clone())
     }
 
+    #[inline]
     fn __into_value(self) -> Value {
         self
     }
 
+    #[inline]
     fn __from_value(value: Value) -> Option<Self> {
         Some(value)
     }

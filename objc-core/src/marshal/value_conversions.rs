@@ -69,6 +69,7 @@ impl Value {
 macro_rules! convert {
     ($([$($generics:tt)*] $type:ty $(: $($member:ident)+)?;)*) => {$(
         impl<$($generics)*> From<$type> for Value {
+            #[inline]
             fn from(value: $type) -> Self {
                 $($(remember_encode::<$member>();)+)?
                 value.__into_value()

@@ -30,6 +30,20 @@ impl Value {
         self.order(other).is_eq()
     }
 
+    /// Whether the two are known to be the same, which opaque values never are.
+    pub(crate) fn is_surely(&self, other: &Self) -> bool {
+        self.looks_like(other) && !self.has_opaque_part()
+    }
+
+    fn has_opaque_part(&self) -> bool {
+        match self {
+            Self::List(members) => members.iter().any(Self::has_opaque_part),
+            Self::Map(entries) => entries.iter().any(|(key, value)| key.has_opaque_part() || value.has_opaque_part()),
+            Self::Record(record) => record.fields().has_opaque_part(),
+            other => matches!(other, Self::Other(_)),
+        }
+    }
+
     fn rank(&self) -> u8 {
         match self {
             Self::Nil => 0,

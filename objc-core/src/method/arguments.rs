@@ -5,7 +5,8 @@ use std::mem::{self, MaybeUninit};
 use std::ptr::NonNull;
 
 use super::c_entry::{BoundMethod, CFunction, CallFromC, Thunk};
-use super::{Imp, MethodBody, c_call};
+use super::{Imp, MethodBody, Values, c_call};
+use crate::error::Error;
 use crate::marshal::boxed::{self, Boxed};
 use crate::marshal::passing::{AbiValue, Passing};
 use crate::marshal::{Encode, ObjectRef, Return, TypeInfo, Value, for_each_arity};
@@ -24,6 +25,12 @@ pub unsafe trait Arguments: Sized {
     type AbiValues;
     #[doc(hidden)]
     type Keeps;
+    /// The tuple with any borrow made `'static`.
+    #[doc(hidden)]
+    type Static: 'static;
+    /// An owned form of each argument.
+    #[doc(hidden)]
+    type Owned;
     #[doc(hidden)]
     type CFunction<F: MethodBody<This, Self, R>, This: ObjectRef, R: Return>: CFunction;
     #[doc(hidden)]
@@ -57,6 +64,17 @@ pub unsafe trait Arguments: Sized {
     #[doc(hidden)]
     unsafe fn from_boxed(boxed: &mut [Box<dyn Boxed>]) -> Result<Self, usize>;
 
+    /// Converts each value. Fails with the index of one that does not convert.
+    #[doc(hidden)]
+    fn own_values(values: &mut Values<'_>) -> Result<Self::Owned, (usize, Error)>;
+
+    /// The arguments for one call.
+    ///
+    /// # Safety
+    /// `owned` is left alone while the result is used.
+    #[doc(hidden)]
+    unsafe fn from_owned(owned: &mut Self::Owned) -> Option<Self>;
+
     /// # Safety
     /// C has these types, and `imp` takes them.
     #[doc(hidden)]
@@ -79,6 +97,8 @@ macro_rules! arguments {
         unsafe impl<$($A: Encode),*> Arguments for ($($A,)*) {
             type AbiValues = ($(AbiValue<$A>,)*);
             type Keeps = ($(<$A::Passing as Passing<$A>>::Keep,)*);
+            type Static = ($(<$A::Passing as Passing<$A>>::Static,)*);
+            type Owned = ($(Option<<$A::Passing as Passing<$A>>::Owned>,)*);
             type CFunction<F: MethodBody<This, Self, R>, This: ObjectRef, R: Return> = Thunk<F, This, Self, R>;
             const TYPES: &'static [&'static TypeInfo] = &[$(TypeInfo::of::<$A>()),*];
 
@@ -104,7 +124,7 @@ macro_rules! arguments {
                 }
             }
 
-            #[inline]
+            #[inline(always)]
             fn unfit_object(&self, parameters: &[&TypeInfo]) -> Option<(usize, Option<&AnyObject>)> {
                 $(if const { $A::Passing::OBJECT.is_some() } {
                     let object = $A::Passing::object(&self.$index);
@@ -127,6 +147,17 @@ macro_rules! arguments {
             unsafe fn from_boxed(boxed: &mut [Box<dyn Boxed>]) -> Result<Self, usize> {
                 // SAFETY: `boxed` is left alone while the result is used.
                 Ok(unsafe { ($(boxed::lend_as(&mut *boxed[$index]).ok_or::<usize>($index)?,)*) })
+            }
+
+            #[inline(always)]
+            fn own_values(values: &mut Values<'_>) -> Result<Self::Owned, (usize, Error)> {
+                Ok(($(Some(values.own::<$A>($index)?),)*))
+            }
+
+            #[inline(always)]
+            unsafe fn from_owned(owned: &mut Self::Owned) -> Option<Self> {
+                // SAFETY: `owned` is left alone while the result is used.
+                Some(unsafe { ($($A::Passing::from_kept_once(&mut owned.$index)?,)*) })
             }
 
             unsafe fn call_c<R: Return>(

@@ -167,6 +167,7 @@ unsafe fn enter_slot<A: Arguments, R: Return>(
 
 /// # Safety
 /// `method` is an intercepting implementation, and the call has been checked against it.
+#[inline]
 unsafe fn intercept<A: Arguments, R: Return>(
     receiver: NonNull<AnyObject>,
     method: *const (),
@@ -178,8 +179,10 @@ unsafe fn intercept<A: Arguments, R: Return>(
     // sender gets into an unsafe interceptor. Nil is a valid ABI value for any object.
     unsafe {
         let method = &*method.cast::<Implementation>();
-        let new = if method.is_unsafe() { Call::<A, R>::new_unsafe } else { Call::new };
-        let mut frame = new(A::receive(&raw mut *abi_values));
+        let mut frame = Call::<A, R>::new(A::receive(&raw mut *abi_values));
+        if method.refusal().is_some() && method.is_unsafe() {
+            frame.allow_unsafe();
+        }
         match method.interceptor().unwrap_unchecked().intercept(receiver.as_ref(), &mut frame) {
             Ok(()) => give(frame.into_result()),
             Err(error) if TypeInfo::of::<R>().is_object() => {

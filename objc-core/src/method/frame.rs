@@ -1,11 +1,11 @@
 //! One message in flight, with its types erased: what the slow path, hooks and forwarding work on.
 
-use std::fmt;
+use std::{fmt, ptr};
 
 use super::{Arguments, Implementation, Signature};
 use crate::error::{Error, ErrorKind};
 use crate::marshal::boxed::{self, Boxed};
-use crate::marshal::{Return, Unfit, Value};
+use crate::marshal::{Return, TypeInfo, Unfit, Value};
 use crate::object::{AnyObject, Class};
 use crate::selector::Sel;
 
@@ -14,6 +14,11 @@ pub(crate) trait Frame {
 
     /// Checks the receiver and arguments against `method`, calls it, and keeps the result. A frame is called once.
     fn call(&mut self, method: &Implementation, receiver: &AnyObject, selector: Sel) -> Result<(), Error>;
+
+    /// Whether this is a [`Call`] with exactly these types.
+    fn is_call_of(&self, _types: &Signature) -> bool {
+        false
+    }
 
     /// Lets the frame call an unsafe method, if it is of a kind that can.
     ///
@@ -53,6 +58,7 @@ impl<A: Arguments, R: Return> Call<A, R> {
     ///
     /// # Safety
     /// The method that it reaches is sound to call with these arguments.
+    #[inline]
     pub(crate) unsafe fn new_unsafe(arguments: A) -> Self {
         Self { may_be_unsafe: true, ..Self::new(arguments) }
     }
@@ -61,19 +67,32 @@ impl<A: Arguments, R: Return> Call<A, R> {
     pub(crate) fn into_result(self) -> R {
         self.result.expect("a delivered frame has a result")
     }
-}
 
-impl<A: Arguments, R: Return> Frame for Call<A, R> {
-    fn signature(&self) -> &'static Signature {
-        Signature::of::<A, R>()
+    /// The frame as what it is, if it is a call with exactly these types.
+    ///
+    /// # Safety
+    /// The arguments' borrows may be shorter than `A` says, and are used only for the call.
+    #[inline(always)]
+    pub(crate) unsafe fn of(frame: &mut dyn Frame) -> Option<&mut Self> {
+        // SAFETY: only a `Call` of these types, but for their borrows, says that it is one.
+        frame.is_call_of(Signature::of::<A, R>()).then(|| unsafe { &mut *ptr::from_mut(frame).cast() })
     }
 
-    fn call(&mut self, method: &Implementation, receiver: &AnyObject, selector: Sel) -> Result<(), Error> {
-        let (signature, message) = (self.signature(), MessageName::of(receiver, selector));
-        method.check_call(signature, receiver, self.may_be_unsafe).map_err(|error| error.during(message))?;
+    /// Calls `body` in place of a method, unless an object may not be what its type says: two versions of a plug-in
+    /// give different classes the same `TypeId`. Says whether it did.
+    #[inline(always)]
+    pub(crate) fn answer_with(&mut self, body: impl FnOnce(A) -> R) -> bool {
+        let fits = |arguments: &mut A| !TypeInfo::of::<R>().is_object() && arguments.unfit_object(A::TYPES).is_none();
+        self.arguments.take_if(fits).map(|arguments| self.result = Some(body(arguments))).is_some()
+    }
+
+    #[inline(never)]
+    fn check_and_call(&mut self, method: &Implementation, receiver: &AnyObject, selector: Sel) -> Result<(), Error> {
+        let (signature, message) = (self.signature(), || MessageName::of(receiver, selector));
+        method.check_call(signature, receiver, self.may_be_unsafe).map_err(|error| error.during(message()))?;
         let arguments = self.arguments.as_ref().expect("a frame is called once");
         if let Some((index, object)) = arguments.unfit_object(method.signature().parameters()) {
-            return Err(unfit_argument(method.signature(), signature, index, object).during(message));
+            return Err(unfit_argument(method.signature(), signature, index, object).during(message()));
         }
         if method.can_fail
             && !self.may_be_unsafe
@@ -83,9 +102,42 @@ impl<A: Arguments, R: Return> Frame for Call<A, R> {
         }
         let arguments = self.arguments.take().expect("a frame is called once");
         // SAFETY: the signature, safety, receiver and object arguments have passed the checks above.
+        unsafe { self.finish(method, receiver, selector, arguments) }
+    }
+
+    /// # Safety
+    /// As for [`Implementation::call_unchecked`].
+    #[inline(always)]
+    unsafe fn finish(
+        &mut self,
+        method: &Implementation,
+        receiver: &AnyObject,
+        selector: Sel,
+        arguments: A,
+    ) -> Result<(), Error> {
+        // SAFETY: the call has been checked against the method.
         let result = unsafe { method.call_unchecked(receiver, selector, arguments) };
-        self.result = Some(result.map_err(|unfit| unfit.into_error(signature, receiver, selector))?);
+        self.result = Some(result.map_err(|unfit| unfit.into_error(self.signature(), receiver, selector))?);
         Ok(())
+    }
+}
+
+impl<A: Arguments, R: Return> Frame for Call<A, R> {
+    fn signature(&self) -> &'static Signature {
+        Signature::of::<A, R>()
+    }
+
+    #[inline]
+    fn call(&mut self, method: &Implementation, receiver: &AnyObject, selector: Sel) -> Result<(), Error> {
+        match self.arguments.take_if(|arguments| method.takes::<A, R>(receiver, arguments)) {
+            // SAFETY: the signature, safety, receiver and object arguments have just been checked.
+            Some(arguments) => unsafe { self.finish(method, receiver, selector, arguments) },
+            None => self.check_and_call(method, receiver, selector),
+        }
+    }
+
+    fn is_call_of(&self, types: &Signature) -> bool {
+        types.is::<A, R>()
     }
 
     unsafe fn allow_unsafe(&mut self) {

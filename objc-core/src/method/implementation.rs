@@ -3,8 +3,8 @@
 use std::ffi::CStr;
 use std::fmt;
 use std::hash::{Hash, Hasher};
-use std::mem::MaybeUninit;
-use std::ptr;
+use std::mem::{self, ManuallyDrop, MaybeUninit};
+use std::ptr::{self, NonNull};
 use std::sync::Arc;
 
 use super::c_entry::CFunction;
@@ -12,9 +12,11 @@ use super::entry::{Entry, Interceptor, body_of, call_entry, enter, enter_body, e
 use super::frame::{Call, Frame};
 use super::{Arguments, Signature, Slot};
 use crate::error::{Error, ErrorKind, type_name};
-use crate::marshal::{ObjectRef, Return, Unfit};
+use crate::marshal::passing::{AbiValue, Passing};
+use crate::marshal::{Encode, ObjectRef, Return, Unfit};
 use crate::object::{AnyObject, Cached, Class, Constraint, Contents, ObjectType};
 use crate::selector::{Family, Sel};
+use crate::sync::rarely;
 
 /// A method's C function. Cast it to the type that the encoding describes: receiver, selector, then the arguments.
 pub type Imp = unsafe extern "C-unwind" fn();
@@ -159,7 +161,7 @@ impl Implementation {
     ///
     /// # Safety
     /// `body` is sound whatever the lifetimes in `This` and `A` really are.
-    #[inline]
+    #[inline(never)]
     pub(crate) unsafe fn lend<F: Fn(This, A) -> R, This: ObjectRef, A: Arguments, R: Return, T>(
         body: &F,
         call: impl FnOnce(&Self) -> T,
@@ -290,10 +292,21 @@ impl Implementation {
     ///
     /// # Errors
     /// If the receiver, arguments or result do not fit, or the method is unsafe.
+    #[inline(always)]
     pub fn call<A: Arguments, R: Return>(&self, receiver: &AnyObject, selector: Sel, arguments: A) -> Result<R, Error> {
+        self.call_exactly(receiver, selector, arguments)
+            .unwrap_or_else(|arguments| self.call_as_frame(receiver, selector, arguments))
+    }
+
+    #[inline(never)]
+    fn call_as_frame<A: Arguments, R: Return>(
+        &self,
+        receiver: &AnyObject,
+        selector: Sel,
+        arguments: A,
+    ) -> Result<R, Error> {
         let mut frame = Call::new(arguments);
-        frame.call(self, receiver, selector)?;
-        Ok(frame.into_result())
+        frame.call(self, receiver, selector).map(|()| frame.into_result())
     }
 
     pub(crate) fn cache_contents(&'static self) -> Contents {
@@ -301,6 +314,7 @@ impl Implementation {
         (ptr::from_ref(code).cast(), code.cached_entry)
     }
 
+    #[inline]
     pub(crate) fn refusal(&self) -> Option<&'static Refusal> {
         self.refusal
     }
@@ -332,6 +346,50 @@ impl Implementation {
         self.receiver.require_instances_of(class)
     }
 
+    /// Whether this can be called with exactly these types, and no frame. If not, a frame finds out why, or whether
+    /// other types will do.
+    #[inline(always)]
+    pub(crate) fn takes<A: Arguments, R: Encode>(&self, receiver: &AnyObject, arguments: &A) -> bool {
+        self.signature.is::<A, R>()
+            && self.refusal.is_none()
+            && !self.can_fail
+            && self.receiver.admits_at_run_time(receiver)
+            && arguments.unfit_object(self.signature.parameters()).is_none()
+    }
+
+    /// Calls this if it [`takes`](Self::takes) the arguments, and otherwise gives them back.
+    #[inline(always)]
+    pub(crate) fn call_exactly<A: Arguments, R: Return>(
+        &self,
+        receiver: &AnyObject,
+        selector: Sel,
+        arguments: A,
+    ) -> Result<Result<R, Error>, A> {
+        if !self.takes::<A, R>(receiver, &arguments) {
+            rarely();
+            return Err(arguments);
+        }
+        // SAFETY: the signature, safety, receiver and object arguments have just been checked.
+        let result = unsafe { self.call_unchecked(receiver, selector, arguments) };
+        Ok(result.map_err(|unfit| unfit.into_error(Signature::of::<A, R>(), receiver, selector)))
+    }
+
+    /// Calls a getter whose result is exactly a `T`, unless that is an object.
+    #[inline(always)]
+    pub(crate) fn get_exactly<T: Encode + 'static>(&self, receiver: &AnyObject, selector: Sel) -> Option<T> {
+        type Getter<T> = unsafe fn(NonNull<AnyObject>, *const (), MaybeUninit<Sel>, ()) -> AbiValue<T>;
+        (T::Passing::OBJECT.is_none() && self.takes::<(), T>(receiver, &())).then(|| {
+            // SAFETY: the entry takes nothing and admits the receiver. Its result is no object, so it is its own ABI
+            // value, and is `'static` as every result is that is not lent.
+            unsafe {
+                let getter = mem::transmute::<*const (), Getter<T>>(self.entry);
+                let result = getter(receiver.into(), ptr::from_ref(self).cast(), MaybeUninit::new(selector), ());
+                let mut result = ManuallyDrop::new(result);
+                T::Passing::receive(&raw mut *result)
+            }
+        })
+    }
+
     /// Checks all of a call but its object arguments.
     #[inline]
     pub(super) fn check_call(
@@ -346,7 +404,7 @@ impl Implementation {
         if !(ptr::eq(sender, self.signature) || sender.can_call(self.signature)) {
             return Err(wrong_signature(self.signature, sender));
         }
-        self.require_receivers_of(receiver.isa())
+        if self.receiver.admits_at_run_time(receiver) { Ok(()) } else { self.require_receivers_of(receiver.isa()) }
     }
 
     /// # Safety

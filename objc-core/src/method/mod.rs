@@ -17,6 +17,7 @@ mod signature;
 mod slot;
 mod snapshot;
 mod spread;
+mod values;
 
 pub use arguments::Arguments;
 
@@ -37,3 +38,4 @@ pub use signature::Signature;
 pub(crate) use slot::Slot;
 pub use snapshot::Method;
 pub(crate) use spread::Spread;
+pub(crate) use values::{ValueCall, Values};

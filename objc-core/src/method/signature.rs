@@ -1,5 +1,6 @@
 //! Rust signatures at run time, and the rules for when two agree.
 
+use std::any::TypeId;
 use std::ffi::c_void;
 use std::fmt::{self, Write};
 use std::ptr;
@@ -8,12 +9,14 @@ use super::Arguments;
 use super::data_frame::DataFrame;
 use super::entry::{Entries, interceptor_entries, objc_entries};
 use super::frame::{Call, Frame};
+use super::values::{self, CallWithValues};
 use crate::error::{Error, ErrorKind};
 use crate::marshal::boxed::{self, Boxed};
-use crate::marshal::{Return, TypeInfo, Value};
+use crate::marshal::passing::Passing;
+use crate::marshal::{Encode, Return, TypeInfo, Value};
 use crate::selector::{Family, Sel};
 
-type Deliver<'a> = &'a mut dyn FnMut(&mut dyn Frame) -> Result<(), Error>;
+pub(super) type Deliver<'a> = &'a mut dyn FnMut(&mut dyn Frame) -> Result<(), Error>;
 type Replay = fn(&'static Signature, &mut [Box<dyn Boxed>], Deliver<'_>) -> Result<Box<dyn Boxed>, Error>;
 
 /// The Rust types of a method's arguments and result. `Display` writes them as `fn(u32, &str) -> String`.
@@ -30,12 +33,15 @@ type Replay = fn(&'static Signature, &mut [Box<dyn Boxed>], Deliver<'_>) -> Resu
 pub struct Signature {
     parameters: &'static [&'static TypeInfo],
     result: &'static TypeInfo,
+    /// Stands for all the types at once, unless one is lent and so needs a closer look.
+    identity: TypeId,
     /// The entries of an [`Interceptor`](super::Interceptor) with this signature.
     pub(super) intercept: Entries,
     /// The entries of an Objective-C method with this signature; null if it can have none.
     pub(super) objc: Entries,
     bound_entry: Option<fn() -> *const c_void>,
     replay: Replay,
+    pub(super) call_with_values: CallWithValues,
     /// The encoding, where that is all that is known.
     encoding: Option<&'static str>,
 }
@@ -52,7 +58,9 @@ impl Signature {
         &const {
             let signature = Self {
                 intercept: interceptor_entries::<A, R>(),
+                identity: if let Some(own) = identity_of::<A, R>() { own } else { NO_IDENTITY },
                 replay: replay::<A, R>,
+                call_with_values: values::call::<A, R>,
                 encoding: None,
                 ..Self::of_data(A::TYPES, TypeInfo::of::<R>(), "")
             };
@@ -71,7 +79,23 @@ impl Signature {
         encoding: &'static str,
     ) -> Self {
         let (none, encoding) = ((ptr::null(), ptr::null()), Some(encoding));
-        Self { parameters, result, intercept: none, objc: none, bound_entry: None, replay: replay_data, encoding }
+        Self {
+            parameters,
+            result,
+            identity: NO_IDENTITY,
+            intercept: none,
+            objc: none,
+            bound_entry: None,
+            replay: replay_data,
+            call_with_values: values::call_with_data,
+            encoding,
+        }
+    }
+
+    /// Whether the types are exactly these, outer borrows aside, and none is lent.
+    #[inline(always)]
+    pub(crate) fn is<A: Arguments, R: Encode>(&self) -> bool {
+        const { identity_of::<A, R>() }.is_some_and(|identity| identity == self.identity)
     }
 
     pub(crate) fn is_only_encoding(&self) -> bool {
@@ -127,8 +151,23 @@ impl Signature {
     /// Whether a sender with this signature can call a method with `method`'s, once its objects have been checked.
     #[inline]
     pub(crate) fn can_call(&self, method: &Self) -> bool {
-        self.result.travels_like(method.result) && self.all_parameters(method, TypeInfo::travels_like)
+        self.has_identity_of(method)
+            || self.result.travels_like(method.result) && self.all_parameters(method, TypeInfo::travels_like)
             || self.can_call_by_lifetimes(method)
+    }
+
+    #[inline]
+    fn has_identity_of(&self, other: &Self) -> bool {
+        self.identity == other.identity && self.identity != NO_IDENTITY
+    }
+
+    /// Whether the types are known to be the very same. Two versions of a plug-in give different classes the same
+    /// `TypeId`, so objects go by their classes.
+    #[inline]
+    pub(crate) fn is_same(&self, other: &Self) -> bool {
+        let are_same =
+            |own: &TypeInfo, other: &TypeInfo| !own.is_object() || own.includes(other) && other.includes(own);
+        self.has_identity_of(other) && are_same(self.result, other.result) && self.all_parameters(other, are_same)
     }
 
     #[cold]
@@ -139,8 +178,10 @@ impl Signature {
     }
 
     /// Whether a borrow outlasts the call: in the result, or in an argument that shares its lifetime.
+    #[inline]
     pub(crate) fn has_lasting_borrows(&self) -> bool {
-        self.result.is_borrowed_result() || self.parameters.iter().any(|parameter| parameter.is_tied())
+        self.identity == NO_IDENTITY
+            && (self.result.is_borrowed_result() || self.parameters.iter().any(|parameter| parameter.is_tied()))
     }
 
     /// What to add to an error that shows this signature and then `other`, where lifetimes keep the two apart.
@@ -161,7 +202,7 @@ impl Signature {
 
     /// Whether the sender's types alone show that its object arguments fit.
     pub(crate) fn needs_no_checks_for(&self, method: &Self) -> bool {
-        self.can_call(method) && method.all_parameters(self, TypeInfo::includes)
+        self.is_same(method) || self.can_call(method) && method.all_parameters(self, TypeInfo::includes)
     }
 
     /// Whether a method with this signature may stand in for one with `other`. Arguments stay as they are, or
@@ -199,26 +240,49 @@ impl Signature {
     }
 }
 
+/// Every other identity is that of a pair.
+const NO_IDENTITY: TypeId = TypeId::of::<()>();
+
+const fn identity_of<A: Arguments, R: Encode>() -> Option<TypeId> {
+    let mut rest = A::TYPES;
+    while let [first, others @ ..] = rest
+        && !first.is_lent()
+    {
+        rest = others;
+    }
+    if rest.is_empty() && R::Passing::LENT.is_none() {
+        Some(TypeId::of::<(A::Static, <R::Passing as Passing<R>>::Static)>())
+    } else {
+        None
+    }
+}
+
 fn replay<A: Arguments, R: Return>(
     _: &Signature,
     boxed: &mut [Box<dyn Boxed>],
     deliver: Deliver<'_>,
 ) -> Result<Box<dyn Boxed>, Error> {
     let result = TypeInfo::of::<R>();
-    let cannot_copy =
-        || Error::new(ErrorKind::NoValue, format!("the result, a `{result}`, borrows and cannot be copied"));
-    if result.is_borrowed_result() && !result.can_copy_referent() {
-        return Err(cannot_copy());
-    }
+    require_copyable(result)?;
     // SAFETY: `boxed` stays borrowed until the frame is gone.
     let mut frame = Call::<A, R>::new(unsafe { A::from_boxed(boxed) }.map_err(argument_is_gone)?);
     deliver(&mut frame)?;
     if result.is_borrowed_result() {
         // Such a message is never forwarded, so it borrows from a receiver that the caller still has.
-        return frame.result_value().and_then(boxed::hold_value::<Value>).ok_or_else(cannot_copy);
+        return frame.result_value().and_then(boxed::hold_value::<Value>).ok_or_else(|| cannot_copy(result));
     }
     // SAFETY: this result borrows nothing.
     Ok(unsafe { boxed::hold(frame.into_result()) })
+}
+
+/// Fails for a borrowed result that could not outlast its call.
+#[inline(always)]
+pub(super) fn require_copyable(result: &TypeInfo) -> Result<(), Error> {
+    if result.is_borrowed_result() && !result.can_copy_referent() { Err(cannot_copy(result)) } else { Ok(()) }
+}
+
+fn cannot_copy(result: &TypeInfo) -> Error {
+    Error::new(ErrorKind::NoValue, format!("the result, a `{result}`, borrows and cannot be copied"))
 }
 
 fn replay_data(

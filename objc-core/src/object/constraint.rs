@@ -91,6 +91,21 @@ impl Constraint {
         matches!(self.test, Test::Any) || self.admits_instances_of(object.isa())
     }
 
+    /// The same for a constraint that the compiler may not see. Only the usual test is inlined.
+    #[inline(always)]
+    pub(crate) fn admits_at_run_time(&self, object: &AnyObject) -> bool {
+        if let Test::Declared { .. } = self.test {
+            self.admits(object)
+        } else {
+            self.is_any() || self.admits_otherwise(object)
+        }
+    }
+
+    #[inline(never)]
+    fn admits_otherwise(&self, object: &AnyObject) -> bool {
+        self.admits(object)
+    }
+
     #[inline(always)]
     pub(crate) fn admits_instances_of(&self, isa: &'static Class) -> bool {
         match self.test {
@@ -113,6 +128,11 @@ impl Constraint {
             }
             _ => self == other,
         }
+    }
+
+    #[inline(always)]
+    pub(crate) const fn is_any(&self) -> bool {
+        matches!(self.test, Test::Any)
     }
 
     pub(crate) const fn is_class_object(&self) -> bool {

@@ -112,6 +112,7 @@ impl AnyObject {
         self.header().map(|header| header.count.load(Ordering::Relaxed).try_into().unwrap_or(0))
     }
 
+    #[inline]
     pub(crate) fn is_dying(&self) -> bool {
         self.retain_count() == Some(0)
     }

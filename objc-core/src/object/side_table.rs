@@ -175,9 +175,14 @@ impl AnyObject {
         match self.header() {
             // SAFETY: the side table outlives any borrow of the object.
             Some(header) => unsafe { &*header.existing_side_table()?.as_ref().attachments.get() }.get(),
-            // SAFETY: the box is freed only once nothing uses the object.
-            None => unsafe { &*IMMORTAL.lock().get(&self.address())?.0 }.get(),
+            None => self.headerless_attachments()?.get(),
         }
+    }
+
+    #[cold]
+    fn headerless_attachments(&self) -> Option<&Attachments> {
+        // SAFETY: the box is freed only once nothing uses the object.
+        Some(unsafe { &*IMMORTAL.lock().get(&self.address())?.0 })
     }
 }
 

@@ -1,17 +1,19 @@
-//! Work that runs once, re-entrantly on its own thread while others wait: `+load` and each `+initialize`.
+//! Work that is re-entrant on its own thread while others wait: `+load`, each `+initialize`, and rewriting a list.
 //!
 //! A `Once` will not do: an initialiser may message its own class, and two that wait for each other must fail.
 
 use std::fmt;
 
 use crate::error::{Error, ErrorKind};
-use crate::object::Class;
-use crate::sync::{Mutex, ThreadKey, Waiter, this_thread};
+use crate::object::{AnyObject, Class};
+use crate::sync::{Defer, Mutex, ThreadKey, Waiter, this_thread};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Task {
     Load,
     Initialize(&'static Class),
+    /// Getting, changing and setting a list of the object at this address.
+    Rewrite(usize),
 }
 
 impl fmt::Display for Task {
@@ -19,6 +21,7 @@ impl fmt::Display for Task {
         match self {
             Self::Load => f.write_str("+load"),
             Self::Initialize(class) => write!(f, "+[{class} initialize]"),
+            Self::Rewrite(object) => write!(f, "a change to a list of {object:#x}"),
         }
     }
 }
@@ -70,6 +73,14 @@ pub(super) fn leave(finish: impl FnOnce(&mut Vec<Running>)) {
     }
 }
 
+/// Runs `rewrite` once no other thread is rewriting a list of the object, or fails if the two would wait for each other.
+pub(crate) fn rewrite_in_turn<R>(object: &AnyObject, rewrite: impl FnOnce() -> Result<R, Error>) -> Result<R, Error> {
+    let task = Task::Rewrite(object.address());
+    let is_outermost = object.is_thread_safe() && enter(task, || false)?;
+    let _leave = is_outermost.then(|| Defer(|| leave(|running| running.retain(|running| running.task != task))));
+    rewrite()
+}
+
 /// In the child of a fork, which has only this thread. An initialiser that another was running will run again.
 pub(crate) fn forget_other_threads() {
     let mut gate = GATE.lock();
@@ -90,8 +101,9 @@ impl Gate {
         match chain.last() {
             Some(mine) if self.owner(*mine) == Some(me) => {
                 let names: Vec<_> = chain.iter().map(Task::to_string).collect();
+                let tasks = if matches!(wanted, Task::Rewrite(_)) { "changes" } else { "initialisers" };
                 let message =
-                    format!("initialisers on different threads wait for each other: {mine} -> {}", names.join(" -> "));
+                    format!("{tasks} on different threads wait for each other: {mine} -> {}", names.join(" -> "));
                 Err(Error::new(ErrorKind::Cycle, message))
             }
             _ => Ok(()),

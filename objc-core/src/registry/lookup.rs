@@ -67,7 +67,7 @@ unsafe fn from_data(data: *const ()) -> Option<&'static Implementation> {
 
 impl Class {
     /// The cached result, if there is one.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn cached(&self, selector: Sel, query: Query) -> Option<Option<&'static Implementation>> {
         // SAFETY: this module writes all the values of a selector's entries.
         self.cache.find(query.key(selector)).map(|cached| unsafe { from_data(cached.data()) })
@@ -77,6 +77,14 @@ impl Class {
     #[inline(always)]
     pub(crate) fn cached_unchecked(&self, call_site: &'static CallSiteKey) -> Option<&'static Cached> {
         self.cache.find(call_site.address())
+    }
+
+    /// The selector and method for a call site that must check its object arguments.
+    #[inline(always)]
+    pub(crate) fn cached_checked(&self, call_site: &'static CallSiteKey) -> Option<(Sel, &'static Implementation)> {
+        let cached = self.cache.find(call_site.address() + 1)?;
+        // SAFETY: this module writes all of a call site's entries, whose subject is the selector.
+        unsafe { Some((Sel::from_identity(cached.subject()), from_data(cached.data())?)) }
     }
 
     /// The class's own body, under its hooks.
@@ -196,7 +204,7 @@ impl Runtime {
     }
 
     /// Counts one lookup.
-    fn has_earned_cache(&mut self, class: &Class) -> bool {
+    pub(super) fn has_earned_cache(&mut self, class: &Class) -> bool {
         let lookups = &mut self.tables(class).uncached_lookups;
         *lookups = lookups.saturating_add(1);
         let may_wait = class.instance_class().has(Flags::DISPOSABLE) && class.depth() < ALWAYS_CACHING_DEPTH;

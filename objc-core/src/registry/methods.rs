@@ -50,13 +50,15 @@ impl Entry {
     }
 }
 
+#[inline]
 pub(crate) fn require_unreserved(selector: Sel) -> Result<(), Error> {
-    if selector.is_reserved() {
-        let message =
-            format!("`{selector}` manages an object's life, which only the runtime may do; use `Id` and `Drop`");
-        return Err(Error::new(ErrorKind::UnsafeMethod, message));
-    }
-    Ok(())
+    if selector.is_reserved() { Err(reserved(selector)) } else { Ok(()) }
+}
+
+#[cold]
+fn reserved(selector: Sel) -> Error {
+    let message = format!("`{selector}` manages an object's life, which only the runtime may do; use `Id` and `Drop`");
+    Error::new(ErrorKind::UnsafeMethod, message)
 }
 
 impl Class {
@@ -111,7 +113,7 @@ impl Runtime {
         if class.is_retired() {
             return;
         }
-        let existing = self.tables(class).methods.remove(&selector);
+        let existing = self.tables(class).methods.get(&selector).copied();
         if existing.is_none() {
             // First, so that no call inlines the inherited body once another has reached the new one.
             self.recount_inherited(class, selector, |overriders| overriders + 1);
@@ -122,6 +124,9 @@ impl Runtime {
         change(&mut entry);
         selector.mark_defined();
 
+        if entry.method().is_none() {
+            self.tables(class).methods.remove(&selector);
+        }
         let found = entry.method().or_else(|| self.find(class, selector));
         entry.overriders = self.refresh(class, selector, found, entry.body);
         // The overriders below count for this entry while there is one, and otherwise for the inherited one.
@@ -132,6 +137,9 @@ impl Runtime {
             self.store(class, selector, entry);
         } else {
             self.recount_inherited(class, selector, |overriders| overriders + entry.overriders - 1);
+        }
+        if existing.is_some_and(|old| old.body.is_some()) != entry.body.is_some() {
+            self.forget_accessors(class);
         }
         if selector.is_part_of_new() {
             self.restore_plain_new(class.instance_class());
@@ -185,6 +193,7 @@ impl Runtime {
     pub(crate) fn republish(&mut self, class: &'static Class, selector: Sel) {
         let (found, body) = (self.find(class, selector), self.own_body(class, selector));
         self.revise_cache(class, selector, found, body);
+        self.forget_accessors(class);
         if selector.is_part_of_new() {
             class.instance_class().clear(Flags::PLAIN_NEW);
         }
@@ -212,7 +221,7 @@ impl Runtime {
         let (mut next, mut remaining, mut overriders) = (Some(class), Vec::new(), 0);
         let changes_new = selector.is_part_of_new();
         while let Some(current) = next {
-            if self.tables(current).methods.contains_key(&selector) {
+            if current != class && self.tables(current).methods.contains_key(&selector) {
                 overriders += 1;
             } else {
                 self.revise_cache(current, selector, found, body.filter(|_| current == class));
@@ -258,8 +267,30 @@ impl Runtime {
         let replaced = self.own_body(class, selector).map(Implementation::handle);
         let body = self.place(class, selector, SlotUse::Body, method);
         self.set_body(class, selector, body, |_| {});
-        self.discard(replaced.clone());
+        if replaced.as_ref().is_some_and(|replaced| replaced.as_static().is_none()) {
+            self.discard(replaced.clone());
+        }
         replaced
+    }
+
+    /// Exchanges two of the class's own functions, if they are safe and have the very same types, and so need no further
+    /// check. Says whether it did.
+    pub(crate) fn exchange_alike(&mut self, class: &'static Class, selectors: [Sel; 2]) -> bool {
+        let [Some(first), Some(second)] = selectors.map(|selector| self.tables(class).methods.get(&selector).copied())
+        else {
+            return false;
+        };
+        let (Some(first_body), Some(second_body)) = (first.body, second.body) else { return false };
+        let may_move = |body: &Implementation, to: Entry, selector: Sel| {
+            let is_function = body.interceptor().is_none() && body.refusal().is_none();
+            is_function && !selector.is_reserved() && body.signature().is_same(to.signature)
+        };
+        let are_alike = may_move(first_body, second, selectors[1]) && may_move(second_body, first, selectors[0]);
+        if are_alike {
+            self.edit(class, selectors[0], first.signature, |entry| entry.body = Some(second_body));
+            self.edit(class, selectors[1], second.signature, |entry| entry.body = Some(first_body));
+        }
+        are_alike
     }
 
     /// Sets the class's own body, and empties the slot that this takes the place of.
@@ -277,7 +308,7 @@ impl Runtime {
         });
         if let Some(old) = old {
             self.keep_imp(old);
-            self.discard(old.fill_slot(class, None));
+            old.slot().inspect(|_| self.discard(old.fill_slot(class, None)));
         }
     }
 

@@ -2,6 +2,7 @@
 //!
 //! The lock guards changes and cache fills only: a warm send never takes it, and no user code runs under it.
 
+mod accessors;
 mod closures;
 mod collection;
 mod declarations;
@@ -33,12 +34,13 @@ mod stored_list;
 #[cfg(feature = "plugins")]
 mod together;
 
+pub(crate) use accessors::{AccessorKind, Generation};
 pub(crate) use closures::SlotUse;
 pub use collection::announce;
 pub(crate) use collection::unsettle;
 pub(crate) use declarations::Source;
 pub use declarations::{Declaration, Export, MethodBlock, PluginDeclaration};
-pub(crate) use gate::forget_other_threads;
+pub(crate) use gate::{forget_other_threads, rewrite_in_turn};
 pub(crate) use initialize::ensure_initialized;
 pub use ivar::Ivar;
 pub(crate) use load::{register_late_classes, register_pending_classes};

@@ -71,6 +71,7 @@ impl Runtime {
         self.make_declared_properties(class.instance_class());
         let property = self.intern_property(property);
         self.tables(class).attachment::<Properties>().0.insert(property.name(), property);
+        self.forget_accessors(class);
         property
     }
 
@@ -94,6 +95,7 @@ impl Runtime {
     pub(super) fn remove_property(&mut self, class: &Class, property: &PropertyDeclaration) {
         let owner = if property.is_class_property { class.isa() } else { class };
         self.own_properties(owner).map(|own| own.0.remove(property.name));
+        self.forget_accessors(owner);
     }
 
     fn own_properties(&mut self, class: &Class) -> Option<&mut Properties> {

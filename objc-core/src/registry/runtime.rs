@@ -7,7 +7,7 @@ use std::ops::{Deref, DerefMut};
 use super::retire::Spares;
 use super::{Entry, Property, Protocol, declarations, names, register_pending_classes};
 use crate::error::OrRaise;
-use crate::hash::{HashMap, HashSet, Seeded};
+use crate::hash::{AddressMap, HashMap, HashSet, Seeded, Unseeded};
 use crate::object::{Blueprint, CacheKey, CacheStorage, Class, Flags};
 use crate::selector::Sel;
 use crate::sync::{Mutex, MutexGuard, Ordering};
@@ -19,7 +19,7 @@ static RUNTIME: Mutex<Runtime> = Mutex::new(Runtime {
     declarations: declarations::Index::new(),
     protocols: HashMap::with_hasher(Seeded),
     properties: HashSet::with_hasher(Seeded),
-    call_site_keys: HashMap::with_hasher(Seeded),
+    call_site_keys: AddressMap::with_hasher(Unseeded),
     under_root: Vec::new(),
     spares: Spares::new(),
     closed_guards: None,
@@ -38,7 +38,7 @@ pub(crate) struct Runtime {
     pub(super) properties: HashSet<&'static Property>,
     /// The keys under which each selector has been cached for call sites, and whether each is an inline probe that must
     /// miss a method that can fail. The program's text bounds their number.
-    pub(super) call_site_keys: HashMap<Sel, Vec<(CacheKey, bool)>>,
+    pub(super) call_site_keys: AddressMap<Sel, Vec<(CacheKey, bool)>>,
     /// The runtime's own classes that inherit from whichever class is the root.
     pub(crate) under_root: Vec<&'static Class>,
     pub(super) spares: Spares,
@@ -80,7 +80,9 @@ impl DerefMut for RuntimeGuard {
 
 impl Drop for RuntimeGuard {
     fn drop(&mut self) {
-        self.runtime.discard_scratch();
+        if self.runtime.scratch.is_some() {
+            self.runtime.discard_scratch();
+        }
         mem::swap(&mut self.discarded, &mut self.runtime.discarded);
     }
 }
@@ -91,7 +93,7 @@ const RETIRED: u32 = u32::MAX;
 /// What changes about one class or metaclass.
 #[derive(Default)]
 pub(crate) struct Tables {
-    pub(crate) methods: HashMap<Sel, Entry>,
+    pub(crate) methods: AddressMap<Sel, Entry>,
     pub(crate) subclasses: Vec<&'static Class>,
     /// Where the class is in its superclass's `subclasses`.
     position: u32,
@@ -124,15 +126,19 @@ impl Class {
 }
 
 impl Runtime {
+    #[inline(always)]
     pub(crate) fn tables(&mut self, class: &Class) -> &mut Tables {
         // Relaxed: the runtime lock is held.
         match class.index.load(Ordering::Relaxed) {
             index if index != RETIRED && class.is_own() => &mut self.tables[index as usize],
-            _ => {
-                self.discard_scratch();
-                self.scratch.insert(Tables::default())
-            }
+            _ => self.fresh_scratch(),
         }
+    }
+
+    #[cold]
+    fn fresh_scratch(&mut self) -> &mut Tables {
+        self.discard_scratch();
+        self.scratch.insert(Tables::default())
     }
 
     /// Drops `value` when the lock is released, since that may run the user's code.

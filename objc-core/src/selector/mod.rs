@@ -64,7 +64,7 @@ impl Sel {
 
     /// How many arguments the message takes: one for each colon.
     pub fn argument_count(self) -> usize {
-        self.name().matches(':').count()
+        self.name().bytes().filter(|byte| *byte == b':').count()
     }
 
     /// The selector that a C `SEL` stands for. Objective-C code has many for one name, and each holds the identity.
@@ -110,8 +110,9 @@ impl Sel {
     }
 
     /// Whether sending or defining this message could corrupt a reference count.
+    #[inline]
     pub(crate) fn is_reserved(self) -> bool {
-        Self::is_reserved_name(self.name())
+        self.record().is_reserved
     }
 
     pub(crate) fn is_reserved_name(name: &str) -> bool {
@@ -126,7 +127,7 @@ impl Sel {
     pub(crate) const PARTS_OF_NEW: [&str; 4] = ["new", "alloc", "allocWithZone:", "init"];
 
     pub(crate) fn is_part_of_new(self) -> bool {
-        Self::PARTS_OF_NEW.contains(&self.name())
+        self.family() != Family::None && Self::PARTS_OF_NEW.contains(&self.name())
     }
 
     /// Whether any class has had a method of this name; if not, no hierarchy needs searching.
@@ -151,6 +152,7 @@ impl PartialEq for Sel {
 impl Eq for Sel {}
 
 impl Hash for Sel {
+    #[inline]
     fn hash<H: Hasher>(&self, state: &mut H) {
         self.identity().hash(state);
     }

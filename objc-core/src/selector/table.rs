@@ -30,6 +30,7 @@ pub(super) struct Record {
     length: u32,
 
     pub(super) family: Family,
+    pub(super) is_reserved: bool,
     pub(super) defined: AtomicBool,
     name: [u8; 0],
 }
@@ -102,6 +103,7 @@ fn append(link: &AtomicPtr<Record>, name: &str, hash: u32) -> &'static Record {
     let size = (offset_of!(Record, name) + name.len() + 1).max(MIN_SIZE);
     let layout = Layout::from_size_align(size, align_of::<Record>()).expect("a selector's name fits in memory");
     let (links, family, defined) = (Default::default(), Family::of(name), AtomicBool::new(false));
+    let is_reserved = super::Sel::is_reserved_name(name);
     // SAFETY: the layout has room for all that is written. `record` is ours alone until the exchange succeeds, and is
     // never freed after that; nor is a winner.
     unsafe {
@@ -109,7 +111,7 @@ fn append(link: &AtomicPtr<Record>, name: &str, hash: u32) -> &'static Record {
         if record.is_null() {
             alloc::handle_alloc_error(layout);
         }
-        record.write(Record { identity: record, links, hash, length, family, defined, name: [] });
+        record.write(Record { identity: record, links, hash, length, family, is_reserved, defined, name: [] });
         let bytes = (*record).first_byte();
         bytes.copy_from_nonoverlapping(name.as_ptr(), name.len());
         bytes.add(name.len()).write(0);

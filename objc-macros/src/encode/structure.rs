@@ -54,10 +54,13 @@ pub fn conversions(item: &DeriveInput, is_packed: bool) -> Option<TokenStream> {
     };
     let has_fields = matches!(item.data, Data::Struct(_)) || types().next().is_some();
     // A type with its own `Drop` stands for more than its fields. Any other may have them moved out.
+    let field_types = types();
+    let stays_whole = quote!(#private::Probe::<Self>::HAS_DROP #(|| #private::Probe::<#field_types>::IS_POINTER)*);
     Some(quote! {
         fn __into_value(self) -> #runtime::Value {
             use #private::Lacks as _;
-            if #private::Probe::<Self>::HAS_DROP {
+            let __level = #private::Nesting::to_take_apart();
+            if #stays_whole || __level.is_none() {
                 return #private::Probe::whole(self);
             }
             match &*::core::mem::ManuallyDrop::new(self) { #(#records)* }
@@ -65,9 +68,10 @@ pub fn conversions(item: &DeriveInput, is_packed: bool) -> Option<TokenStream> {
 
         fn __from_value(__value: #runtime::Value) -> ::core::option::Option<Self> {
             use #private::Lacks as _;
-            if #has_fields && #private::Probe::<Self>::HAS_DROP {
+            if #has_fields && (#stays_whole) {
                 return ::core::option::Option::None;
             }
+            let __level = #private::Nesting::to_put_together()?;
             #built
         }
 

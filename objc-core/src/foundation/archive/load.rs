@@ -11,7 +11,7 @@ use crate::error::{Error, ErrorKind};
 use crate::foundation::bridge;
 use crate::foundation::invoke::invoke;
 use crate::hash::HashMap;
-use crate::marshal::{Record, Value};
+use crate::marshal::{Record, TypeInfo, Value};
 use crate::object::{AnyObject, Class, Id, ObjectType};
 use crate::sel;
 use crate::selector::Sel;
@@ -119,7 +119,17 @@ impl<'a> Loader<'a> {
     fn write(&self, index: usize, object: &AnyObject, saved: &Saved, node: &Node) -> Result<(), Error> {
         self.value(node)
             .and_then(|value| saved.write(object, value))
+            .map_err(|error| self.unfit_member(saved.property.rust_type(), node).unwrap_or(error))
             .map_err(self.at(index, Some(saved.property.name())))
+    }
+
+    /// Which member keeps a list from converting, and why.
+    fn unfit_member(&self, list: Option<&TypeInfo>, node: &Node) -> Option<Error> {
+        let (Some(own), Node::List(members)) = (list?.member_type(), node) else { return None };
+        members.iter().enumerate().find_map(|(index, member)| {
+            let error = self.value(member).and_then(|value| own.hold(value)).err()?;
+            Some(self.unfit_member(Some(own), member).unwrap_or(error).during(format_args!("member {index}")))
+        })
     }
 
     /// Stores the links, then calls the setters, then wakes each object; in each step, owners after what they own.

@@ -12,6 +12,7 @@ use crate::error::Error;
 use crate::foundation::bridge;
 use crate::hash::HashMap;
 use crate::marshal::Value;
+use crate::marshal::record::MAX_NESTING;
 use crate::object::{AnyObject, Class, Id, ObjectType};
 
 /// An object's class, and the value of each property that it saves.
@@ -58,6 +59,16 @@ fn fields_of<'a>(schema: &'a Schema, entry: &'a Entry) -> Fields<'a> {
 /// A class, string or number is written out wherever it stands.
 fn is_value(object: &Id<AnyObject>) -> bool {
     object.isa().is_metaclass() || bridge(object.into()).is_some()
+}
+
+/// Whether there are this many inside each other.
+fn has_nested_records(value: &Value, count: usize) -> bool {
+    match value {
+        Value::List(members) => members.iter().any(|member| has_nested_records(member, count)),
+        Value::Map(entries) => entries.iter().any(|(_, value)| has_nested_records(value, count)),
+        Value::Record(record) => count == 1 || has_nested_records(record.fields(), count - 1),
+        _ => false,
+    }
 }
 
 impl Graph {
@@ -112,6 +123,10 @@ impl Graph {
 
     fn property_node(&self, saved: &Saved, value: Value) -> Result<Node, Error> {
         let advised = |error: Error| unsupported(format!("{error}; mark the property `transient` to leave it out"));
+        let too_deep = || unsupported(format!("a property's value nests at most {} deep", MAX_DEPTH - DEPTH_OF_VALUES));
+        if has_nested_records(&value, MAX_NESTING) {
+            return Err(too_deep());
+        }
         let own = saved
             .property
             .rust_type()
@@ -123,7 +138,7 @@ impl Graph {
             return Err(advised(unsupported(format!("a `{own}` cannot be made from data"))));
         }
         if node.depth() + DEPTH_OF_VALUES > MAX_DEPTH {
-            return Err(unsupported(format!("an archive nests at most {MAX_DEPTH} deep")));
+            return Err(too_deep());
         }
         Ok(node)
     }

@@ -109,11 +109,11 @@ impl Saved {
             // A constructed object may observe itself.
             return field.store.map_or(Ok(()), |store| object.change_known_key(name, || store(object, value)));
         }
-        let setter = Accessor::setters(Caller::RUST, object.isa(), name).next().transpose()?;
+        let setter = Accessor::setter(Caller::RUST, object.isa(), name)?;
         let setter = setter.ok_or_else(|| unsupported("it has no setter"))?;
         let value = setter.value_type().hold(value)?;
         // A setter that only converts from other properties, which are restored by now, could round them.
-        let is_there = value.value().zip(self.read(object).ok()).is_some_and(|(new, old)| new.looks_like(&old));
+        let is_there = value.value().zip(self.read(object).ok()).is_some_and(|(new, old)| new.is_surely(&old));
         if is_there { Ok(()) } else { setter.write(object, value) }
     }
 }

@@ -2,14 +2,14 @@
 
 use super::caller::Caller;
 
-use crate::dispatch::deliver;
+use crate::dispatch::{deliver, is_resolving};
 use crate::error::{Error, ErrorKind, OrRaise};
 use crate::foundation::invoke::require_success;
 use crate::foundation::names::selector_for;
 use crate::marshal::{Boxed, Encode, Return, TypeInfo, Value};
-use crate::method::{Implementation, MessageName};
+use crate::method::{Frame, Implementation, MessageName, ValueCall, Values};
 use crate::object::{AnyObject, Class};
-use crate::registry::{capitalized, require_unreserved};
+use crate::registry::{self, AccessorKind, Generation, capitalized, require_unreserved};
 use crate::selector::Sel;
 
 #[derive(Clone, Copy)]
@@ -27,6 +27,10 @@ impl Accessor {
 
     /// The same for any instance of `class`.
     pub(crate) fn getter_in(caller: Caller, class: &'static Class, key: &str) -> Result<Option<Self>, Error> {
+        Self::remembered(caller, class, key, AccessorKind::Getter, &|| Self::search_getter(caller, class, key))
+    }
+
+    fn search_getter(caller: Caller, class: &'static Class, key: &str) -> Result<Option<Self>, Error> {
         let stem = capitalized(key);
         for parts in [["get", &stem], ["", key], ["is", &stem], ["_", key]] {
             if let Some(getter) = Self::named(caller, class, &parts.concat(), 0)? {
@@ -34,6 +38,45 @@ impl Accessor {
             }
         }
         class.property(key).map_or(Ok(None), |property| Self::find(caller, class, property.getter(), 0))
+    }
+
+    /// The first of the [`setters`](Self::setters).
+    pub(crate) fn setter(caller: Caller, class: &'static Class, key: &str) -> Result<Option<Self>, Error> {
+        let search = || Self::setters(caller, class, key).next().transpose();
+        Self::remembered(caller, class, key, AccessorKind::Setter, &search)
+    }
+
+    /// The method `validateValueFor<Key>:`, which a property's `validate` writes.
+    pub(crate) fn validator(class: &'static Class, key: &str) -> Result<Option<Self>, Error> {
+        let search = || Self::named(Caller::RUST, class, &["validateValueFor", &capitalized(key), ":"].concat(), 1);
+        Self::remembered(Caller::RUST, class, key, AccessorKind::Validator, &search)
+    }
+
+    fn remembered(
+        caller: Caller,
+        class: &'static Class,
+        key: &str,
+        kind: AccessorKind,
+        search: &dyn Fn() -> Result<Option<Self>, Error>,
+    ) -> Result<Option<Self>, Error> {
+        let name = Sel::lookup(key);
+        if let Some(cached) = name.and_then(|name| class.cached_accessor(name, kind)) {
+            let Some(selector) = cached else { return Ok(None) };
+            if let Some(accessor) = Self::find(caller, class, selector, usize::from(kind != AccessorKind::Getter))? {
+                return Ok(Some(accessor));
+            }
+        }
+        let generation = Generation::current();
+        let found = search()?;
+        // Only a key that exists is given a selector. One that is remembered is known to be no path.
+        if !key.is_empty()
+            && !key.contains('.')
+            && !is_resolving()
+            && let Some(name) = name.or_else(|| found.map(|_| Sel::register(key)))
+        {
+            registry::lock().cache_accessor(class, name, kind, found.map(|found| found.selector), generation);
+        }
+        Ok(found)
     }
 
     /// Every method that sets the key, in the same order of preference.
@@ -89,7 +132,9 @@ impl Accessor {
     }
 
     pub(crate) fn read(&self, object: &AnyObject) -> Result<Value, Error> {
-        self.value_of(self.send(object, &mut [])?)
+        let deliver = &mut |frame: &mut dyn Frame| self.deliver(frame, object);
+        let mut call = ValueCall { values: Values::Copied(&[]), deliver, must_succeed: false, name: None };
+        Ok(self.caller.boxed(call.send_as(self.method.signature())?, self.value_type()))
     }
 
     /// The value as it is, if it is a `T` or `Some` makes it one, and otherwise converted.
@@ -117,13 +162,16 @@ impl Accessor {
     }
 
     pub(super) fn send(&self, object: &AnyObject, arguments: &mut [Box<dyn Boxed>]) -> Result<Box<dyn Boxed>, Error> {
-        self.method.signature().replay(arguments, &mut |frame| {
-            if !self.caller.is_rust() {
-                // SAFETY: Objective-C answers for the methods that its keys reach.
-                unsafe { frame.allow_unsafe() };
-            }
-            deliver(frame, object, object.isa(), self.selector)
-        })
+        self.method.signature().replay(arguments, &mut |frame| self.deliver(frame, object))
+    }
+
+    #[inline]
+    fn deliver(&self, frame: &mut dyn Frame, object: &AnyObject) -> Result<(), Error> {
+        if !self.caller.is_rust() {
+            // SAFETY: Objective-C answers for the methods that its keys reach.
+            unsafe { frame.allow_unsafe() };
+        }
+        deliver(frame, object, object.isa(), self.selector)
     }
 }
 

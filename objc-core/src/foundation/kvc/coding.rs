@@ -4,12 +4,14 @@ use std::cell::Cell;
 
 use super::accessor::Accessor;
 use super::caller::Caller;
-use super::key::KeyPath;
+use super::key::{KeyPath, Path};
 use super::known_keys::{require_setter, undefined_key};
 use super::path::{Link, each_link, first_key, last_key, last_link, read_at};
 use super::validation::validated;
+use super::warm::WarmAccessor;
 use crate::error::{Error, ErrorKind};
 use crate::foundation::NSString;
+use crate::foundation::kvo::change_together;
 use crate::foundation::kvo::policy::notifies_automatically;
 use crate::marshal::{Encode, Return, TypeInfo, Value};
 use crate::method::Arguments;
@@ -43,22 +45,30 @@ impl AnyObject {
     /// # Errors
     /// If a key is unknown and `valueForUndefinedKey:` does not answer for it, a link is not an object, the value is
     /// not a `T`, or a getter is unsafe. Past a nil link, the keys are checked against the class that its type names.
+    #[inline]
     pub fn value_for_key<T: Encode + 'static>(&self, key: impl KeyPath<T>) -> Result<T, Error> {
-        let path = key.path_in(self)?;
-        Caller::RUST.value_for_path(self, path)
+        let path = key.unchecked_path_in(self)?;
+        match WarmAccessor::getter(self, path).and_then(|getter| getter.read(self)) {
+            Some(value) => value.map_err(cannot("read", self, path)),
+            None => Caller::RUST.value_for_path(self, path.path_in(self)?),
+        }
     }
 
     /// Sets the value for a key or key path, through the first of the methods `setKey:`, `_setKey:` and `setIsKey:`,
     /// or a property's own setter. It converts as a [`Value`] does. Past a nil link nothing happens, and past a list each
-    /// member is set. The key's validator has its say first.
+    /// member is set. The key's validator has its say first, in every member.
     ///
     /// # Errors
     /// As for [`value_for_key`](Self::value_for_key); also if the key is read-only, the value does not convert,
     /// the validator refuses it, or the setter returns an `Err`.
+    #[inline]
     pub fn set_value_for_key<T: Encode + 'static>(&self, key: impl KeyPath<T>, value: T) -> Result<(), Error> {
-        let path = key.path_in(self)?;
-        let value = Box::new(|wanted: &TypeInfo| value.__into_value_for(wanted));
-        set_at(self, path, value).map_err(cannot("set", self, path))
+        let path = key.unchecked_path_in(self)?;
+        let outcome = match WarmAccessor::setter(self, path) {
+            Some(setter) => setter.write(self, value).unwrap_or_else(|nil| set_at(self, path, Box::new(|_| nil))),
+            None => set_at(self, path.path_in(self)?, Box::new(|wanted| value.__into_value_for(wanted))),
+        };
+        outcome.map_err(cannot("set", self, path))
     }
 
     /// What the key's validator makes of a value, which is not set: the value itself if there is none.
@@ -69,7 +79,7 @@ impl AnyObject {
     pub fn validate_value_for_key<T: Encode + 'static>(&self, key: impl KeyPath<T>, value: T) -> Result<T, Error> {
         let path = key.path_in(self)?;
         let checked = only_link(self, path).and_then(|object| {
-            let Some(setter) = Accessor::setters(Caller::RUST, object.isa(), last_key(path)).next().transpose()? else {
+            let Some(setter) = Accessor::setter(Caller::RUST, object.isa(), last_key(path))? else {
                 return require_setter(object.isa(), last_key(path)).map(|()| value);
             };
             let value = setter.value_type().hold(value.__into_value_for(setter.value_type()))?;
@@ -105,14 +115,40 @@ fn set_at(root: &AnyObject, path: &str, value: NewValue) -> Result<(), Error> {
     match last_link(Caller::RUST, root, path)? {
         Link::Object(object) => set_value(Caller::RUST, &object, last_key(path), value),
         Link::Nil(class) | Link::Empty(class) => class.map_or(Ok(()), |class| require_setter(class, last_key(path))),
-        Link::Members(members, rest) => {
-            let value = value(TypeInfo::of::<Value>());
-            each_link(Value::List(members), first_key(rest), &mut |member| {
-                let value = value.clone();
-                set_at(&member, rest, Box::new(|_| value))
-            })
+        Link::Members(members, rest) => set_each(members, rest, value(TypeInfo::of::<Value>())),
+    }
+}
+
+/// Sets none unless each would take the value. An observer of several hears one change.
+fn set_each(members: Vec<Value>, path: &str, value: Value) -> Result<(), Error> {
+    let (key, mut owners) = (last_key(path), Vec::new());
+    collect_owners(members, path, &mut owners)?;
+    let in_member = |index| move |error: Error| error.during(format_args!("member {index}"));
+    for (index, owner) in owners.iter().enumerate().filter(|_| !value.is_nil()) {
+        if let Some(setter) = Accessor::setter(Caller::RUST, owner.isa(), key)? {
+            setter
+                .value_type()
+                .hold(value.clone())
+                .and_then(|own| validated(owner, key, own))
+                .map_err(in_member(index))?;
         }
     }
+    change_together(&owners, key, |index| {
+        let value = value.clone();
+        set_value(Caller::RUST, &owners[index], key, Box::new(|_| value)).map_err(in_member(index))
+    })
+}
+
+/// Adds the objects that have the last key of `path`, which goes on from each member.
+fn collect_owners(members: Vec<Value>, path: &str, owners: &mut Vec<Id<AnyObject>>) -> Result<(), Error> {
+    each_link(Value::List(members), first_key(path), &mut |member| match last_link(Caller::RUST, &member, path)? {
+        Link::Object(owner) => {
+            owners.push(owner);
+            Ok(())
+        }
+        Link::Nil(class) | Link::Empty(class) => class.map_or(Ok(()), |class| require_setter(class, last_key(path))),
+        Link::Members(members, rest) => collect_owners(members, rest, owners),
+    })
 }
 
 /// What `NSObject` does for the messages of key-value coding.
@@ -134,6 +170,7 @@ impl Caller {
     }
 }
 
+#[inline]
 pub(crate) fn cannot(verb: &str, object: &AnyObject, path: &str) -> impl Fn(Error) -> Error {
     move |error| error.during(format_args!("cannot {verb} `{path}` of {}", object.isa().describe_instance()))
 }
@@ -170,7 +207,7 @@ fn set_value(caller: Caller, object: &AnyObject, key: &str, value: NewValue) -> 
             boxed => boxed.map(Some),
         }
     };
-    if let Some(setter) = Accessor::setters(caller, object.isa(), key).next().transpose()? {
+    if let Some(setter) = Accessor::setter(caller, object.isa(), key)? {
         fitted(value, setter.value_type())?.map_or(Ok(()), |value| setter.write(object, validated(object, key, value)?))
     } else if let Some(ivar) = caller.ivar(object, key)? {
         let Some(value) = fitted(value, ivar.value_type())?.and_then(|boxed| boxed.into_value()) else { return Ok(()) };

@@ -185,29 +185,37 @@ impl<C: ObjectType, T> KeyPath<T> for Key<C, T> {}
 
 /// Other crates cannot name this, which seals [`KeyPath`].
 pub trait Path {
-    fn path_in(&self, object: &AnyObject) -> Result<&str, Error>;
+    /// The text, which may have an empty key.
+    fn unchecked_path_in(&self, object: &AnyObject) -> Result<&str, Error>;
+
+    fn path_in(&self, object: &AnyObject) -> Result<&str, Error> {
+        let path = self.unchecked_path_in(object)?;
+        require_valid_path(path).map(|()| path)
+    }
 }
 
 impl Path for str {
-    fn path_in(&self, _: &AnyObject) -> Result<&str, Error> {
-        require_valid_path(self).map(|()| self)
+    #[inline]
+    fn unchecked_path_in(&self, _: &AnyObject) -> Result<&str, Error> {
+        Ok(self)
     }
 }
 
 impl Path for String {
-    fn path_in(&self, object: &AnyObject) -> Result<&str, Error> {
-        self.as_str().path_in(object)
+    #[inline]
+    fn unchecked_path_in(&self, _: &AnyObject) -> Result<&str, Error> {
+        Ok(self)
     }
 }
 
 impl<K: Path + ?Sized> Path for &K {
-    fn path_in(&self, object: &AnyObject) -> Result<&str, Error> {
-        K::path_in(self, object)
+    fn unchecked_path_in(&self, object: &AnyObject) -> Result<&str, Error> {
+        K::unchecked_path_in(self, object)
     }
 }
 
 impl<C: ObjectType, T> Path for Key<C, T> {
-    fn path_in(&self, object: &AnyObject) -> Result<&str, Error> {
+    fn unchecked_path_in(&self, object: &AnyObject) -> Result<&str, Error> {
         object.downcast_ref::<C>().map(|_| self.as_str()).ok_or_else(|| {
             let (class, found) = (type_name::<C>(), object.isa().describe_instance());
             Error::new(ErrorKind::TypeMismatch, format!("the key `{}` belongs to `{class}`, not to {found}", self.path))

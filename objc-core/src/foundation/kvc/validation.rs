@@ -1,20 +1,13 @@
 //! Checking or coercing a value before a set by key.
 
 use super::accessor::Accessor;
-use super::caller::Caller;
 use crate::error::{Error, ErrorKind};
 use crate::marshal::{Boxed, Value};
-use crate::object::{AnyObject, Class};
-use crate::registry::capitalized;
-
-/// The method `validateValueFor<Key>:`, which a property's `validate` writes.
-pub(crate) fn validator(class: &'static Class, key: &str) -> Result<Option<Accessor>, Error> {
-    Accessor::named(Caller::RUST, class, &["validateValueFor", &capitalized(key), ":"].concat(), 1)
-}
+use crate::object::AnyObject;
 
 /// `value` is of the setter's type, and so is the result.
 pub(super) fn validated(object: &AnyObject, key: &str, value: Box<dyn Boxed>) -> Result<Box<dyn Boxed>, Error> {
-    let Some(validator) = validator(object.isa(), key)? else { return Ok(value) };
+    let Some(validator) = Accessor::validator(object.isa(), key)? else { return Ok(value) };
     let (id, own) = (value.id(), validator.value_type());
     let misshapen = || {
         let message = format!("the validator of `{key}` must take the setter's type, and return a `Result` of it");

@@ -3,12 +3,13 @@
 use std::cell::OnceCell;
 
 use super::members_change::{Edit, MembersChange};
+use super::policy::notifies_automatically;
 use crate::error::{Error, OrRaise};
-use crate::foundation::external;
 use crate::foundation::kvc::coding::cannot;
 use crate::foundation::kvc::known_keys::require_key;
+use crate::foundation::{Caller, external};
 use crate::marshal::Value;
-use crate::object::AnyObject;
+use crate::object::{AnyObject, Id};
 
 impl AnyObject {
     /// Tells the key's observers about whatever `change` does: for a change that no setter makes, or a key whose
@@ -113,4 +114,41 @@ impl AnyObject {
     pub(crate) fn has_observers_of(&self, key: &str) -> bool {
         self.observed_key(key).is_some()
     }
+}
+
+/// Calls `set` with the index of each object, until it fails. Every observer is told afterwards, and so only once if it
+/// watches several.
+pub(crate) fn change_together(
+    objects: &[Id<AnyObject>],
+    key: &str,
+    mut set: impl FnMut(usize) -> Result<(), Error>,
+) -> Result<(), Error> {
+    let mut observed = Vec::new();
+    for (index, object) in objects.iter().enumerate() {
+        if let Some(own) = object.observed_key(key)
+            && notifies_automatically(Caller::RUST, object, key)?
+        {
+            observed.push((index, own));
+        }
+    }
+    let mut open = Vec::new();
+    for (index, own) in &observed {
+        let mut change = own.change(&objects[*index]);
+        change.begin(|subscriber| subscriber.will_change(&objects[*index], None));
+        open.push((*index, change));
+    }
+    // An observer is told as its last open change ends. So those that were not made end first, also in a panic.
+    open.reverse();
+    let mut made = 0;
+    let outcome = (0..objects.len()).try_for_each(|index| {
+        set(index)?;
+        if let Some((_, change)) = open.iter_mut().rev().nth(made).filter(|(own, _)| *own == index) {
+            change.mark_changed();
+            made += 1;
+        }
+        Ok(())
+    });
+    open.drain(..open.len() - made);
+    open.iter_mut().rev().for_each(|(_, change)| change.finish());
+    outcome
 }

@@ -29,4 +29,5 @@ mod value_reporter;
 pub use binding::Binding;
 pub use change::{Change, ObservingOptions, Phase};
 pub use change_object::NSKeyValueChange;
+pub(super) use manual::change_together;
 pub use members_change::MembersChange;

@@ -11,7 +11,8 @@ use super::step::Stop;
 use crate::error::{Error, ErrorKind};
 use crate::foundation::kvc::Caller;
 use crate::foundation::kvc::coding::cannot;
-use crate::hooks::Guard;
+use crate::hooks::{Guard, Next};
+use crate::method::Frame;
 use crate::object::AnyObject;
 use crate::ownership::Weak;
 use crate::sync::{AtomicBool, Ordering};
@@ -36,6 +37,21 @@ pub(super) trait Reporter {
     fn will_manually(&self, root: &AnyObject, path: &str, stop: &Stop);
     /// Stands for `will` as such a change is finished.
     fn resume(&self, stop: &Stop);
+
+    /// Does `will`, the set and `did` in one, for a setter of the root that has no other observer. `None`, with nothing
+    /// done, unless that is all there is to it.
+    fn report_set(
+        &self,
+        _: &AnyObject,
+        _: &mut dyn Frame,
+        _: &Next<'_>,
+        _has_ended: &AtomicBool,
+    ) -> Option<Result<(), Error>> {
+        None
+    }
+
+    /// Told when more than the list that is being edited may change with it: its members depend on it too.
+    fn forget_total(&self) {}
 
     fn needs_every_change(&self) -> bool {
         false
@@ -101,6 +117,18 @@ impl Observation {
         self.with_root(changed, |root| self.reporter.will(root, self.route.path(), edit));
     }
 
+    /// As [`Reporter::report_set`].
+    #[inline(always)]
+    pub(super) fn report_set(
+        &self,
+        changed: &AnyObject,
+        frame: &mut dyn Frame,
+        next: &Next<'_>,
+    ) -> Option<Result<(), Error>> {
+        let is_simple = changed.address() == self.root_address && !self.route.has_links() && !self.has_ended();
+        is_simple.then(|| self.reporter.report_set(changed, frame, next, &self.has_ended))?
+    }
+
     pub(super) fn will_change_manually(&self, changed: &AnyObject, stop: &Stop) {
         self.with_root(changed, |root| {
             root.map_or((), |root| self.reporter.will_manually(root, self.route.path(), stop))
@@ -126,6 +154,9 @@ impl Observation {
     #[inline(never)]
     fn follow_link(self: &Arc<Self>, changed: &AnyObject, stop: &Stop, edit: Option<&Edit<'_>>) -> Result<(), Error> {
         self.with_root(changed, |root| {
+            if edit.is_some() && self.route.has_several_steps_at(stop) {
+                self.reporter.forget_total();
+            }
             self.reporter.changed(root, self.route.path(), edit);
             root.map_or(Ok(()), |root| {
                 self.resubscribe(stop, edit.and_then(|edit| edit.change.get())).map_err(cannot(

@@ -31,22 +31,39 @@ pub(super) struct ObservedKey {
 }
 
 impl Hook for ObservedKey {
-    fn run(&self, receiver: &AnyObject, frame: &mut dyn Frame, next: Next<'_>) -> Result<(), Error> {
+    fn run(&self, receiver: &AnyObject, frame: &mut dyn Frame, next: &Next<'_>) -> Result<(), Error> {
         if receiver.is_dying() {
             return next.call(receiver, frame);
         }
-        let mut change = self.change(receiver);
+        let subscribers = self.subscribers();
+        if let [(_, Some(only))] = &*subscribers
+            && let Some(outcome) = only.report_set(receiver, frame, next)
+        {
+            return outcome;
+        }
+        self.tell_all(subscribers, receiver, frame, next)
+    }
+}
+
+impl ObservedKey {
+    #[inline(never)]
+    fn tell_all(
+        &self,
+        subscribers: Snapshot<Observation>,
+        receiver: &AnyObject,
+        frame: &mut dyn Frame,
+        next: &Next<'_>,
+    ) -> Result<(), Error> {
+        let mut change = OpenChange::new(receiver, &self.stop, subscribers);
         change.begin(|subscriber| subscriber.will_change(receiver, None));
         next.call(receiver, frame)?;
         change.finish();
         Ok(())
     }
-}
 
-impl ObservedKey {
     #[inline(always)]
     pub(super) fn subscribers(&self) -> Snapshot<Observation> {
-        self.subscribers.lock().snapshot()
+        self.subscribers.read(CowList::snapshot)
     }
 
     #[inline(always)]

@@ -42,6 +42,11 @@ impl<'a> OpenChange<'a> {
         }
     }
 
+    /// From now on, observers are told even if a panic comes before `finish`.
+    pub(super) fn mark_changed(&mut self) {
+        self.has_changed = true;
+    }
+
     /// Newest subscriber first. Every path has moved on before any callback can change what it now leads to.
     #[inline(always)]
     pub(super) fn finish(&mut self) {

@@ -62,6 +62,12 @@ impl<T> OpenValues<T> {
         }
     }
 
+    /// Ends a change whose old value was never remembered here.
+    #[inline(always)]
+    pub(super) fn leave(&self) {
+        self.with_own(|own| own.depth -= 1);
+    }
+
     /// Ends a change, and gives the old value if it was the outermost.
     #[inline(always)]
     pub(super) fn close(&self) -> Option<T> {

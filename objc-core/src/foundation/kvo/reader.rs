@@ -16,7 +16,7 @@ use crate::object::AnyObject;
 
 pub(super) struct Reader<T> {
     /// For a single key whose type is `T`.
-    getter: Option<TypedGetter>,
+    pub(super) getter: Option<TypedGetter>,
     /// For an operator on a list of a confined root's own: its total as last read, which an append only adds to.
     total: Option<Box<Cell<Option<Total>>>>,
     pub(super) caller: Caller,
@@ -35,7 +35,10 @@ impl<T: Return> Reader<T> {
 
     #[inline(always)]
     pub(super) fn read(&self, root: &AnyObject, path: &str) -> Result<T, Error> {
-        self.getter.as_ref().map_or_else(|| self.read_path(root, path), |getter| Ok(getter.read(root)))
+        match &self.getter {
+            Some(getter) => Ok(getter.read(root)),
+            None => self.read_path(root, path),
+        }
     }
 
     #[inline(never)]
@@ -51,6 +54,10 @@ impl<T: Return> Reader<T> {
         let result = total.result();
         kept.set(Some(total));
         result.into_rust().map_err(attempt)
+    }
+
+    pub(super) fn forget_total(&self) {
+        drop(self.total.as_ref().map(|kept| kept.take()));
     }
 
     /// Adds appended members to the total, and forgets it after any other change.

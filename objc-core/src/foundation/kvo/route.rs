@@ -142,6 +142,10 @@ impl Route {
         suits && object.retain_count().is_some()
     }
 
+    pub(super) fn has_several_steps_at(&self, stop: &Stop) -> bool {
+        self.state.lock().stops.get(stop).is_some_and(|(_, steps)| steps.len() > 1)
+    }
+
     pub(super) fn clear(&self) {
         let subscriptions: Vec<_> = self.state.lock().stops.drain().collect();
         drop(subscriptions);

@@ -97,7 +97,7 @@ impl Step {
 }
 
 pub(super) fn has_setter(caller: Caller, object: &AnyObject, key: &str) -> bool {
-    Accessor::setters(caller, object.isa(), key).next().is_some()
+    !matches!(Accessor::setter(caller, object.isa(), key), Ok(None))
 }
 
 impl PartialEq for Step {

@@ -4,6 +4,8 @@
 //! has written the other, what it wrote may be stale, so it copies again. Whichever copy ends last has therefore written
 //! the latest value.
 
+use std::cell::{Cell, RefCell};
+use std::mem::{self, ManuallyDrop};
 use std::sync::{Arc, OnceLock};
 
 use super::binding::Transformed;
@@ -12,10 +14,11 @@ use super::observation::Handle;
 use crate::error::{Error, ErrorKind};
 use crate::foundation::Caller;
 use crate::foundation::kvc::known_keys::types_along;
+use crate::hash::HashMap;
 use crate::marshal::Value;
 use crate::object::AnyObject;
 use crate::ownership::Weak;
-use crate::sync::{Defer, Mutex, ThreadKey, this_thread};
+use crate::sync::{Defer, Mutex, ThreadKey, local, this_thread};
 
 const SOURCE: usize = 0;
 const TARGET: usize = 1;
@@ -23,6 +26,15 @@ const TARGET: usize = 1;
 /// How often a copy is repeated because making it changed what it had read. A ring of bindings whose transforms never
 /// agree would otherwise have no end.
 const MAX_ROUNDS: usize = 8;
+
+/// How many bindings may be copying inside each other. The next one waits until the first has finished.
+const MAX_NESTED_COPIES: usize = 32;
+
+local! {
+    static NESTED_COPIES: Cell<usize> = Cell::new(0);
+    /// Each with the side that has changed. It is empty between copies, so it needs no destructor.
+    static PUT_OFF: RefCell<ManuallyDrop<Vec<(Arc<Tie>, usize)>>> = RefCell::new(ManuallyDrop::new(Vec::new()));
+}
 
 pub(super) struct Side {
     object: Weak<AnyObject>,
@@ -99,14 +111,36 @@ impl Tie {
         Ok(source)
     }
 
-    fn hear(&self, side: usize, value: &Value) {
+    fn hear(self: &Arc<Self>, side: usize, value: &Value) {
+        let depth = NESTED_COPIES.replace(NESTED_COPIES.get() + 1);
+        let take_put_off = || PUT_OFF.with(|put_off| mem::take(&mut **put_off.borrow_mut()));
+        let _leave = Defer(|| {
+            NESTED_COPIES.set(depth);
+            drop((depth == 0).then(take_put_off));
+        });
+        // Another thread may have changed the value before this one's copy could learn of that.
+        self.answer(side, (!self.is_shared).then_some(value));
+        // A long ring comes round here, and not inside a copy.
+        let mut turns = HashMap::<*const Self, usize>::default();
+        while let Some(put_off) = (depth == 0).then(take_put_off).filter(|put_off| !put_off.is_empty()) {
+            for (tie, side) in put_off {
+                if *turns.entry(Arc::as_ptr(&tie)).and_modify(|turns| *turns += 1).or_default() < MAX_ROUNDS {
+                    tie.answer(side, None);
+                }
+            }
+        }
+    }
+
+    fn answer(self: &Arc<Self>, side: usize, value: Option<&Value>) {
         let is_running = self.observations.get().is_some_and(|both| !both.iter().any(Handle::has_ended));
         if !is_running || (side == TARGET && !self.is_two_way) {
             return;
         }
         let Some(copy) = self.begin(side) else { return };
-        // Another thread may have changed the value before this one's copy could learn of that.
-        let outcome = self.copy_until_settled(side, (!self.is_shared).then(|| value.clone()));
+        if NESTED_COPIES.get() > MAX_NESTED_COPIES {
+            return PUT_OFF.with(|put_off| put_off.borrow_mut().push((Arc::clone(self), side)));
+        }
+        let outcome = self.copy_until_settled(side, value.cloned());
         drop(copy);
         match (outcome, &self.on_error) {
             (Ok(()), _) => {}
@@ -150,7 +184,7 @@ impl Tie {
         let (thread, mut copies) = (this_thread(), self.copies.lock());
         let own = copies.iter_mut().find(|copy| copy.thread == thread).expect("this thread is copying");
         let fresh = Copying { from: next(own), was_reentered: false, was_set: false, was_written: false, ..*own };
-        std::mem::replace(own, fresh)
+        mem::replace(own, fresh)
     }
 
     fn copy_until_settled(&self, mut from: usize, mut value: Option<Value>) -> Result<(), Error> {
@@ -198,6 +232,10 @@ impl Tie {
         let (Some(value), path) = ((self.sides[from].transform)(value)?, &self.sides[1 - from].path) else {
             return Ok(true);
         };
+        // Where several bindings lead to one object, each would otherwise set off all the others again.
+        if NESTED_COPIES.get() > 1 && other.value_for_key(path).is_ok_and(|own| value.is_surely(&own)) {
+            return Ok(true);
+        }
         let given = reads_back.then(|| value.clone());
         other.set_value_for_key(path, value)?;
         let Some(given) = given else { return Ok(true) };

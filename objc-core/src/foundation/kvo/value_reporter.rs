@@ -8,8 +8,11 @@ use super::reader::Reader;
 use super::step::Stop;
 use crate::error::Error;
 use crate::foundation::Caller;
+use crate::hooks::Next;
 use crate::marshal::{Return, Value};
+use crate::method::Frame;
 use crate::object::AnyObject;
+use crate::sync::{AtomicBool, Defer, Ordering};
 
 pub(super) struct ValueReporter<T, F> {
     reader: Reader<T>,
@@ -59,10 +62,33 @@ impl<T: Return, F: Fn(&AnyObject, &Change<T>)> Reporter for ValueReporter<T, F> 
         self.reader.note_change(root, path, edit);
     }
 
+    fn forget_total(&self) {
+        self.reader.forget_total();
+    }
+
     fn did(&self, root: Option<&AnyObject>, path: &str) {
         let (Some(old), Some(root)) = (self.open.close(), root) else { return };
         let new = self.reader.read(root, path).unwrap_or_else(|error| self.reader.caller.raise(error));
         (self.callback)(root, &Change { old, new, phase: Phase::Changed });
+    }
+
+    fn report_set(
+        &self,
+        root: &AnyObject,
+        frame: &mut dyn Frame,
+        next: &Next<'_>,
+        has_ended: &AtomicBool,
+    ) -> Option<Result<(), Error>> {
+        let getter = self.reader.getter.as_ref().filter(|_| !self.wants_prior)?;
+        let (is_outermost, close) = (self.open.open(), Defer(|| self.open.leave()));
+        let old = is_outermost.then(|| getter.read(root));
+        let outcome = next.call(root, frame);
+        drop(close);
+        // Relaxed: as in `Observation::has_ended`.
+        if let (Some(old), Ok(()), false) = (old, &outcome, has_ended.load(Ordering::Relaxed)) {
+            (self.callback)(root, &Change { old, new: getter.read(root), phase: Phase::Changed });
+        }
+        Some(outcome)
     }
 
     fn will_manually(&self, root: &AnyObject, path: &str, stop: &Stop) {

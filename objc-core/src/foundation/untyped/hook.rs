@@ -22,7 +22,7 @@ struct UntypedHook<F> {
 }
 
 impl<F: Fn(&AnyObject, Original<'_>, Vec<Value>) -> Result<Value, E>, E: Display + 'static> Hook for UntypedHook<F> {
-    fn run(&self, receiver: &AnyObject, frame: &mut dyn Frame, next: Next<'_>) -> Result<(), Error> {
+    fn run(&self, receiver: &AnyObject, frame: &mut dyn Frame, next: &Next<'_>) -> Result<(), Error> {
         let name = MessageName::of(receiver, next.selector);
         let original =
             |arguments| call_with_values(name, self.signature, arguments, &mut |frame| next.call(receiver, frame));

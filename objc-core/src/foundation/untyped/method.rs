@@ -138,11 +138,14 @@ impl AnyObject {
         &self,
         class: &Class,
         selector: &str,
-        arguments: impl IntoIterator<Item = Value>,
+        arguments: impl Into<Vec<Value>>,
     ) -> Result<Value, Error> {
         let class = if self.isa().is_metaclass() && !class.is_metaclass() { class.isa() } else { class.immortal() };
         let Some(superclass) = class.superclass().filter(|_| self.is_kind_of(class)) else {
-            let message = format!("{} has no superclass above {class}", self.isa().describe_instance());
+            let message = match self.is_kind_of(class) {
+                true => format!("there is no superclass above {class}"),
+                false => format!("`super` of {class} is not for {}", self.isa().describe_instance()),
+            };
             return Err(Error::new(ErrorKind::TypeMismatch, message));
         };
         let known = selector_for(superclass, selector)?;
@@ -152,6 +155,8 @@ impl AnyObject {
             return Err(superclass.no_such_method(selector, ErrorKind::UnrecognizedSelector, message));
         };
         let name = MessageName(superclass, selector);
-        call_with_values(name, method.signature(), arguments, &mut |frame| deliver(frame, self, superclass, selector))
+        call_with_values(name, method.signature(), arguments.into(), &mut |frame| {
+            deliver(frame, self, superclass, selector)
+        })
     }
 }
