@@ -5,7 +5,7 @@ use std::hint::black_box;
 
 use objc_core::{Value, prelude::*};
 
-pub const BATCH: usize = 256;
+use crate::harness::BATCH;
 
 #[objc_class]
 #[derive(Default)]

@@ -4,8 +4,8 @@ use std::hint::black_box;
 
 use objc_core::prelude::*;
 
-use crate::by_name::{self, BATCH};
-use crate::harness::{Row, Table};
+use crate::by_name;
+use crate::harness::{BATCH, Row, Table};
 use crate::observed_counters::{observed_set, shared_observed_set};
 
 #[objc_class]

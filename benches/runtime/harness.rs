@@ -2,6 +2,9 @@
 
 use std::time::{Duration, Instant};
 
+/// How often a cheap piece of work is done between two looks at the clock.
+pub const BATCH: usize = 256;
+
 const ROUNDS: usize = 400;
 const SHORTEST_ROUND: Duration = Duration::from_micros(500);
 

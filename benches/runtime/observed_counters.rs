@@ -6,7 +6,7 @@ use std::sync::atomic::AtomicU32;
 
 use objc_core::prelude::*;
 
-use crate::by_name::BATCH;
+use crate::harness::BATCH;
 
 #[objc_class]
 #[derive(Default)]

@@ -5,8 +5,7 @@ use std::hint::black_box;
 
 use objc_core::prelude::*;
 
-use crate::by_name::BATCH;
-use crate::harness::{Row, Table};
+use crate::harness::{BATCH, Row, Table};
 
 #[objc_class]
 #[derive(Default)]

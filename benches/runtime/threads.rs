@@ -1,4 +1,4 @@
-//! How sends to one object scale from one thread to two. A `dyn Trait` call shows the most that the machine allows.
+//! How sends to one object scale from one thread to two. Two plain loops show what the machine allows.
 
 use std::hint::black_box;
 use std::thread;
@@ -60,4 +60,11 @@ pub fn measure(table: &Table) {
     let plain = black_box::<&(dyn Fn() -> u64 + Sync)>(&read);
     let [one, two] = throughputs(plain);
     println!("| `dyn Trait` calls | {one:.0} | {two:.0} | {:.2} |", two / one);
+
+    // A bare call mostly waits for its jumps, so two threads gain even where they share one core's execution units.
+    // This one has the loads of a send, and no runtime.
+    let words = [0_u64; 8];
+    let load = move || black_box(&words).iter().fold(plain(), |sum, word| sum + *black_box(word));
+    let [one, two] = throughputs(load);
+    println!("| `dyn Trait` calls, each with eight loads | {one:.0} | {two:.0} | {:.2} |", two / one);
 }

@@ -11,8 +11,8 @@ use std::hint::black_box;
 use glib::prelude::*;
 use glib::subclass::prelude::*;
 
-use harness::{Row, Table};
-use observed_counters::{BATCH, observed_set, shared_observed_set};
+use harness::{BATCH, Row, Table};
+use observed_counters::{observed_set, shared_observed_set};
 
 #[derive(Default, glib::Properties)]
 #[properties(wrapper_type = Counter)]
