@@ -9,7 +9,7 @@ use crate::hash::HashSet;
 use crate::object::{Class, ClassType};
 use crate::registry::{self, ensure_initialized, register_pending_classes};
 use crate::sel;
-use crate::selector::Sel;
+use crate::selector::{Family, Sel};
 
 /// The selector with this name, unless no instance of `class` can have a method for it.
 #[inline]
@@ -22,7 +22,7 @@ pub(super) fn selector_for(class: &'static Class, name: &str) -> Result<Option<S
 
 fn new_selector_for(class: &'static Class, name: &str) -> Result<Option<Sel>, Error> {
     let resolves = |resolver| overrides(class.instance_class().isa(), resolver);
-    let is_needed = Sel::is_reserved_name(name)
+    let is_needed = Family::is_reserved(name)
         || resolves(sel!(resolveInstanceMethod:))?
         || class.is_metaclass() && resolves(sel!(resolveClassMethod:))?;
     Ok(is_needed.then(|| Sel::register(name)))

@@ -13,6 +13,7 @@ use crate::selector::Sel;
 
 impl Value {
     /// Whether this is nil.
+    #[inline]
     pub fn is_nil(&self) -> bool {
         matches!(self, Self::Nil)
     }

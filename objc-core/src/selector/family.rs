@@ -12,6 +12,11 @@ pub enum Family {
 }
 
 impl Family {
+    /// Whether the message itself changes a count or ends a life, which only the runtime may do.
+    pub(crate) fn is_reserved(name: &str) -> bool {
+        matches!(name, "retain" | "release" | "autorelease" | "dealloc" | ".cxx_construct" | ".cxx_destruct")
+    }
+
     pub(super) fn of(name: &str) -> Self {
         let name = name.trim_start_matches('_');
         let starts_with_word = |word| {

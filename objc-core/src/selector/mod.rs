@@ -115,10 +115,6 @@ impl Sel {
         self.record().is_reserved
     }
 
-    pub(crate) fn is_reserved_name(name: &str) -> bool {
-        matches!(name, "retain" | "release" | "autorelease" | "dealloc" | ".cxx_construct" | ".cxx_destruct")
-    }
-
     pub(crate) fn takes_zone(self) -> bool {
         matches!(self.name(), "allocWithZone:" | "copyWithZone:" | "mutableCopyWithZone:")
     }

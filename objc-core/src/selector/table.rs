@@ -103,7 +103,7 @@ fn append(link: &AtomicPtr<Record>, name: &str, hash: u32) -> &'static Record {
     let size = (offset_of!(Record, name) + name.len() + 1).max(MIN_SIZE);
     let layout = Layout::from_size_align(size, align_of::<Record>()).expect("a selector's name fits in memory");
     let (links, family, defined) = (Default::default(), Family::of(name), AtomicBool::new(false));
-    let is_reserved = super::Sel::is_reserved_name(name);
+    let is_reserved = Family::is_reserved(name);
     // SAFETY: the layout has room for all that is written. `record` is ours alone until the exchange succeeds, and is
     // never freed after that; nor is a winner.
     unsafe {

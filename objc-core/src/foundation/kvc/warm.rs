@@ -50,14 +50,11 @@ impl WarmAccessor {
     /// Gives back a nil that the setter does not take as it is, which the object has a say about.
     #[inline(always)]
     pub(super) fn write<T: Encode + 'static>(self, object: &AnyObject, value: T) -> Result<Result<(), Error>, Value> {
-        let (value,) = match self.method.call_exactly(object, self.selector, (value,)) {
-            Ok(outcome) => return Ok(outcome),
-            Err(value) => value,
-        };
-        match value.__into_value_for(self.method.signature().parameters()[0]) {
-            Value::Nil => Err(Value::Nil),
-            value => Ok(self.send(object, &mut [value]).map(drop)),
+        if self.method.signature().is::<(T,), ()>() {
+            return Ok(self.method.call(object, self.selector, (value,)));
         }
+        let mut values = [value.__into_value_for(self.method.signature().parameters()[0])];
+        if values[0].is_nil() { Err(Value::Nil) } else { Ok(self.send(object, &mut values).map(drop)) }
     }
 
     /// A setter's `Err` is a failure, and a getter's is its value.

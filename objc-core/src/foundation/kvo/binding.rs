@@ -155,7 +155,7 @@ where
         unsafe { self.tie() }.map(Handle::into_guard)
     }
 
-    /// [`start`](Self::start) for two thread-safe objects. When setters race, both sides end on one of the last values.
+    /// [`start`](Self::start) for two thread-safe objects. When setters race, both sides end on the last value.
     ///
     /// # Errors
     /// As there, with the two threadings exchanged.
