@@ -177,6 +177,8 @@ static void the_class_of_one_object_is_hidden_and_used_again(void) {
   [second release];
 }
 
+// AddressSanitizer would move the locals off the stack.
+__attribute__((no_sanitize("address")))
 static void other_memory_takes_a_class_and_nothing_in_front_is_touched(void) {
   size_t size = 8 * sizeof(void *);
   unsigned char *on_stack = memset(alloca(size), 0xA5, size), *zeroed = calloc(1, size);
