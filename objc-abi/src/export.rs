@@ -27,15 +27,15 @@ macro_rules! export_class {
     ($class:ty as $name:literal $(,)?) => {
         $crate::export_class!(@symbols $class, $name);
     };
-    (@symbols $class:ty, $name:expr) => {
-        $crate::export_class!(@symbols $class, $name, $name);
+    (@statics $symbol:ident, $name:expr) => {
+        #[unsafe(export_name = ::core::concat!("._OBJC_CLASS_", $name))]
+        static $symbol: $crate::__private::ClassSymbol = $crate::__private::ClassSymbol::vacant();
+        #[unsafe(export_name = ::core::concat!("._OBJC_REF_CLASS_", $name))]
+        static REFERENCE: &$crate::__private::ClassSymbol = &$symbol;
     };
-    (@symbols $class:ty, $name:expr, $name_in_c:expr) => {
+    (@symbols $class:ty, $name:expr) => {
         const _: () = {
-            #[unsafe(export_name = ::core::concat!("._OBJC_CLASS_", $name_in_c))]
-            static SYMBOL: $crate::__private::ClassSymbol = $crate::__private::ClassSymbol::vacant();
-            #[unsafe(export_name = ::core::concat!("._OBJC_REF_CLASS_", $name_in_c))]
-            static REFERENCE: &$crate::__private::ClassSymbol = &SYMBOL;
+            $crate::export_class!(@statics SYMBOL, $name);
             static EXPORT: $crate::__private::ExportedClass = $crate::__private::ExportedClass::of::<$class>($name, &SYMBOL);
             $crate::__private::submit!($crate::__private::Declaration::Export(&EXPORT));
         };
@@ -69,9 +69,10 @@ impl ClassSymbol {
         ptr::eq(unsafe { symbol.read_volatile() }, &VACANT)
     }
 
-    /// The class that is there, once there is one.
-    pub(crate) const fn as_ptr(&self) -> *mut Class {
-        self.0.get().cast()
+    /// Where to build the class; `None` if it has been, or the dynamic linker chose a program's own class of this name.
+    pub(crate) fn vacancy(&self) -> Option<*mut Class> {
+        // SAFETY: it is the symbol of a class.
+        unsafe { Self::is_vacant(self.0.get().cast()) }.then(|| self.0.get().cast())
     }
 }
 
@@ -98,9 +99,7 @@ unsafe impl Export for ExportedClass {
         self.class
     }
 
-    /// The symbol is not vacant if the dynamic linker chose a program's own class of this name.
     fn claim(&self) -> Option<*mut Class> {
-        // SAFETY: it is the symbol of a class.
-        unsafe { ClassSymbol::is_vacant(self.symbol.0.get().cast()) }.then(|| self.symbol.as_ptr())
+        self.symbol.vacancy()
     }
 }

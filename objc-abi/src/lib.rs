@@ -9,6 +9,7 @@
 
 mod arc;
 mod blocks;
+mod bridge;
 mod c;
 mod exceptions;
 mod export;

@@ -21,10 +21,11 @@ extern "C" fn start() {
         throw: raise,
         catch,
         imp_for_rust_method,
+        imp_for_rust_sender: crate::bridge::imp_for_rust_sender,
         drain_at_thread_exit: process::drain_at_thread_exit,
         advance_cache_version: crate::reflection::advance_cache_version,
     };
-    // SAFETY: each function that `imp_for_rust_method` makes runs its method, with that one's C types.
+    // SAFETY: each function that the two `imp_for` functions make runs its method, with that one's C types.
     unsafe { libobjc.connect() };
     process::watch_forks();
     external::look_ahead();

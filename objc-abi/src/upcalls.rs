@@ -1,7 +1,7 @@
 //! All that a layer needs from a later one. It names these, and nothing else above it.
 //!
 //! The order is `names`, `c`, `images`, `failure`, `export`, `machine`, `types`, `send`, `arc`, `exceptions`,
-//! `reflection`, `invocation`, `blocks`, `roots`, `loader`, `external`, `foundation`, `process`, `start`.
+//! `reflection`, `invocation`, `blocks`, `roots`, `loader`, `bridge`, `external`, `foundation`, `process`, `start`.
 
 // An error reaches Objective-C as an exception.
 #[cfg(feature = "foundation")]
@@ -24,7 +24,7 @@ pub(crate) use crate::external::{
 
 // It may leave some of the work to the built-in one.
 #[cfg(feature = "foundation")]
-pub(crate) use crate::foundation::{replace_functions, start_strings as start_builtin_strings};
+pub(crate) use crate::foundation::{build_missing_classes, replace_functions, start_strings as start_builtin_strings};
 
 // Loading an image needs the start-up.
 pub(crate) use crate::start::{CONSTRUCTOR, start_builtins};

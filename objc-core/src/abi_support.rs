@@ -1,12 +1,14 @@
 //! What `objc-abi` needs to adopt code compiled from Objective-C. None of this is public API.
 
 pub use crate::dispatch::forward::{follow_targets, unrecognized};
+pub use crate::foundation::error::{error_details, fill_error};
 pub use crate::foundation::external::*;
 pub use crate::foundation::invocation_bytes::*;
 pub use crate::foundation::{Author, Caller, KeyedIvar, Notification, ObjcKeys, require_valid_path, short_strings};
 pub use crate::images::pin;
 pub use crate::interop::ObjcMethod;
 pub use crate::interop::blocks::*;
+pub use crate::interop::c_frame::*;
 pub use crate::interop::classes::*;
 pub use crate::interop::external::*;
 pub use crate::interop::hidden::*;

@@ -14,12 +14,16 @@
 
 #include "../Block.h"
 #include "NSObjCRuntime.h"
+#include "NSRange.h"
 
 #ifdef __OBJC__
+#include "NSArray.h"
+#include "NSAutoreleasePool.h"
 #include "NSDictionary.h"
 #include "NSEnumerator.h"
 #include "NSError.h"
 #include "NSException.h"
+#include "NSIndexSet.h"
 #include "NSInvocation.h"
 #include "NSKeyValueCoding.h"
 #include "NSKeyValueObserving.h"

@@ -2,18 +2,22 @@
 #ifndef OBJC_CORE_FOUNDATION_NSERROR_H
 #define OBJC_CORE_FOUNDATION_NSERROR_H
 
+#include "NSDictionary.h"
 #include "NSString.h"
 
 typedef NSString *NSErrorDomain;
+typedef NSString *NSErrorUserInfoKey;
+
+/* Its value is the error's -localizedDescription. */
+FOUNDATION_EXPORT NSErrorUserInfoKey const NSLocalizedDescriptionKey;
 
 @interface NSError : NSObject <NSCopying>
-/* `userInfo` is nil or an object that Rust knows to be thread-safe, such as a string. */
-+ (instancetype)errorWithDomain:(NSErrorDomain)domain code:(NSInteger)code userInfo:(id)userInfo;
-- (instancetype)initWithDomain:(NSErrorDomain)domain code:(NSInteger)code userInfo:(id)userInfo;
++ (instancetype)errorWithDomain:(NSErrorDomain)domain code:(NSInteger)code userInfo:(NSDictionary *)userInfo;
+- (instancetype)initWithDomain:(NSErrorDomain)domain code:(NSInteger)code userInfo:(NSDictionary *)userInfo;
 
 @property(readonly, copy) NSErrorDomain domain;
 @property(readonly) NSInteger code;
-@property(readonly, strong) id userInfo;
+@property(readonly, copy) NSDictionary<NSErrorUserInfoKey, id> *userInfo;
 @property(readonly, copy) NSString *localizedDescription;
 @end
 

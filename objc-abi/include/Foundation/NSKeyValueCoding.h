@@ -1,5 +1,8 @@
-/* Reaching accessors and ivars by name. A value is an object, or a number that travels as NSNumber; a key of any
- * other type throws NSInvalidArgumentException. */
+/* Reaching accessors and ivars by name. A value is an object, a number that travels as NSNumber, or a struct that
+ * travels as NSValue; a key of any other type throws NSInvalidArgumentException.
+ *
+ * An array or set passes a key on to each member, and a dictionary looks it up. A key that starts with @ is the
+ * collection's own, as in "@count". */
 #ifndef OBJC_CORE_FOUNDATION_NSKEYVALUECODING_H
 #define OBJC_CORE_FOUNDATION_NSKEYVALUECODING_H
 
@@ -11,7 +14,7 @@ FOUNDATION_EXPORT NSExceptionName const NSUndefinedKeyException;
 - (id)valueForKey:(NSString *)key;
 - (void)setValue:(id)value forKey:(NSString *)key;
 
-/* A path is keys joined by dots. */
+/* A path is keys joined by dots. After a collection may come @count, or @sum, @avg, @min or @max and a path. */
 - (id)valueForKeyPath:(NSString *)path;
 - (void)setValue:(id)value forKeyPath:(NSString *)path;
 

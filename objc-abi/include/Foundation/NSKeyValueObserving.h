@@ -3,6 +3,7 @@
 #define OBJC_CORE_FOUNDATION_NSKEYVALUEOBSERVING_H
 
 #include "NSDictionary.h"
+#include "NSIndexSet.h"
 #include "NSKeyValueCoding.h"
 #include "NSSet.h"
 
@@ -15,13 +16,21 @@ typedef NS_OPTIONS(NSUInteger, NSKeyValueObservingOptions) {
   NSKeyValueObservingOptionPrior = 8
 };
 
-typedef NS_ENUM(NSUInteger, NSKeyValueChange) { NSKeyValueChangeSetting = 1 };
+/* The last three are for a Rust list that is changed in place. The old and new values are then arrays of the members
+ * that went and came. */
+typedef NS_ENUM(NSUInteger, NSKeyValueChange) {
+  NSKeyValueChangeSetting = 1,
+  NSKeyValueChangeInsertion = 2,
+  NSKeyValueChangeRemoval = 3,
+  NSKeyValueChangeReplacement = 4
+};
 
 /* The keys of a change. A nil value appears as NSNull. */
 typedef NSString *NSKeyValueChangeKey;
 FOUNDATION_EXPORT NSKeyValueChangeKey const NSKeyValueChangeKindKey;
 FOUNDATION_EXPORT NSKeyValueChangeKey const NSKeyValueChangeNewKey;
 FOUNDATION_EXPORT NSKeyValueChangeKey const NSKeyValueChangeOldKey;
+FOUNDATION_EXPORT NSKeyValueChangeKey const NSKeyValueChangeIndexesKey;
 FOUNDATION_EXPORT NSKeyValueChangeKey const NSKeyValueChangeNotificationIsPriorKey;
 
 @interface NSObject (NSKeyValueObserving)

@@ -15,7 +15,7 @@
 #define NS_RETURNS_INNER_POINTER __attribute__((objc_returns_inner_pointer))
 #define NS_DESIGNATED_INITIALIZER __attribute__((objc_designated_initializer))
 #define NS_REQUIRES_SUPER __attribute__((objc_requires_super))
-#define NS_REQUIRES_NIL_TERMINATION __attribute__((sentinel))
+#define NS_REQUIRES_NIL_TERMINATION __attribute__((sentinel(0, 1)))
 #define NS_UNAVAILABLE __attribute__((unavailable))
 #define NS_NOESCAPE __attribute__((noescape))
 #define NS_VALID_UNTIL_END_OF_SCOPE __attribute__((objc_precise_lifetime))

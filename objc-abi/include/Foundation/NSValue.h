@@ -1,9 +1,31 @@
-/* Numbers as objects, as @42 and @(x) make them. */
+/* C values as objects, as @42 and @(x) make them. */
 #ifndef OBJC_CORE_FOUNDATION_NSVALUE_H
 #define OBJC_CORE_FOUNDATION_NSVALUE_H
 
-#include "NSObject.h"
+#include "NSRange.h"
 
+/* A copy of any C value. @(x) makes one of a struct that is marked objc_boxable. */
+@interface NSValue : NSObject <NSCopying>
+/* `type` is the value's @encode. */
++ (NSValue *)valueWithBytes:(const void *)value objCType:(const char *)type;
++ (NSValue *)value:(const void *)value withObjCType:(const char *)type;
+- (instancetype)initWithBytes:(const void *)value objCType:(const char *)type;
+
+@property(readonly) const char *objCType NS_RETURNS_INNER_POINTER;
+- (void)getValue:(void *)value;
+/* Any size but the value's throws NSInvalidArgumentException. */
+- (void)getValue:(void *)value size:(NSUInteger)size;
+- (BOOL)isEqualToValue:(NSValue *)other;
+
++ (NSValue *)valueWithPointer:(const void *)pointer;
+@property(readonly) void *pointerValue;
++ (NSValue *)valueWithNonretainedObject:(id)object;
+@property(readonly) id nonretainedObjectValue;
++ (NSValue *)valueWithRange:(NSRange)range;
+@property(readonly) NSRange rangeValue;
+@end
+
+/* Unlike Apple's, it is no kind of NSValue. */
 @interface NSNumber : NSObject <NSCopying>
 + (NSNumber *)numberWithBool:(BOOL)value;
 + (NSNumber *)numberWithChar:(char)value;

@@ -13,6 +13,8 @@ use objc_core::__abi::{self, Ordinary, counts_by_message};
 use objc_core::{AnyObject, sel};
 
 pub(crate) use pools::autorelease;
+#[cfg(feature = "foundation")]
+pub(crate) use pools::objc_autoreleasePoolPush as push_pool;
 pub(crate) use weak::WeakSlot;
 
 use crate::c::Object;
@@ -72,7 +74,7 @@ pub(crate) unsafe extern "C-unwind" fn release_in_header(object: Object) {
 }
 
 /// A copy that the caller owns.
-fn copy(object: Object) -> Object {
+pub(crate) fn copy(object: Object) -> Object {
     // SAFETY: `copyWithZone:` takes a zone and `copy` nothing, and both return an object.
     unsafe {
         match find(class_of(object?), sel!(copyWithZone:)) {
@@ -93,6 +95,7 @@ pub(crate) fn hold_spin_locks() -> impl Sized {
 }
 
 /// A reference that C owns through us, on whichever threads it uses the object.
+#[repr(transparent)]
 pub(crate) struct Strong(pub(crate) &'static AnyObject);
 
 // SAFETY: only C puts an object here or takes it out, and C answers for its threads.
@@ -103,6 +106,12 @@ unsafe impl Sync for Strong {}
 impl Strong {
     pub(crate) fn retaining(object: &'static AnyObject) -> Self {
         Self(retain(Some(object)).unwrap_or(object))
+    }
+}
+
+impl Clone for Strong {
+    fn clone(&self) -> Self {
+        Self::retaining(self.0)
     }
 }
 

@@ -55,7 +55,7 @@ fn autorelease_by_message(object: &AnyObject) -> Option<&AnyObject> {
 
 /// A pool's token is one more than its height, so that it is never null.
 #[unsafe(no_mangle)]
-extern "C" fn objc_autoreleasePoolPush() -> usize {
+pub(crate) extern "C" fn objc_autoreleasePoolPush() -> usize {
     // Relaxed: the flag publishes nothing. It is read first, so that threads do not all write its line.
     if !HAS_POOLS.load(Ordering::Relaxed) {
         HAS_POOLS.store(true, Ordering::Relaxed);

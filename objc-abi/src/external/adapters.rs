@@ -81,14 +81,16 @@ pub(crate) fn adapt(method: &'static Implementation, selector: Sel, imp: Imp) ->
     let (name, signature) = (selector.name(), method.signature());
     let is = |model: &Signature| signature.type_encoding() == model.type_encoding();
     let adapter = match name {
-        _ if !has_root() || __abi::objc_types(method).is_some() => return imp,
+        _ if __abi::objc_types(method).is_some() => return imp,
+        // The built-in Foundation's change is a dictionary too.
+        "observeValueForKeyPath:ofObject:change:context:" if observing::takes_builtin_change(signature) => {
+            imp!(observing::observe, [_, _, _, _, _, _])
+        }
+        _ if !has_root() => return imp,
         "methodSignatureForSelector:" if is(Signature::of::<(Sel,), Id<AnyObject>>()) => {
             imp!(invocations::method_signature, 3)
         }
         "forwardInvocation:" if is(Signature::of::<(Id<AnyObject>,), ()>()) => imp!(invocations::forward_to_rust, 3),
-        "observeValueForKeyPath:ofObject:change:context:" if observing::takes_builtin_change(signature) => {
-            imp!(observing::observe, [_, _, _, _, _, _])
-        }
         "automaticallyNotifiesObserversForKey:" if is(Signature::of::<(Id<AnyObject>,), bool>()) => {
             imp!(observing::notifies_automatically, 3)
         }

@@ -20,13 +20,8 @@ pub(crate) use adapters::{adapt, copy_with_zone};
 pub(crate) use symbols::{give_way_to, is_second_copy};
 pub(crate) use values::{describe, throw_if_external};
 
+use crate::bridge::class;
 use crate::failure::abort;
-use crate::reflection::class_named;
-
-/// The external Foundation's class of this name.
-fn class(name: &str) -> Option<&'static Class> {
-    class_named(name).filter(|class| __abi::is_objc_class(class))
-}
 
 /// Whether Rust's classes descend from an external Foundation's root.
 #[inline]
@@ -70,6 +65,10 @@ pub(crate) fn settle(selectors: Range<usize>) {
     #[cfg(feature = "foundation")]
     if has_root() && !__abi::is_external::<NSString>() {
         crate::upcalls::start_builtin_strings();
+    }
+    #[cfg(feature = "foundation")]
+    if has_root() {
+        crate::upcalls::build_missing_classes();
     }
 }
 

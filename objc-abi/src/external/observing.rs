@@ -5,16 +5,14 @@ use std::ffi::c_void;
 use foldhash::HashSet;
 use objc_core::__abi::{self, Mutex};
 use objc_core::prelude::*;
-use objc_core::{Imp, Signature, Value};
+use objc_core::{Imp, Signature};
 
 use super::adapters::{Adapted, call_adapted, original};
-use super::class;
-use super::keys::{collection, setter_only_for_rust};
-use super::values::owned;
+use super::keys::setter_only_for_rust;
 use crate::arc::autorelease;
+use crate::bridge::{change_in, set_of};
 use crate::c::{CSel, Object, give};
 use crate::failure::OrRaise;
-use crate::send::send;
 
 /// Calls the Foundation's own `willChangeValueForKey:` or `didChangeValueForKey:`.
 pub(super) fn tell_foundation(object: &AnyObject, selector: Sel, key: &str) {
@@ -85,7 +83,7 @@ pub(super) unsafe extern "C-unwind" fn paths_affecting(
     }
     .or_raise();
     let paths: Vec<_> = paths.iter().map(|path| NSString::from_str(path).upcast()).collect();
-    autorelease(collection("NSSet", sel!(setWithObjects:count:), &paths).map(give))
+    autorelease(set_of(&paths).map(give))
 }
 
 pub(super) fn takes_builtin_change(signature: &Signature) -> bool {
@@ -105,15 +103,7 @@ pub(super) unsafe extern "C-unwind" fn observe(
     change: Object,
     context: *mut c_void,
 ) {
-    let is_kind = |object: &&AnyObject, name| class(name).is_some_and(|class| object.is_kind_of(class));
-    let converted = change.filter(|change| is_kind(change, "NSDictionary")).map(|dictionary| {
-        let entry = |key: &str| {
-            // SAFETY: `objectForKey:` takes and returns an object.
-            let entry = unsafe { owned(send!(dictionary, "objectForKey:", &*NSString::from_str(key))) }?;
-            Some(if is_kind(&&*entry, "NSNull") { Value::Nil } else { entry.into() })
-        };
-        __abi::key_value_change(entry("old"), entry("new"), entry("notificationIsPrior").is_some())
-    });
+    let converted = change.and_then(change_in);
     let change = converted.as_ref().map_or(change, |converted| Some(&***converted));
     // SAFETY: the method has these types.
     unsafe { call_adapted!(adapted, this, path, object, change, context) }

@@ -8,18 +8,12 @@ use objc_core::{Error, ErrorKind, Imp};
 
 use super::class;
 use crate::arc::{release, retain};
+use crate::bridge::owned;
 use crate::c::{CSel, Object};
 use crate::failure::abort;
 use crate::send::{find, send};
 
 const UTF_8: usize = 4;
-
-/// # Safety
-/// The object is nil or lives, and C answers for its threads.
-pub(super) unsafe fn owned(object: Object) -> Option<Id<AnyObject>> {
-    // SAFETY: the reference that is counted here is the handle's.
-    retain(object).map(|object| unsafe { __abi::id_from_raw(object) })
-}
 
 /// A Foundation drops a byte order mark from the front of a text, so it cannot make such a string.
 pub(super) fn string(class: &'static Class, text: &str) -> Option<Id<AnyObject>> {

@@ -3,6 +3,7 @@
 use objc_core::__abi;
 use objc_core::prelude::*;
 
+use super::collections::{ARRAY, SET};
 use super::exception::{throw_invalid_argument, throw_named};
 use super::keys::{NSUndefinedKeyException, OBJECTIVE_C, key_text, throw_key_error};
 use super::lend;
@@ -34,7 +35,16 @@ extern "C-unwind" fn value_for_key(this: &AnyObject, _: CSel, key: Object) -> Ob
 }
 
 extern "C-unwind" fn value_for_path(this: &AnyObject, _: CSel, path: Object) -> Object {
-    lend(follow(this, &path_text(path))?)
+    let path = path_text(path);
+    // An operator applies to what comes before it, which here is the collection itself.
+    let is_operation = path.starts_with('@') && path.contains('.') && (ARRAY.is_kind(this) || SET.is_kind(this));
+    lend(follow(this, &if is_operation { format!("@self.{path}") } else { path })?)
+}
+
+/// A collection's answer for a key that starts with `@`, which names one of its own; `None` for any other key.
+pub(super) fn value_for_operator(this: &AnyObject, key: Object) -> Option<Object> {
+    let key = key?.downcast_ref::<NSString>()?.with_str(|key| key.strip_prefix('@').map(String::from))?;
+    Some(OBJECTIVE_C.value_for_key(this, &key).unwrap_or_else(|error| throw_key_error(error)).and_then(lend))
 }
 
 extern "C-unwind" fn set_value_for_key(this: &AnyObject, _: CSel, value: Object, key: Object) {
@@ -64,7 +74,8 @@ fn path_text(path: Object) -> String {
 }
 
 fn follow(this: &AnyObject, path: &str) -> Option<Id<AnyObject>> {
-    OBJECTIVE_C.value_for_path(this, path).unwrap_or_else(|error| throw_key_error(error))
+    let value = OBJECTIVE_C.value_for_path(this, path).and_then(|value| OBJECTIVE_C.convert(value));
+    value.unwrap_or_else(|error| throw_key_error(error))
 }
 
 extern "C-unwind" fn value_for_undefined_key(this: &AnyObject, _: CSel, key: Object) {

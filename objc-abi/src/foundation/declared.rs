@@ -7,9 +7,11 @@ use objc_core::prelude::*;
 use objc_core::{__abi, NSMethodSignature};
 
 use super::NSException;
-use super::set::NSSet;
+use super::boxed::VALUE;
+use super::collections::{ARRAY, DICTIONARY, ENUMERATOR, INDEX_SET, SET};
+use super::pool::POOL;
 use super::values::NSNull;
-use crate::reflection::{Kind, ProtocolContents, add_alias, define_default_protocol};
+use crate::reflection::{Kind, ProtocolContents, define_default_protocol};
 
 const REQUIRED: Kind = Kind { is_required: true, is_instance: true };
 const OPTIONAL: Kind = Kind { is_required: false, is_instance: true };
@@ -42,6 +44,10 @@ const DEBUG_DESCRIPTION: &str = r#"debugDescription:T@"NSString",?,R,C"#;
 const NUMBER_PROPERTIES: &str = "boolValue:TC,R unsignedCharValue:TC,R shortValue:Ts,R unsignedShortValue:TS,R \
     intValue:Ti,R unsignedIntValue:TI,R longValue:Tq,R unsignedLongValue:TQ,R longLongValue:Tq,R \
     unsignedLongLongValue:TQ,R integerValue:Tq,R unsignedIntegerValue:TQ,R floatValue:Tf,R doubleValue:Td,R";
+const ALL_OBJECTS: &str = r#"allObjects:T@"NSArray",R,C"#;
+const USER_INFO: &str = r#"userInfo:T@"NSDictionary",R,C"#;
+const VALUE_PROPERTIES: &str =
+    "objCType:Tr*,R pointerValue:T^v,R nonretainedObjectValue:T@,R rangeValue:T{_NSRange=QQ},R";
 const CHAR_VALUE: &str = if std::ffi::c_char::MIN == 0 { "charValue:TC,R" } else { "charValue:Tc,R" };
 
 fn properties(list: &str) -> impl Iterator<Item = (&str, &str)> {
@@ -73,24 +79,29 @@ pub(super) fn start() {
     let copying = define_default_protocol("NSCopying", protocol_of(&[("copyWithZone:", WITH_ZONE)]));
     define_default_protocol("NSMutableCopying", protocol_of(&[("mutableCopyWithZone:", WITH_ZONE)]));
     let enumerate = ("countByEnumeratingWithState:objects:count:", c"Q40@0:8^{?=Q^@^Q[5Q]}16^@24Q32");
-    define_default_protocol("NSFastEnumeration", protocol_of(&[enumerate]));
+    let enumerable = define_default_protocol("NSFastEnumeration", protocol_of(&[enumerate]));
 
-    let classes: [(_, _, &[&str]); 11] = [
+    let classes: [(_, _, &[&str]); 16] = [
         (NSObject::class(), Some(root), &[ROOT_PROPERTIES, DEBUG_DESCRIPTION]),
         (NSProxy::class(), Some(root), &[ROOT_PROPERTIES, DEBUG_DESCRIPTION]),
         (
             NSError::class(),
             Some(copying),
-            &[r#"domain:T@"NSString",R,C code:Tq,R userInfo:T@,R,&"#, r#"localizedDescription:T@"NSString",R,C"#],
+            &[r#"domain:T@"NSString",R,C code:Tq,R"#, USER_INFO, r#"localizedDescription:T@"NSString",R,C"#],
         ),
-        (NSException::class(), Some(copying), &[r#"name:T@"NSString",R,C reason:T@"NSString",R,C userInfo:T@,R,&"#]),
+        (NSException::class(), Some(copying), &[r#"name:T@"NSString",R,C reason:T@"NSString",R,C"#, USER_INFO]),
         (NSInvocation::class(), None, &[r#"methodSignature:T@"NSMethodSignature",R,& target:T@ selector:T:"#]),
-        (NSKeyValueChange::class(), Some(copying), &["count:TQ,R"]),
         (NSMethodSignature::class(), None, &["numberOfArguments:TQ,R methodReturnType:Tr*,R methodReturnLength:TQ,R"]),
         (NSNull::class(), Some(copying), &[]),
         (NSNumber::class(), Some(copying), &[NUMBER_PROPERTIES, CHAR_VALUE]),
-        (NSSet::class(), Some(copying), &["count:TQ,R"]),
         (NSString::class(), Some(copying), &["length:TQ,R UTF8String:Tr*,R"]),
+        (ARRAY.class(), Some(copying), &["count:TQ,R firstObject:T@,R lastObject:T@,R"]),
+        (DICTIONARY.class(), Some(copying), &[r#"count:TQ,R allKeys:T@"NSArray",R,C allValues:T@"NSArray",R,C"#]),
+        (ENUMERATOR.class(), None, &[ALL_OBJECTS]),
+        (INDEX_SET.class(), Some(copying), &["count:TQ,R firstIndex:TQ,R lastIndex:TQ,R"]),
+        (POOL.class(), None, &[]),
+        (SET.class(), Some(copying), &["count:TQ,R", ALL_OBJECTS]),
+        (VALUE.class(), Some(copying), &[VALUE_PROPERTIES]),
     ];
     for (class, protocol, lists) in classes {
         __abi::mark_header_fixed(class);
@@ -99,5 +110,7 @@ pub(super) fn start() {
             __abi::define_property(Some(class), name, attributes);
         }
     }
-    add_alias(NSKeyValueChange::class(), c"NSDictionary".into());
+    for class in [ARRAY.class(), DICTIONARY.class(), ENUMERATOR.class(), SET.class()] {
+        class.add_protocol(enumerable);
+    }
 }

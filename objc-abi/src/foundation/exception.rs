@@ -109,7 +109,7 @@ impl NSException {
         user_info: *mut AnyObject,
     ) -> Id<Self> {
         // SAFETY: `user_info` is null or an object.
-        let user_info = unsafe { user_info.as_ref() }.map(Strong::retaining);
+        let user_info = unsafe { user_info.as_ref() }.map(super::error::keep_user_info);
         self.details.get_or_init(|| Details { name, reason, user_info });
         self.retain()
     }

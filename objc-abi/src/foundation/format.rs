@@ -38,7 +38,7 @@ pub(super) unsafe fn format(format: Option<&AnyObject>, arguments: &mut VaList) 
 }
 
 /// The object's `description`, which in Objective-C may be nil, or have no Rust declaration.
-fn describe(object: &AnyObject) -> Option<String> {
+pub(super) fn describe(object: &AnyObject) -> Option<String> {
     let method = object.isa().instance_method(sel!(description));
     let is_objc = method.is_some_and(|method| __abi::objc_types(method.handle()).is_some());
     if !(is_objc || object.is_kind_of(NSObject::class())) {

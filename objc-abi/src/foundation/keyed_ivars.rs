@@ -5,6 +5,7 @@ use objc_core::encoding::Encoding;
 use objc_core::prelude::*;
 use objc_core::{Error, TypeInfo, Value};
 
+use super::keyed_structs::{unwrap, wrap};
 use super::keys::{Scalar, value_of};
 use crate::reflection::{IvarRecord, all_ivars};
 use crate::send::{self, send};
@@ -14,8 +15,14 @@ use crate::types::accessor_type;
 struct Ivar<'a> {
     object: &'a AnyObject,
     record: &'static IvarRecord,
-    /// `None` if it holds an object.
-    scalar: Option<Scalar>,
+    kind: Kind,
+}
+
+enum Kind {
+    Object,
+    Number(Scalar),
+    /// With its encoding.
+    Struct(String),
 }
 
 /// The first of `_key`, `_isKey`, `key` and `isKey`, if the class allows it.
@@ -30,16 +37,23 @@ pub(super) fn find<'a>(object: &'a AnyObject, key: &str) -> Result<Option<Box<dy
     let Some((record, name)) = found.filter(|_| allows_ivars(object.class())) else { return Ok(None) };
 
     let types = String::from_utf8_lossy(record.types());
-    let Some(value_type) = Encoding::parse_prefix(&types).ok().and_then(|(encoding, _)| accessor_type(&encoding))
-    else {
-        let message =
-            format!("the ivar `{name}` has the type `{types}`, but a key only gets or sets an object or a number");
-        return Err(__abi::type_mismatch(message));
+    let encoding = Encoding::parse_prefix(&types).ok().map(|(encoding, _)| encoding);
+    let is_whole_struct = |encoding: &Encoding| {
+        matches!(encoding.unqualified(), Encoding::Struct(_) | Encoding::Union(_))
+            && encoding.layout().is_some_and(|layout| layout.size() == record.size())
     };
-    if is_bit_field(record, &ivars, object.isa()) {
-        return Err(__abi::type_mismatch(format!("the ivar `{name}` is a bit-field, which a key cannot reach")));
-    }
-    Ok(Some(Box::new(Ivar { object, record, scalar: Scalar::of(value_type) })))
+    let kind = match encoding.as_ref().and_then(accessor_type) {
+        Some(_) if is_bit_field(record, &ivars, object.isa()) => {
+            return Err(__abi::type_mismatch(format!("the ivar `{name}` is a bit-field, which a key cannot reach")));
+        }
+        Some(value_type) => Scalar::of(value_type).map_or(Kind::Object, Kind::Number),
+        None if encoding.as_ref().is_some_and(is_whole_struct) => Kind::Struct(types.into()),
+        None => {
+            let rule = "a key holds only an object, number or struct";
+            return Err(__abi::type_mismatch(format!("the ivar `{name}` has the type `{types}`, but {rule}")));
+        }
+    };
+    Ok(Some(Box::new(Ivar { object, record, kind })))
 }
 
 fn allows_ivars(class: &'static Class) -> bool {
@@ -60,15 +74,20 @@ fn is_bit_field(record: &IvarRecord, ivars: &[&IvarRecord], class: &Class) -> bo
 
 impl KeyedIvar for Ivar<'_> {
     fn value_type(&self) -> &'static TypeInfo {
-        self.scalar.as_ref().map_or(type_info::<Option<Id<AnyObject>>>(), |scalar| scalar.info)
+        match &self.kind {
+            Kind::Object => type_info::<Option<Id<AnyObject>>>(),
+            Kind::Number(scalar) => scalar.info,
+            Kind::Struct(_) => type_info::<Id<AnyObject>>(),
+        }
     }
 
     fn read(&self) -> Value {
         // SAFETY: the object has this ivar, of this type.
         autoreleasepool(|| unsafe {
-            match &self.scalar {
-                Some(scalar) => (scalar.load)(self.record.address(self.object)),
-                None => value_of(self.record.get(self.object)),
+            match &self.kind {
+                Kind::Number(scalar) => (scalar.load)(self.record.address(self.object)),
+                Kind::Struct(encoding) => wrap(self.record.address(self.object), encoding),
+                Kind::Object => value_of(self.record.get(self.object)),
             }
         })
     }
@@ -76,9 +95,12 @@ impl KeyedIvar for Ivar<'_> {
     fn write(&self, value: Value) -> Result<(), Error> {
         // SAFETY: the object has this ivar, of this type. An ivar that keeps an object retains it for itself.
         unsafe {
-            match &self.scalar {
-                Some(scalar) => (scalar.store)(self.record.address(self.object), value),
-                None => value.into_rust().map(|value: Option<Id<AnyObject>>| {
+            match &self.kind {
+                Kind::Number(scalar) => (scalar.store)(self.record.address(self.object), value),
+                Kind::Struct(encoding) => unwrap(&value, encoding).map(|bytes| {
+                    self.record.address(self.object).copy_from_nonoverlapping(bytes.as_ptr(), self.record.size())
+                }),
+                Kind::Object => value.into_rust().map(|value: Option<Id<AnyObject>>| {
                     self.record.set(self.object, value.as_ref().map(|value| &*value.as_ptr()), true)
                 }),
             }

@@ -2,12 +2,12 @@
 
 use objc_core::__abi::{Caller, KeyedIvar, Notification, ObjcKeys, type_info};
 use objc_core::prelude::*;
-use objc_core::{Error, ErrorKind, Imp, TypeInfo, Value};
+use objc_core::{Error, ErrorKind, Imp, Signature, TypeInfo, Value};
 
 use super::exception::{throw_error, throw_invalid_argument, throw_named};
-use super::keyed_ivars;
-use super::set::NSSet;
 use super::string::constant;
+use super::{keyed_ivars, keyed_structs};
+use crate::bridge::{contents, dictionary_of, object_for, takes_dictionary, value_for};
 use crate::c::{CSel, Object};
 use crate::send::{imp_for, send};
 
@@ -29,11 +29,13 @@ impl ObjcKeys for Keys {
         if let Some(scalar) = Scalar::of(wanted) {
             return value.clone().into_rust().map_or(value, |number: Id<NSNumber>| (scalar.cast)(&number));
         }
-        match value.as_object().map(AnyObject::downcast_ref::<NSSet>) {
-            _ if !wanted.is::<Vec<String>>() => value,
-            Some(Some(set)) => Value::List(set.members().map(Value::from).collect()),
-            None if value == Value::Nil => Value::List(Vec::new()),
-            _ => value,
+        match value {
+            Value::Nil if wanted.is::<Vec<String>>() => Value::List(Vec::new()),
+            Value::List(_) | Value::Map(_) | Value::Record(_) if wanted.is_object() => object_for(value).into(),
+            Value::Object(ref object) if !(wanted.is_object() || wanted.is::<Value>() || is_string(object)) => {
+                self.cast_object(&value, object, wanted).unwrap_or(value)
+            }
+            other => other,
         }
     }
 
@@ -41,8 +43,23 @@ impl ObjcKeys for Keys {
     fn boxed(&self, value: Value, found: &TypeInfo) -> Value {
         match value {
             Value::Int(flag @ (0 | 1)) if found.is::<u8>() => Value::Bool(flag == 1),
+            Value::Record(_) => keyed_structs::wrap_rust(&value, found).unwrap_or(value),
             other => other,
         }
+    }
+
+    fn contents(&self, object: &AnyObject) -> Option<Value> {
+        autoreleasepool(|| contents(object))
+    }
+
+    unsafe fn send_struct(
+        &self,
+        to: &AnyObject,
+        accessor: (Sel, &Signature),
+        new: Option<Value>,
+    ) -> Result<Value, Error> {
+        // SAFETY: the method has this signature.
+        unsafe { keyed_structs::send(to, accessor, new) }
     }
 
     unsafe fn send_key(&self, receiver: &AnyObject, selector: Sel, key: &NSString) -> Value {
@@ -57,6 +74,8 @@ impl ObjcKeys for Keys {
     fn notify(&self, observer: &AnyObject, (path, object, change, context): Notification<'_>) {
         // SAFETY: that method takes a path, an object, a change and a context, and returns nothing.
         autoreleasepool(|| unsafe {
+            let dictionary = takes_dictionary(observer).then(|| dictionary_of(change)).flatten();
+            let change: &AnyObject = dictionary.as_deref().unwrap_or(change);
             send!(observer, "observeValueForKeyPath:ofObject:change:context:", path, object, change, context)
         })
     }
@@ -64,6 +83,21 @@ impl ObjcKeys for Keys {
     fn throw(&self, error: Error) -> ! {
         throw_key_error(error)
     }
+}
+
+impl Keys {
+    /// An `NSValue` or a collection, as a Rust type that is no object. A list's members keep what suits their type.
+    fn cast_object(&self, value: &Value, object: &AnyObject, wanted: &TypeInfo) -> Option<Value> {
+        keyed_structs::unwrap_rust(value, wanted).or_else(|| match (self.contents(object)?, wanted.member_type()) {
+            (Value::List(members), Some(of)) => Some(members.into_iter().map(|own| self.cast(own, of)).collect()),
+            // SAFETY: the object outlives the call.
+            _ => Some(autoreleasepool(|| value_for(unsafe { object.as_ptr().as_ref() }))),
+        })
+    }
+}
+
+fn is_string(object: &AnyObject) -> bool {
+    object.downcast_ref::<NSString>().is_some()
 }
 
 /// An object that is being deallocated reads as nil.

@@ -7,9 +7,18 @@ use objc_core::prelude::*;
 use super::exception::{NSInternalInconsistencyException, NSRangeException, throw_invalid_argument, throw_named};
 use super::keys::{OBJECTIVE_C, key_text, throw_key_error};
 use super::lend;
-use super::set::NSSet;
+use super::string::constant;
+use crate::bridge::set_of;
 use crate::c::{CSel, Object};
 use crate::send::{imp, substitute};
+
+constant! {
+    NSKeyValueChangeIndexesKey = c"indexes";
+    NSKeyValueChangeKindKey = c"kind";
+    NSKeyValueChangeNewKey = c"new";
+    NSKeyValueChangeNotificationIsPriorKey = c"notificationIsPrior";
+    NSKeyValueChangeOldKey = c"old";
+}
 
 pub(super) fn start() {
     let root = NSObject::class();
@@ -71,7 +80,6 @@ extern "C-unwind" fn notifies_automatically(class: &Class, _: CSel, key: Object)
 }
 
 extern "C-unwind" fn paths_affecting(class: &Class, _: CSel, key: Object) -> Object {
-    lend(NSSet::of(
-        OBJECTIVE_C.usual_paths_affecting(class, &key_text(key)).unwrap_or_else(|error| throw_key_error(error)),
-    ))
+    let paths = OBJECTIVE_C.usual_paths_affecting(class, &key_text(key)).unwrap_or_else(|error| throw_key_error(error));
+    lend(set_of(&Vec::from_iter(paths.iter().map(|path| NSString::from_str(path).upcast())))?)
 }

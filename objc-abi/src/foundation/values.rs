@@ -42,7 +42,7 @@ macro_rules! integers {
 
             #[objc_method($value)]
             fn $as(&self) -> $type {
-                self.as_i64() as $type
+                if size_of::<$type>() == 8 && <$type>::MIN == 0 { self.as_u64() as $type } else { self.as_i64() as $type }
             }
         )*}
     };
@@ -55,18 +55,4 @@ integers! {
     u16: from_u16 "numberWithUnsignedShort:", as_u16 "unsignedShortValue", from_u64;
     c_long: from_long "numberWithLong:", as_long "longValue", from_i64;
     c_ulong: from_unsigned_long "numberWithUnsignedLong:", as_unsigned_long "unsignedLongValue", from_u64;
-}
-
-#[objc_category(Convenience)]
-impl NSError {
-    #[objc_method]
-    fn error_with_domain(
-        #[objc_receiver] class: &'static Class,
-        domain: &NSString,
-        code: isize,
-        user_info: Option<Id<SharedObject>>,
-    ) -> Option<Id<NSError>> {
-        let error: Option<Id<AnyObject>> = msg_send![class, alloc];
-        msg_send![error, initWithDomain: domain, code: code, userInfo: user_info]
-    }
 }

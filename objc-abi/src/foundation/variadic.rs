@@ -79,11 +79,11 @@ impl VaList {
 
 /// An IMP that calls `$body` with its receiver and a list of every argument after the selector.
 macro_rules! variadic {
-    ($name:ident, $body:ident) => {
+    ($visibility:vis $name:ident, $body:ident) => {
         /// # Safety
         /// It is called with the arguments that the function behind it reads.
         #[unsafe(naked)]
-        unsafe extern "C-unwind" fn $name() {
+        $visibility unsafe extern "C-unwind" fn $name() {
             #[cfg(target_arch = "x86_64")]
             std::arch::naked_asm!(
                 ".cfi_startproc",

@@ -10,8 +10,8 @@ use objc_core::{AnyObject, Class, Imp, Implementation, Sel};
 
 use super::{erase, imp};
 use crate::c::CSel;
-use crate::failure::abort;
-use crate::machine::trampoline;
+use crate::failure::{OrRaise, abort};
+use crate::machine::{capturing_imp, trampoline};
 use crate::types::Types;
 
 /// By the implementation's address, and the selector, which decides who owns the result.
@@ -61,8 +61,20 @@ fn bind(method: &'static Implementation, selector: Sel) -> Imp {
     let bound = Box::into_raw(Box::new(BoundMethod { method, selector }));
     match __abi::bound_entry(method) {
         Some(entry) => trampoline(bound.cast(), entry, Types::of_signature(method.signature()).returns_in_memory()),
-        None => erase(refuse as *const ()),
+        None => bind_by_encoding(method, selector).unwrap_or(erase(refuse as *const ())),
     }
+}
+
+/// The same for the hooks around an Objective-C method whose types Rust lacks, such as an observed setter of a struct.
+fn bind_by_encoding(hooks: &'static Implementation, selector: Sel) -> Option<Imp> {
+    let types = Types::of_signature(hooks.signature());
+    let layout = types.layout().ok().filter(|_| __abi::is_only_encoding(hooks.signature()))?;
+    // SAFETY: the IMP hands over the bytes of a message of this layout, which the method under the hooks has too.
+    let run = move |arguments: &[*const u8], result| unsafe {
+        let call = |imp| layout.call(imp, arguments, result);
+        __abi::run_hooks_for_c(hooks, *arguments[0].cast::<&AnyObject>(), selector, &call).or_raise();
+    };
+    Some(capturing_imp(layout, Box::leak(Box::new(run))))
 }
 
 /// It takes nothing, since the caller's idea of the registers is unknown.

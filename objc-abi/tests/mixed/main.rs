@@ -3,6 +3,7 @@
 #[path = "../clang/mod.rs"]
 mod clang;
 mod classes;
+mod collections;
 mod observing;
 mod safety;
 
@@ -31,7 +32,7 @@ fn load() -> bool {
             HeaderFile::new().class(Dog::class()).class(safety::Nest::class()).generate().unwrap(),
         )
         .unwrap();
-        let sources = ["shapes", "trusting", "watching"]
+        let sources = ["collecting", "shapes", "trusting", "watching"]
             .map(|name| format!("{}/tests/mixed/{name}.m", env!("CARGO_MANIFEST_DIR")));
         let library = format!("{folder}/mixed.so");
         let options = ["-O2", "-fobjc-arc", "-fobjc-arc-exceptions", "-fexceptions", "-shared", "-fPIC", "-I", &folder];

@@ -100,6 +100,12 @@ typedef struct {
   double x, y;
 } Spot;
 
+typedef struct {
+  char mark;
+  Spot ends[2];
+  short stops;
+} Route;
+
 @interface Odd : NSObject {
 @public
   BOOL _isOpen, open;
@@ -112,6 +118,7 @@ typedef struct {
   unsigned low : 1, high : 1;
 }
 @property(nonatomic) Spot spot;
+@property(nonatomic) Route route;
 @property(nonatomic) SEL action;
 @property(nonatomic) short depth;
 @property(nonatomic, copy) int (^work)(void);
@@ -160,6 +167,55 @@ static void other_objects(Odd *odd) {
   assert(odd.work() == 4 && [odd valueForKey:@"work"] == odd.work);
 }
 
+static void structs(Odd *odd) {
+  Spot spot = {1.5, -2}, read;
+  NSValue *value = [NSValue valueWithBytes:&spot objCType:@encode(Spot)];
+  round_trip(odd, @"spot", value);
+  round_trip(odd, @"corner", value);
+  assert(odd.spot.x == 1.5 && odd.spot.y == -2 && odd->corner.x == 1.5 && odd->corner.y == -2);
+  odd.spot = (Spot){3, 4};
+  [[odd valueForKeyPath:@"self.spot"] getValue:&read size:sizeof read];
+  assert(read.x == 3 && read.y == 4);
+  assert_text([[odd valueForKey:@"corner"] objCType], @encode(Spot));
+
+  // This one is passed and returned in memory, and has padding.
+  Route route = {'r', {{1, 2}, {3, 4}}, 5};
+  round_trip(odd, @"route", [NSValue valueWithBytes:&route objCType:@encode(Route)]);
+  assert(odd.route.mark == 'r' && odd.route.ends[1].y == 4 && odd.route.stops == 5);
+
+  for (NSString *key in @[ @"spot", @"corner" ]) {
+    assert_raises(NSInvalidArgumentException, [odd setValue:@1 forKey:key]);
+    assert_raises(NSInvalidArgumentException, [odd setValue:nil forKey:key]);
+    assert_raises(NSInvalidArgumentException, [odd setValue:[NSValue valueWithRange:NSMakeRange(1, 2)] forKey:key]);
+  }
+  assert(odd.spot.x == 3 && odd->corner.x == 1.5);
+}
+
+static Person *person_of(NSString *name, double height) {
+  Person *person = AUTORELEASE([Person new]);
+  person.name = name;
+  person.height = height;
+  return person;
+}
+
+static void collections(Bag *bag) {
+  NSArray *people = @[ person_of(@"Ada", 1.5), person_of(nil, 2), person_of(@"Ada", 2.5) ];
+  assert(([[people valueForKey:@"name"] isEqual:@[ @"Ada", [NSNull null], @"Ada" ]]));
+  assert([[[NSSet setWithArray:people] valueForKey:@"name"] isEqual:[NSSet setWithObject:@"Ada"]]);
+  assert([[people valueForKey:@"@count"] isEqual:@3] && [[people valueForKeyPath:@"@sum.height"] isEqual:@6]);
+  assert(([[@[ @3, @9, @4 ] valueForKeyPath:@"@max.self"] isEqual:@9]));
+
+  bag.only = @{@"people" : people, @"distinct" : [NSSet setWithArray:people]};
+  assert([[bag valueForKeyPath:@"only.@count"] isEqual:@2] && ![bag valueForKeyPath:@"only.nobody"]);
+  assert([[bag valueForKeyPath:@"only.people.@avg.height"] isEqual:@2]);
+  assert([[bag valueForKeyPath:@"only.distinct.@min.height"] isEqual:@1.5]);
+  [bag setValue:@"Grace" forKeyPath:@"only.people.name"];
+  assert(([[bag valueForKeyPath:@"only.people.name.length"] isEqual:@[ @5, @5, @5 ]]));
+  assert_raises(NSUndefinedKeyException, [people valueForKey:@"nothing"]);
+  assert_raises(NSUndefinedKeyException, [people valueForKeyPath:@"@median.height"]);
+  assert_raises(NSUndefinedKeyException, [bag.only setValue:@1 forKey:@"people"]);
+}
+
 static void overrides(Person *person, Bag *bag) {
   [bag setValue:person forKeyPath:@"anything"];
   [bag setValue:@"Grace" forKeyPath:@"anything.name"];
@@ -169,8 +225,8 @@ static void overrides(Person *person, Bag *bag) {
 }
 
 static void refusals(Person *person, Odd *odd) {
-  NSString *unsupported[] = {@"spot", @"action", @"corner", @"low", @"high"}, *none = nil;
-  for (int index = 0; index < 5; index++) {
+  NSString *unsupported[] = {@"action", @"low", @"high"}, *none = nil;
+  for (int index = 0; index < 3; index++) {
     assert_raises(NSInvalidArgumentException, [odd valueForKey:unsupported[index]]);
     assert_raises(NSInvalidArgumentException, [odd setValue:@1 forKey:unsupported[index]]);
   }
@@ -193,6 +249,8 @@ int main(void) {
     misses(person, AUTORELEASE([Lenient new]));
     numbers(person, AUTORELEASE([Odd new]));
     other_objects(AUTORELEASE([Odd new]));
+    structs(AUTORELEASE([Odd new]));
+    collections(AUTORELEASE([Bag new]));
     overrides(person, AUTORELEASE([Bag new]));
     refusals(person, AUTORELEASE([Odd new]));
   }

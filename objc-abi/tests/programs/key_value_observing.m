@@ -20,6 +20,8 @@ typedef struct {
 @property(nonatomic) int manual;
 @property(nonatomic) int quiet;
 @property(nonatomic) Spot spot;
+@property(nonatomic) SEL action;
+@property(nonatomic, copy) NSArray *branches;
 @property(nonatomic) short depth;
 @property(nonatomic, copy) int (^work)(void);
 @property(atomic) int shared;
@@ -31,6 +33,7 @@ typedef struct {
   [_owner release];
   [_partner release];
   [_work release];
+  [_branches release];
   [super dealloc];
 }
 #endif
@@ -60,6 +63,12 @@ typedef struct {
 @end
 
 static NSString *shown(id value) {
+  if ([value isKindOfClass:[NSValue class]]) {
+    Spot spot;
+    [value getValue:&spot size:sizeof spot];
+    return [NSString stringWithFormat:@"(%g,%g)", spot.x, spot.y];
+  }
+  if ([value isKindOfClass:[NSArray class]]) return [value componentsJoinedByString:@"+"];
   return !value ? @"-" : value == [NSNull null] ? @"null" : [value description];
 }
 
@@ -161,7 +170,6 @@ static void dependent_keys(Account *account, Observer *observer) {
   NSSet *paths = [Account keyPathsForValuesAffectingValueForKey:@"total"];
   paths = [paths setByAddingObjectsFromSet:[NSSet setWithObject:@"balance"]];
   assert(paths.count == 2 && [paths containsObject:@"partner.balance"] && ![[NSSet set] containsObject:@"balance"]);
-  assert_raises(NSInvalidArgumentException, [NSSet setWithObject:@1]);
 }
 
 static void other_methods(Account *account, Observer *observer) {
@@ -179,9 +187,34 @@ static void other_methods(Account *account, Observer *observer) {
   assert_notes("work:->-");
 }
 
+static void structs(Account *account, Observer *observer) {
+  [account addObserver:observer forKeyPath:@"spot" options:both context:NULL];
+  account.spot = (Spot){1, 2};
+  [account setValue:[NSValue valueWithBytes:&(Spot){3, 4} objCType:@encode(Spot)] forKey:@"spot"];
+  assert(account.spot.x == 3 && account.spot.y == 4);
+  [account removeObserver:observer forKeyPath:@"spot"];
+  account.spot = (Spot){5, 6};
+  assert_notes("spot:(0,0)>(1,2) spot:(1,2)>(3,4)");
+}
+
+static void collections(Account *account, Observer *observer) {
+  NSArray<Account *> *branches = @[ AUTORELEASE([Account new]), AUTORELEASE([Account new]) ];
+  [account addObserver:observer forKeyPath:@"branches.@sum.balance" options:both context:NULL];
+  account.branches = branches;
+  branches[1].balance = 4;
+  assert_notes("branches.@sum.balance:0>0 branches.@sum.balance:0>4");
+  [account removeObserver:observer forKeyPath:@"branches.@sum.balance"];
+
+  [account addObserver:observer forKeyPath:@"branches.balance" options:both context:NULL];
+  branches[0].balance = 1;
+  assert_notes("branches.balance:0+4>1+4");
+  [account removeObserver:observer forKeyPath:@"branches.balance"];
+  assert_raises(NSInvalidArgumentException, [branches addObserver:observer forKeyPath:@"count" options:0 context:NULL]);
+}
+
 static void refusals(Account *account, Observer *observer) {
   Observer *nobody = nil;
-  assert_raises(NSInvalidArgumentException, [account addObserver:observer forKeyPath:@"spot" options:0 context:NULL]);
+  assert_raises(NSInvalidArgumentException, [account addObserver:observer forKeyPath:@"action" options:0 context:NULL]);
   assert_raises(NSInvalidArgumentException, [account addObserver:nobody forKeyPath:@"rate" options:0 context:NULL]);
   assert_raises(NSUndefinedKeyException, [account addObserver:observer forKeyPath:@"nothing" options:0 context:NULL]);
   assert(object_getClass(account) == [Account class]);
@@ -216,7 +249,7 @@ static void dying_observer(Account *account, Observer *observer) {
     [account addObserver:leaver forKeyPath:@"owner" options:NSKeyValueObservingOptionNew context:NULL];
     account.owner = nil;
   }
-  assert_notes("{ kind = 1; new = <null>; }");
+  assert_notes("{\n    kind = 1;\n    new = \"<null>\";\n}");
   assert(object_getClass(account) == [Account class]);
 }
 
@@ -258,8 +291,8 @@ static void threads(Account *account, Observer *observer) {
 
 int main(void) {
   void (*checks[])(Account *, Observer *) = {
-      setters,        options,       contexts, manual,         paths,  paths_to_strings, keys_without_notifying_setters,
-      dependent_keys, other_methods, refusals, dying_observer, threads};
+      setters,        options,       contexts, manual,      paths,    paths_to_strings, keys_without_notifying_setters,
+      dependent_keys, other_methods, structs,  collections, refusals, dying_observer,   threads};
   for (size_t index = 0; index < sizeof checks / sizeof *checks; index++) {
     @autoreleasepool {
       HELD Account *account = AUTORELEASE([Account new]);

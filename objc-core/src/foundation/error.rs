@@ -54,12 +54,15 @@ impl NSError {
         Id::new(NSErrorIvars::new(domain, code, description))
     }
 
-    /// Fills an error from `alloc` or `new`. There is no dictionary class, so `user_info` is only kept.
+    /// Fills an error from `alloc` or `new`. `user_info` is only kept.
     ///
     /// An error never changes, so one that has been filled before returns another with these values.
     #[objc_method]
     pub fn init_with_domain(&self, domain: &NSString, code: isize, user_info: Option<Id<SharedObject>>) -> Id<Self> {
-        let details = Details { domain: domain.to_string(), code, description: None, user_info };
+        self.fill(Details { domain: domain.to_string(), code, description: None, user_info })
+    }
+
+    fn fill(&self, details: Details) -> Id<Self> {
         self.read_external_ivars();
         match self.details.set(details) {
             Ok(()) => {
@@ -157,6 +160,22 @@ impl NSError {
     fn copy_with_zone(&self, _zone: *mut c_void) -> Id<NSError> {
         self.retain()
     }
+}
+
+/// `initWithDomain:code:userInfo:`, with the description that C has found in its dictionary.
+pub fn fill_error(
+    error: &NSError,
+    domain: &NSString,
+    code: isize,
+    description: Option<String>,
+    user_info: Option<Id<SharedObject>>,
+) -> Id<NSError> {
+    error.fill(Details { domain: domain.to_string(), code, description, user_info })
+}
+
+/// The description and user info that the error was made with, whatever a subclass overrides.
+pub fn error_details(error: &NSError) -> (Option<&str>, Option<&SharedObject>) {
+    (error.details().description.as_deref(), error.details().user_info.as_deref())
 }
 
 std_traits_by_message!(NSError);

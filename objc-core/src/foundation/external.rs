@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 pub use super::number::Number;
-use super::{NSError, NSInvocation, NSKeyValueChange, NSNumber, NSObject, NSProxy, NSString};
+use super::{MembersChange, NSError, NSInvocation, NSKeyValueChange, NSNumber, NSObject, NSProxy, NSString};
 use crate::error::Error;
 use crate::hooks::{Hook, Next, hook_class};
 use crate::interop::external::{Builtin, Takes, is_external};
@@ -83,9 +83,13 @@ pub fn may_be_observed(object: &AnyObject) -> bool {
     object.has_side_table()
 }
 
-/// The change that an external Foundation's dictionary tells of.
-pub fn key_value_change(old: Option<Value>, new: Option<Value>, is_prior: bool) -> Id<NSKeyValueChange> {
-    NSKeyValueChange::of_entries(old, new, is_prior)
+/// The change that a Foundation's dictionary tells of. `values` are the old and the new.
+pub fn key_value_change(
+    values: [Option<Value>; 2],
+    is_prior: bool,
+    members: Option<MembersChange<Value>>,
+) -> Id<NSKeyValueChange> {
+    NSKeyValueChange::of_entries(values, is_prior, members)
 }
 
 pub(super) fn will_change(object: &AnyObject, key: &str) {

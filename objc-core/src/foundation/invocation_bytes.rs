@@ -2,7 +2,7 @@
 
 use super::{Author, NSInvocation};
 use crate::error::{Error, ErrorKind};
-use crate::marshal::{Boxed, CValue, Encode, TypeInfo};
+use crate::marshal::{Boxed, CValue, Encode, TypeInfo, Value};
 use crate::method::Signature;
 use crate::object::{AnyObject, Id};
 use crate::selector::Sel;
@@ -39,6 +39,18 @@ unsafe fn hold(of: &TypeInfo, bytes: &[u8]) -> Result<Box<dyn Boxed>, Error> {
 fn write(boxed: &mut dyn Boxed, of: &TypeInfo, out: &mut [u8]) -> Result<(), Error> {
     let unwritable = || Error::new(ErrorKind::NoValue, format!("the `{of}` cannot be given to C"));
     of.write_for_c(boxed, out).then_some(()).ok_or_else(unwritable)
+}
+
+/// The bytes of `value` as an `of`, if it is one and that is plain data which C has.
+pub fn plain_bytes(of: &TypeInfo, value: Value) -> Option<Vec<u8>> {
+    let (mut boxed, mut bytes) = (of.is_plain().then(|| of.hold(value))?.ok()?, vec![0; of.size]);
+    of.write_for_c(&mut *boxed, &mut bytes).then_some(bytes)
+}
+
+/// The reverse.
+pub fn plain_value(of: &TypeInfo, bytes: &[u8]) -> Option<Value> {
+    // SAFETY: a plain type has no invalid bytes that `hold_from_c` accepts, and points at nothing.
+    of.is_plain().then(|| unsafe { of.hold_from_c(bytes) })??.into_value()
 }
 
 /// An invocation of these arguments.

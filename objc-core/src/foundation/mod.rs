@@ -2,7 +2,7 @@
 
 #[cfg(feature = "serde")]
 pub(crate) mod archive;
-mod error;
+pub(crate) mod error;
 pub(crate) mod external;
 mod forwarding;
 mod invocation;

@@ -201,7 +201,7 @@ impl Wrapped {
             .instance_method(selector)
             .ok_or_else(|| class.no_such_method(selector.name(), ErrorKind::NotFound, "there is no such method"))?;
         let code = method.handle();
-        if must_be_safe || !code.is_unsafe() {
+        if must_be_safe || !(code.is_unsafe() || code.signature().is_only_encoding()) {
             code.require_safe()?;
         }
         let signature = registry::lock().find_entry(class, selector).map_or(method.signature(), |(_, e)| e.signature);

@@ -4,7 +4,7 @@ use std::panic::{self, AssertUnwindSafe};
 use std::sync::OnceLock;
 
 use crate::error::Error;
-use crate::method::{Imp, Implementation};
+use crate::method::{Imp, Implementation, Signature};
 use crate::registry;
 use crate::selector::Sel;
 use crate::sync::fork;
@@ -17,6 +17,8 @@ pub struct Libobjc {
     pub catch: fn(&mut dyn FnMut()),
     /// The function through which C calls a Rust method. It runs under the runtime lock.
     pub imp_for_rust_method: fn(&'static Implementation, Sel) -> Imp,
+    /// The function through which Rust calls an Objective-C method that it has types for. It runs under that lock too.
+    pub imp_for_rust_sender: fn(Imp, Sel, &Signature) -> Imp,
     /// Has this thread's pools drained as it ends, but not as the process exits.
     pub drain_at_thread_exit: fn(),
     /// Tells C that the methods which it has cached may be out of date. It runs under the runtime lock.
@@ -29,7 +31,8 @@ impl Libobjc {
     /// Hands the functions to the runtime.
     ///
     /// # Safety
-    /// Each function that `imp_for_rust_method` returns runs that method, and has its C types.
+    /// Each function that `imp_for_rust_method` returns runs that method, and has its C types. So it is with
+    /// `imp_for_rust_sender`.
     pub unsafe fn connect(self) {
         LIBOBJC.get_or_init(|| self);
     }
@@ -52,6 +55,11 @@ pub(crate) fn contain(mut body: impl FnMut()) {
 pub(crate) fn imp_of(method: &'static Implementation, selector: Sel) -> Option<Imp> {
     let libobjc = LIBOBJC.get().filter(|_| method.objc_imp(selector).is_none());
     libobjc.map_or(method.imp(), |libobjc| Some((libobjc.imp_for_rust_method)(method, selector)))
+}
+
+/// The function that Rust calls for the Objective-C method `imp`.
+pub(super) fn imp_for_rust_sender(imp: Imp, selector: Sel, signature: &Signature) -> Imp {
+    LIBOBJC.get().map_or(imp, |libobjc| (libobjc.imp_for_rust_sender)(imp, selector, signature))
 }
 
 pub(crate) fn advance_cache_version() {

@@ -5,6 +5,7 @@
 //! Rust declaration has given their types.
 
 pub(crate) mod blocks;
+pub(crate) mod c_frame;
 pub(crate) mod classes;
 mod dealloc;
 pub(crate) mod external;

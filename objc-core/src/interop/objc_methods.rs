@@ -134,8 +134,9 @@ impl Runtime {
         };
         let known = self.own_body(class, selector).filter(|own| own.imp().is_some_and(|own| ptr::fn_addr_eq(own, imp)));
         let known = known.iter().chain(self.spare_imps(imp, receiver)).copied().find(is_same);
-        // SAFETY: `imp` has these types, and carries a refusal unless it is safe to call.
-        let new = || unsafe { Implementation::of_imp(imp, selector, types, signature, receiver, refusal) };
+        let both = || [imp, super::libobjc::imp_for_rust_sender(imp, selector, signature)];
+        // SAFETY: `imp` has these types, and carries a refusal unless it is safe to call. The other function runs it.
+        let new = || unsafe { Implementation::of_imp(both(), selector, types, signature, receiver, refusal) };
         let body = known.unwrap_or_else(|| Box::leak(Box::new(new())));
         self.set_body(class, selector, body, |entry| {
             entry.signature = signature;

@@ -222,13 +222,13 @@ impl Implementation {
         (self.kind == Kind::Slot).then(|| unsafe { &*self.body.cast() })
     }
 
-    /// A C function as an implementation.
+    /// A C function as an implementation. Senders in Rust call `for_rust`.
     ///
     /// # Safety
-    /// `imp` has the types of `signature` and the family of `selector`, and is safe to call on these receivers unless
+    /// Each has the types of `signature` and the family of `selector`, and is safe to call on these receivers unless
     /// there is a refusal.
     pub(crate) unsafe fn of_imp(
-        imp: Imp,
+        [imp, for_rust]: [Imp; 2],
         selector: Sel,
         types: &'static CStr,
         signature: &'static Signature,
@@ -236,7 +236,7 @@ impl Implementation {
         refusal: Option<&'static Refusal>,
     ) -> Self {
         let (entry, cached_entry) = signature.objc;
-        let (body, imp, objc_types) = (imp as *const (), Some(imp), Some(types));
+        let (body, imp, objc_types) = (for_rust as *const (), Some(imp), Some(types));
         let (kind, family) = (Kind::Function, selector.family());
         let has_object_out_parameter = types.to_string_lossy().contains("^@");
         Self {

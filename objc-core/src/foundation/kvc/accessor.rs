@@ -6,9 +6,9 @@ use crate::dispatch::{deliver, is_resolving};
 use crate::error::{Error, ErrorKind, OrRaise};
 use crate::foundation::invoke::require_success;
 use crate::foundation::names::selector_for;
-use crate::marshal::{Boxed, Encode, Return, TypeInfo, Value};
+use crate::marshal::{Boxed, CValue, Encode, Return, TypeInfo, Value};
 use crate::method::{Frame, Implementation, MessageName, ValueCall, Values};
-use crate::object::{AnyObject, Class};
+use crate::object::{AnyObject, Class, Id};
 use crate::registry::{self, AccessorKind, Generation, capitalized, require_unreserved};
 use crate::selector::Sel;
 
@@ -110,9 +110,12 @@ impl Accessor {
         if signature.parameters().len() != parameters || (parameters == 0 && signature.result().is::<()>()) {
             return Ok(None);
         }
+        if accessor.is_for_c_struct() {
+            return Ok(Some(accessor));
+        }
         if !caller.is_rust() && signature.is_only_encoding() {
             let (name, types) = (MessageName(class, selector), signature.type_encoding());
-            let message = format!("{name} has the types `{types}`, but a key only gets or sets an object or a number");
+            let message = format!("{name} has the types `{types}`, but a key holds only an object, number or struct");
             return Err(Error::new(ErrorKind::Unsupported, message));
         }
         if caller.is_rust() || !method.is_unsafe() {
@@ -125,13 +128,25 @@ impl Accessor {
         self.method.require_safe().map_err(|error| error.during(MessageName(class, self.selector)))
     }
 
+    /// Whether Objective-C is asking for a struct that Rust has no type for.
+    fn is_for_c_struct(&self) -> bool {
+        !self.caller.is_rust() && self.own_type().is::<CValue>()
+    }
+
     /// What a getter gives, or a setter takes.
     pub(crate) fn value_type(&self) -> &'static TypeInfo {
+        if self.is_for_c_struct() { TypeInfo::of::<Id<AnyObject>>() } else { self.own_type() }
+    }
+
+    fn own_type(&self) -> &'static TypeInfo {
         let signature = self.method.signature();
         signature.parameters().first().copied().unwrap_or(signature.result())
     }
 
     pub(crate) fn read(&self, object: &AnyObject) -> Result<Value, Error> {
+        if self.is_for_c_struct() {
+            return self.value_of(self.send(object, &mut [])?);
+        }
         let deliver = &mut |frame: &mut dyn Frame| self.deliver(frame, object);
         let mut call = ValueCall { values: Values::Copied(&[]), deliver, must_succeed: false, name: None };
         Ok(self.caller.boxed(call.send_as(self.method.signature())?, self.value_type()))
@@ -162,6 +177,12 @@ impl Accessor {
     }
 
     pub(super) fn send(&self, object: &AnyObject, arguments: &mut [Box<dyn Boxed>]) -> Result<Box<dyn Boxed>, Error> {
+        if let Some(keys) = self.caller.objc_keys().filter(|_| self.is_for_c_struct()) {
+            let new = arguments.first().and_then(|new| new.value());
+            // SAFETY: that is the signature of the object's method.
+            let result = unsafe { keys.send_struct(object, (self.selector, self.method.signature()), new) }?;
+            return TypeInfo::of::<Value>().hold(result);
+        }
         self.method.signature().replay(arguments, &mut |frame| self.deliver(frame, object))
     }
 

@@ -6,6 +6,7 @@ use std::ffi::c_void;
 use crate::error::Error;
 use crate::foundation::{NSKeyValueChange, NSString};
 use crate::marshal::{Encode, TypeInfo, Value};
+use crate::method::Signature;
 use crate::object::AnyObject;
 use crate::selector::Sel;
 
@@ -23,6 +24,20 @@ pub trait ObjcKeys: Sync {
 
     /// What a value of the type `found` means to C.
     fn boxed(&self, value: Value, found: &TypeInfo) -> Value;
+
+    /// The members of an array or set as a list, or the entries of a dictionary as a map.
+    fn contents(&self, object: &AnyObject) -> Option<Value>;
+
+    /// Sends a getter or, with a value, a setter, whose struct travels in an object.
+    ///
+    /// # Safety
+    /// The method has this signature.
+    unsafe fn send_struct(
+        &self,
+        to: &AnyObject,
+        accessor: (Sel, &Signature),
+        new: Option<Value>,
+    ) -> Result<Value, Error>;
 
     /// Sends a message as C does.
     ///
@@ -83,13 +98,19 @@ impl Caller {
         keys.cast(value, wanted)
     }
 
-    pub(crate) fn convert<T: Encode + 'static>(self, value: Value) -> Result<T, Error> {
+    /// The value as a `T`, by this caller's rules.
+    pub fn convert<T: Encode + 'static>(self, value: Value) -> Result<T, Error> {
         self.cast(value, TypeInfo::of::<T>()).into_rust()
     }
 
     pub(crate) fn boxed(self, value: Value, found: &TypeInfo) -> Value {
         let Some(keys) = self.0 else { return value };
         keys.boxed(value, found)
+    }
+
+    /// For Objective-C, what is in the value, if it is one of Foundation's collections.
+    pub(crate) fn contents(self, value: &Value) -> Option<Value> {
+        self.0?.contents(value.as_object()?)
     }
 
     /// For Objective-C, the answer of an Objective-C override of one of `NSObject`'s methods, if there is one.

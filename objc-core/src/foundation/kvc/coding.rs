@@ -155,7 +155,7 @@ fn collect_owners(members: Vec<Value>, path: &str, owners: &mut Vec<Id<AnyObject
 impl Caller {
     /// `valueForKey:`, where a dot is part of the key.
     pub fn value_for_key(self, object: &AnyObject, key: &str) -> Result<Option<Id<AnyObject>>, Error> {
-        usual_value_of(self, object, key).and_then(Value::into_rust).map_err(cannot("read", object, key))
+        usual_value_of(self, object, key).and_then(|value| self.convert(value)).map_err(cannot("read", object, key))
     }
 
     /// `valueForKeyPath:`.

@@ -161,6 +161,7 @@ impl Operation<'_> {
             return Ok(total);
         }
         each_value(caller, root, self.collection, &mut |collection| {
+            let collection = caller.contents(&collection).unwrap_or(collection);
             members_of(collection)?.into_iter().try_for_each(|member| self.add(caller, &mut total, member))
         })?;
         if let (0, Some(operand)) = (total.members, self.operand) {

@@ -55,10 +55,14 @@ impl NSKeyValueChange {
         }
     }
 
-    /// The change in an external Foundation's dictionary.
-    pub(crate) fn of_entries(old: Option<Value>, new: Option<Value>, is_prior: bool) -> Id<Self> {
+    /// The change in a Foundation's dictionary.
+    pub(crate) fn of_entries(
+        [old, new]: [Option<Value>; 2],
+        is_prior: bool,
+        members: Option<MembersChange<Value>>,
+    ) -> Id<Self> {
         let phase = if is_prior { Phase::Prior } else { Phase::Changed };
-        Id::new(NSKeyValueChangeIvars { old, new, phase, members: None })
+        Id::new(NSKeyValueChangeIvars { old, new, phase, members })
     }
 
     /// The value before the change, if it was asked for and this is not the initial notification.

@@ -84,7 +84,11 @@ impl Step {
         }
         if let Some(next) = self.next() {
             let value = value_of(caller, object, key)?;
-            let links = if self.operation().is_some() { Value::List(members_of(value)?) } else { value };
+            let links = match (self.operation(), caller.contents(&value)) {
+                (Some(_), contents) => Value::List(members_of(contents.unwrap_or(value))?),
+                (None, Some(members @ Value::List(_))) => members,
+                _ => value,
+            };
             each_link(links, next.key(), &mut |link| {
                 out.push((next.at(link.address()), link));
                 Ok(())
