@@ -161,9 +161,11 @@ pub(crate) fn copy_text(text: &str) -> *mut c_char {
 
 fn copy_terminated<T: Copy>(items: &[T]) -> *mut T {
     const { assert!(align_of::<T>() <= align_of::<libc::max_align_t>()) };
-    // SAFETY: `calloc` takes any size, and its result is aligned for `T` and has room for the items.
+    // SAFETY: `malloc` takes any size, and its result is aligned for `T` and has room for the items and one more.
     unsafe {
-        let list = NonNull::new(libc::calloc(items.len() + 1, size_of::<T>()).cast::<T>()).expect("out of memory");
+        // Not `calloc`, which glibc does not serve from a thread's cache.
+        let list = NonNull::new(libc::malloc(size_of_val(items) + size_of::<T>()).cast::<T>()).expect("out of memory");
+        list.add(items.len()).write_bytes(0, 1);
         list.as_ptr().copy_from_nonoverlapping(items.as_ptr(), items.len());
         list.as_ptr()
     }

@@ -4,6 +4,7 @@ use std::alloc::Layout;
 use std::ffi::c_uint;
 use std::mem::MaybeUninit;
 
+use objc_core::__abi;
 use objc_core::encoding::{Encoding, Qualifier};
 
 use crate::c::Text;
@@ -20,7 +21,8 @@ fn first_type(text: Text) -> (Option<Encoding>, usize) {
             (None, "")
         }
     };
-    (encoding, names::to_c(&source[..source.len() - rest.len()]).len())
+    let taken = &source[..source.len() - rest.len()];
+    (encoding, if names::is_same_in_c(taken) { taken.len() } else { names::to_c(taken).len() })
 }
 
 fn layout(text: Text) -> Layout {
@@ -31,20 +33,14 @@ fn skip_while(text: Text, is_skipped: impl Fn(&u8) -> bool) -> Text {
     text.skip(text.get().map_or(0, |text| text.to_bytes().iter().take_while(|byte| is_skipped(byte)).count()))
 }
 
-fn qualifiers(text: Text) -> Vec<Qualifier> {
-    let encoding = first_type(text).0;
-    let mut found = Vec::new();
-    let mut next = encoding.as_ref();
-    while let Some(Encoding::Qualified(qualifier, inner)) = next {
-        found.push(*qualifier);
-        next = Some(inner);
-    }
-    found
+fn qualifiers(text: Text) -> impl Iterator<Item = Qualifier> {
+    let bytes = text.get().map_or(&[][..], |text| text.to_bytes());
+    bytes.iter().map_while(|code| __abi::qualifier(*code))
 }
 
 #[unsafe(no_mangle)]
 extern "C" fn objc_skip_type_qualifiers(text: Text) -> Text {
-    text.skip(qualifiers(text).len())
+    text.skip(qualifiers(text).count())
 }
 
 #[unsafe(no_mangle)]
@@ -88,7 +84,7 @@ extern "C" fn objc_get_type_qualifiers(text: Text) -> c_uint {
         Qualifier::OneWay => 0x10,
         _ => 0,
     };
-    qualifiers(text).into_iter().map(flag).fold(0, |all, flag| all | flag)
+    qualifiers(text).map(flag).fold(0, |all, flag| all | flag)
 }
 
 /// `struct objc_struct_layout`: a cursor over the members of a struct.

@@ -290,9 +290,14 @@ unsafe extern "C-unwind" fn method_exchangeImplementations(first: MaybeMethod, s
         return;
     }
     // Two Rust methods move as themselves where they can, since C may lack their types.
-    let have_moved = first.is_written_in_rust()
-        && second.is_written_in_rust()
-        && first.class.exchange_methods_with(first.selector, second.class, second.selector).is_ok();
+    let move_rusts = || {
+        first.is_written_in_rust()
+            && second.is_written_in_rust()
+            && first.class.exchange_methods_with(first.selector, second.class, second.selector).is_ok()
+    };
+    // SAFETY: each function is as safe to call on the other's receivers.
+    let have_moved =
+        unsafe { __abi::exchange_alike([first, second].map(|own| (own.class, own.selector))) } || move_rusts();
     let current =
         |method: &MethodRecord| Some((method.class, replacement(method.selector, method.imp()?, method.types)));
     if !have_moved && let Some((first, second)) = current(first).zip(current(second)) {

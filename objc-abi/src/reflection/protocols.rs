@@ -3,6 +3,7 @@
 use std::ffi::c_uint;
 use std::sync::OnceLock;
 
+use foldhash::HashMap;
 use objc_core::__abi::{Mutex, MutexGuard};
 use objc_core::{__abi, Class, Property, Protocol, Sel};
 
@@ -31,12 +32,16 @@ struct State {
 }
 
 #[derive(Default)]
-struct Attached(OnceLock<Mutex<State>>);
+struct Attached {
+    state: OnceLock<Mutex<State>>,
+    /// Its own methods and those that it adopts, once none can change. A Foundation asks for every method signature.
+    all_methods: OnceLock<HashMap<(Kind, Sel), MethodTypes>>,
+}
 
 /// Locks what C knows about the protocol. No other protocol's is locked meanwhile.
 fn state(protocol: &Protocol) -> MutexGuard<'_, State> {
     let of_rust = || Mutex::new(State { stage: Stage::Final, contents: ProtocolContents::of_rust(protocol) });
-    __abi::attachment::<Attached>(protocol).0.get_or_init(of_rust).lock()
+    __abi::protocol_attachment::<Attached>(protocol).state.get_or_init(of_rust).lock()
 }
 
 fn allocate(name: &str, stage: Stage, contents: ProtocolContents) -> *mut Protocol {
@@ -106,7 +111,10 @@ fn for_c(protocol: &'static Protocol) -> &'static Protocol {
 }
 
 fn copy_protocols(protocols: &[&'static Protocol], count: Count<'_>) -> *mut &'static Protocol {
-    copy_list(&protocols.iter().copied().map(for_c).collect::<Vec<_>>(), count)
+    for protocol in protocols {
+        for_c(protocol);
+    }
+    copy_list(protocols, count)
 }
 
 #[unsafe(no_mangle)]
@@ -160,8 +168,26 @@ fn search<R>(protocol: MaybeProtocol, find: impl Fn(&mut ProtocolContents) -> Op
 }
 
 fn find_method(protocol: MaybeProtocol, selector: CSel, kind: Kind) -> Option<(Sel, MethodTypes)> {
-    let selector = selector.get()?;
-    Some((selector, search(protocol, |contents| contents.methods.find(&(kind, selector)))?))
+    let (protocol, selector) = (protocol?, selector.get()?);
+    let settled = &__abi::protocol_attachment::<Attached>(protocol).all_methods;
+    let types = match settled.get().or_else(|| final_methods(protocol).map(|all| settled.get_or_init(|| all))) {
+        Some(all) => all.get(&(kind, selector)).copied(),
+        None => search(Some(protocol), |contents| contents.methods.find(&(kind, selector))),
+    };
+    Some((selector, types?))
+}
+
+/// What `search` finds for each method, unless one of the protocols may still change.
+#[cold]
+fn final_methods(protocol: &'static Protocol) -> Option<HashMap<(Kind, Sel), MethodTypes>> {
+    __abi::with_adopted([protocol]).all(|own| state(own).stage == Stage::Final).then_some(())?;
+    let mut all = HashMap::default();
+    for own in __abi::with_adopted([protocol]) {
+        for (key, types) in state(own).contents.methods.iter() {
+            all.entry(key).or_insert(types);
+        }
+    }
+    Some(all)
 }
 
 fn describe((selector, types): (Sel, MethodTypes)) -> Description {

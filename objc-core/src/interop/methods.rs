@@ -5,8 +5,9 @@ use std::ptr;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::{ObjcMethod, imp_of};
+use crate::encoding::Qualifier;
 use crate::error::Error;
-use crate::method::{Imp, Implementation, Method};
+use crate::method::{Imp, Implementation, Method, Refusal};
 use crate::object::{Class, Flags};
 use crate::registry::{self, Query, Runtime, ensure_initialized, register_pending_classes};
 use crate::selector::{Family, Sel};
@@ -51,6 +52,12 @@ pub fn selector_name(selector: Sel) -> &'static CStr {
 /// What the name says about who owns the result.
 pub fn family(selector: Sel) -> Family {
     selector.family()
+}
+
+/// The qualifier that a byte of a type encoding stands for.
+#[inline]
+pub fn qualifier(code: u8) -> Option<Qualifier> {
+    Qualifier::from_code(code)
 }
 
 /// The IMP that `objc_msgSend` would find in the cache.
@@ -132,6 +139,30 @@ pub unsafe fn exchange_imps([(class, first), (other, second)]: [(&'static Class,
         runtime.define_objc(class, &ObjcMethod { imp: second_imp, ..first }, true);
         runtime.define_objc(other, &ObjcMethod { imp: first_imp, ..second }, true);
     }
+}
+
+/// The same, if both are Objective-C methods that differ in nothing but their functions. Says whether they were.
+///
+/// # Safety
+/// Each method's function is as safe to call on the other's receivers.
+pub unsafe fn exchange_alike(methods: [(&'static Class, Sel); 2]) -> bool {
+    let mut runtime = registry::lock();
+    let [Some(first), Some(second)] = methods.map(|(class, selector)| {
+        let is_ordinary = !selector.is_reserved() && !selector.is_part_of_new();
+        let is_undeclared = |body: &&Implementation| matches!(body.refusal(), Some(Refusal::Undeclared));
+        runtime.own_body(class, selector).filter(|body| is_ordinary && is_undeclared(body))
+    }) else {
+        return false;
+    };
+    let are_alike = first.types().identity() == second.types().identity()
+        && first.objc_types().map(CStr::as_ptr) == second.objc_types().map(CStr::as_ptr)
+        && methods.iter().all(|(_, selector)| first.objc_imp(*selector).and(second.objc_imp(*selector)).is_some());
+    if are_alike {
+        for ((class, selector), body) in methods.into_iter().zip([second, first]) {
+            runtime.edit(class, selector, body.signature(), |entry| entry.body = Some(body));
+        }
+    }
+    are_alike
 }
 
 impl Runtime {

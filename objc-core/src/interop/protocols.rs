@@ -1,8 +1,10 @@
 //! Objective-C protocols, which have an address before they have contents.
 
+use std::any::Any;
 use std::panic::Location;
 
 use super::objc_methods::ObjcTables;
+use super::objects::attachment;
 use crate::method::{RequirementInfo, Signature};
 use crate::object::{Class, Flags};
 use crate::registry::{self, Protocol, with_adopted};
@@ -12,6 +14,14 @@ use crate::selector::Sel;
 pub fn allocate_protocol(name: &'static str) -> *mut Protocol {
     // SAFETY: it is leaked at once.
     Box::into_raw(Box::new(unsafe { Protocol::new(name, &[], &[], Location::caller()) }))
+}
+
+/// [`attachment`], without a lock for the first type that is asked for.
+#[inline]
+pub fn protocol_attachment<T: Default + Send + Sync + 'static>(protocol: &Protocol) -> &T {
+    let find = || attachment::<T>(protocol.immortal());
+    let first: &dyn Any = *protocol.for_c.get_or_init(|| find());
+    first.downcast_ref().unwrap_or_else(|| find())
 }
 
 /// Lets Rust send an Objective-C class the methods of the Rust protocols that its code adopts: those `named`, and its

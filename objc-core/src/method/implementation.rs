@@ -238,7 +238,7 @@ impl Implementation {
         let (entry, cached_entry) = signature.objc;
         let (body, imp, objc_types) = (for_rust as *const (), Some(imp), Some(types));
         let (kind, family) = (Kind::Function, selector.family());
-        let has_object_out_parameter = types.to_string_lossy().contains("^@");
+        let has_object_out_parameter = types.to_bytes().windows(2).any(|pair| pair == b"^@");
         Self {
             entry,
             cached_entry,

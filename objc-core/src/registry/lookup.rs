@@ -193,6 +193,7 @@ impl Runtime {
     ) -> bool {
         let may_cache = class.has(Flags::INITIALIZED) && self.has_earned_cache(class);
         if may_cache {
+            selector.mark_cached();
             class.cache.insert(
                 &mut self.tables(class).cache,
                 query.key(selector),
@@ -214,6 +215,7 @@ impl Runtime {
     pub(crate) fn find_and_cache_imp(&mut self, class: &'static Class, selector: Sel) -> Option<Imp> {
         let imp = imp_of(self.find(class, selector)?, selector)?;
         if class.has(Flags::INITIALIZED) && self.has_earned_cache(class) {
+            selector.mark_cached();
             let contents = (ptr::null(), imp as *const ());
             class.cache.insert(&mut self.tables(class).cache, imp_key(selector), ptr::null(), contents);
         }
@@ -238,6 +240,7 @@ impl Runtime {
     }
 
     /// Rewrites what the class has cached about `selector`, in place wherever the old checks still hold.
+    #[inline]
     pub(super) fn revise_cache(
         &mut self,
         class: &'static Class,
@@ -245,9 +248,18 @@ impl Runtime {
         found: Option<&'static Implementation>,
         own_body: Option<&'static Implementation>,
     ) {
-        if self.tables(class).cache.is_empty() {
-            return;
+        if selector.is_cached() && !self.tables(class).cache.is_empty() {
+            self.revise_entries(class, selector, found, own_body);
         }
+    }
+
+    fn revise_entries(
+        &self,
+        class: &'static Class,
+        selector: Sel,
+        found: Option<&'static Implementation>,
+        own_body: Option<&'static Implementation>,
+    ) {
         let cache = &class.cache;
         cache.update(Query::Method.key(selector), |_| Some(to_value(found)));
         cache.update(Query::OwnBody.key(selector), |_| Some(to_value(own_body)));

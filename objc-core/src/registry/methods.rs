@@ -122,13 +122,15 @@ impl Runtime {
             Entry { signature, body: None, hooks: None, source: None, is_own: false, is_vouched: false, overriders: 0 };
         let mut entry = existing.unwrap_or(new);
         change(&mut entry);
+        // No subclass has anything to do with a new name. That spares a category on the root a walk of every class.
+        let is_new_name = !(selector.is_defined() || selector.is_cached() || selector.is_part_of_new());
         selector.mark_defined();
 
         if entry.method().is_none() {
             self.tables(class).methods.remove(&selector);
         }
         let found = entry.method().or_else(|| self.find(class, selector));
-        entry.overriders = self.refresh(class, selector, found, entry.body);
+        entry.overriders = if is_new_name { 0 } else { self.refresh(class, selector, found, entry.body) };
         // The overriders below count for this entry while there is one, and otherwise for the inherited one.
         if existing.is_none() && entry.overriders > 0 {
             self.recount_inherited(class, selector, |overriders| overriders - entry.overriders);

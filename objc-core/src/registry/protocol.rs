@@ -1,8 +1,10 @@
 //! Protocols at run time: named lists of methods that a class declares itself to have.
 
+use std::any::Any;
 use std::hash::{Hash, Hasher};
 use std::ops::Deref;
-use std::panic::Location;
+use std::panic::{AssertUnwindSafe, Location};
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicPtr, Ordering};
 use std::{fmt, ptr};
 
@@ -38,6 +40,8 @@ pub struct Protocol {
     inherited: &'static [&'static Protocol],
     methods: &'static [RequirementInfo],
     pub(super) location: &'static Location<'static>,
+    /// Its attachment for C, which is otherwise found under a lock.
+    pub(crate) for_c: AssertUnwindSafe<OnceLock<&'static (dyn Any + Send + Sync)>>,
 }
 
 impl Protocol {
@@ -50,7 +54,8 @@ impl Protocol {
         methods: &'static [RequirementInfo],
         location: &'static Location<'static>,
     ) -> Self {
-        Self { isa: AtomicPtr::new(ptr::null_mut()), name, inherited, methods, location }
+        let for_c = AssertUnwindSafe(OnceLock::new());
+        Self { isa: AtomicPtr::new(ptr::null_mut()), name, inherited, methods, location, for_c }
     }
 
     /// The name.

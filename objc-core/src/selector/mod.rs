@@ -132,6 +132,17 @@ impl Sel {
         self.record().defined.load(Ordering::Relaxed)
     }
 
+    /// Whether any class has cached something about it; if not, no cache needs revising.
+    pub(crate) fn is_cached(self) -> bool {
+        // Relaxed: as in `is_defined`.
+        self.record().cached.load(Ordering::Relaxed)
+    }
+
+    pub(crate) fn mark_cached(self) {
+        // Relaxed: as in `is_defined`.
+        self.record().cached.store(true, Ordering::Relaxed);
+    }
+
     pub(crate) fn mark_defined(self) {
         // Relaxed: as in `is_defined`.
         self.record().defined.store(true, Ordering::Relaxed);

@@ -32,6 +32,7 @@ pub(super) struct Record {
     pub(super) family: Family,
     pub(super) is_reserved: bool,
     pub(super) defined: AtomicBool,
+    pub(super) cached: AtomicBool,
     name: [u8; 0],
 }
 
@@ -102,7 +103,7 @@ fn append(link: &AtomicPtr<Record>, name: &str, hash: u32) -> &'static Record {
     let length = u32::try_from(name.len()).expect("a selector's name is shorter than 4 GiB");
     let size = (offset_of!(Record, name) + name.len() + 1).max(MIN_SIZE);
     let layout = Layout::from_size_align(size, align_of::<Record>()).expect("a selector's name fits in memory");
-    let (links, family, defined) = (Default::default(), Family::of(name), AtomicBool::new(false));
+    let (links, family, [defined, cached]) = (Default::default(), Family::of(name), Default::default());
     let is_reserved = Family::is_reserved(name);
     // SAFETY: the layout has room for all that is written. `record` is ours alone until the exchange succeeds, and is
     // never freed after that; nor is a winner.
@@ -111,7 +112,7 @@ fn append(link: &AtomicPtr<Record>, name: &str, hash: u32) -> &'static Record {
         if record.is_null() {
             alloc::handle_alloc_error(layout);
         }
-        record.write(Record { identity: record, links, hash, length, family, is_reserved, defined, name: [] });
+        record.write(Record { identity: record, links, hash, length, family, is_reserved, defined, cached, name: [] });
         let bytes = (*record).first_byte();
         bytes.copy_from_nonoverlapping(name.as_ptr(), name.len());
         bytes.add(name.len()).write(0);
