@@ -110,6 +110,10 @@ impl NSException {
     ) -> Id<Self> {
         // SAFETY: `user_info` is null or an object.
         let user_info = unsafe { user_info.as_ref() }.map(super::error::keep_user_info);
+        // A subclass in Objective-C may be mutable.
+        let [name, reason] = [name, reason].map(|text| {
+            text.map(|text| if __abi::is_objc_class(text.class()) { text.with_str(NSString::from_str) } else { text })
+        });
         self.details.get_or_init(|| Details { name, reason, user_info });
         self.retain()
     }

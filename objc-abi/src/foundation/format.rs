@@ -22,19 +22,74 @@ unsafe extern "C" {
 /// The arguments are those that the format calls for.
 pub(super) unsafe fn format(format: Option<&AnyObject>, arguments: &mut VaList) -> String {
     let format = format.unwrap_or_else(|| throw_invalid_argument("the format is nil")).to_string();
+    let (pieces, end) = split(&format);
+    let numbered = numbered_arguments(&pieces, *arguments);
     // UTF-16, since two conversions may each give half of a character.
-    let (mut out, mut rest) = (Vec::new(), &*format);
-    while let Some(start) = rest.find('%') {
-        out.extend(rest[..start].encode_utf16());
-        rest = &rest[start..];
-        let is_modifier = |c: &u8| b"0123456789#-+ '.*hlqLjzt".contains(c);
-        let length = 1 + rest.bytes().skip(1).take_while(is_modifier).count();
-        let (modifiers, Some(conversion)) = (&rest[..length], rest[length..].chars().next()) else { break };
-        // SAFETY: the next arguments are those that this conversion calls for.
-        out.extend(unsafe { convert(modifiers, conversion, arguments) });
-        rest = &rest[length + conversion.len_utf8()..];
+    let mut out = Vec::new();
+    for Piece { text, number, modifiers, conversion } in pieces {
+        out.extend(text.encode_utf16());
+        let mut own = number.and_then(|number| numbered.get(number - 1)).copied();
+        // SAFETY: the next arguments, or the one of that number, are those that this conversion calls for.
+        out.extend(unsafe { convert(&format!("%{modifiers}"), conversion, own.as_mut().unwrap_or(arguments)) });
     }
-    String::from_utf16_lossy(&out) + rest
+    String::from_utf16_lossy(&out) + end
+}
+
+/// Some text, and the conversion that follows it.
+struct Piece<'a> {
+    text: &'a str,
+    /// Which argument it takes, counting from one, if it says.
+    number: Option<usize>,
+    modifiers: &'a str,
+    conversion: char,
+}
+
+/// The pieces of a format, and the text after the last.
+fn split(format: &str) -> (Vec<Piece<'_>>, &str) {
+    let (mut pieces, mut end) = (Vec::new(), format);
+    while let Some((text, rest)) = end.split_once('%') {
+        let number = rest.split_once('$').and_then(|(digits, rest)| {
+            Some((digits.parse().ok().filter(|_| digits.starts_with(|first| matches!(first, '1'..='9')))?, rest))
+        });
+        let (number, rest) = number.map_or((None, rest), |(number, rest)| (Some(number), rest));
+        let (modifiers, rest) =
+            rest.split_at(rest.bytes().take_while(|c| b"0123456789#-+ '.*hlqLjzt".contains(c)).count());
+        let Some(conversion) = rest.chars().next() else { break };
+        let conversion =
+            if matches!(conversion, 'D' | 'O' | 'U') { conversion.to_ascii_lowercase() } else { conversion };
+        pieces.push(Piece { text, number, modifiers, conversion });
+        end = &rest[conversion.len_utf8()..];
+    }
+    (pieces, end)
+}
+
+/// The list as it is at each argument, if the format numbers them.
+fn numbered_arguments(pieces: &[Piece<'_>], mut arguments: VaList) -> Vec<VaList> {
+    let takers = || pieces.iter().filter(|piece| piece.conversion != '%');
+    let Some(last) = takers().filter_map(|piece| piece.number).max() else { return Vec::new() };
+    if takers().any(|piece| piece.number.is_none() || piece.modifiers.contains('*')) {
+        throw_invalid_argument("a format that numbers its arguments must number them all, and cannot use `*`");
+    }
+    let at = |number| {
+        let piece = takers().find(|piece| piece.number == Some(number));
+        let piece = piece.unwrap_or_else(|| throw_invalid_argument(&format!("the format skips argument {number}")));
+        let here = arguments;
+        arguments.next(kind_of(piece.modifiers, piece.conversion));
+        here
+    };
+    (1..=last).map(at).collect()
+}
+
+fn kind_of(modifiers: &str, conversion: char) -> Kind {
+    match conversion {
+        'a' | 'A' | 'e' | 'E' | 'f' | 'F' | 'g' | 'G' if modifiers.contains('L') => Kind::LongDouble,
+        'a' | 'A' | 'e' | 'E' | 'f' | 'F' | 'g' | 'G' => Kind::Double,
+        'c' | 'd' | 'i' | 'o' | 'p' | 's' | 'u' | 'x' | 'X' | 'C' | 'S' | '@' => Kind::Word,
+        _ => {
+            let modifiers = modifiers.trim_start_matches('%');
+            throw_invalid_argument(&format!("the format has the unsupported conversion `%{modifiers}{conversion}`"))
+        }
+    }
 }
 
 /// The object's `description`, which in Objective-C may be nil, or have no Rust declaration.
@@ -56,13 +111,10 @@ pub(super) fn describe(object: &AnyObject) -> Option<String> {
 /// # Safety
 /// The next arguments are those that it calls for.
 unsafe fn convert(modifiers: &str, conversion: char, arguments: &mut VaList) -> Vec<u16> {
-    let kind = match conversion {
-        '%' => return vec![b'%'.into()],
-        'a' | 'A' | 'e' | 'E' | 'f' | 'F' | 'g' | 'G' if modifiers.contains('L') => Kind::LongDouble,
-        'a' | 'A' | 'e' | 'E' | 'f' | 'F' | 'g' | 'G' => Kind::Double,
-        'c' | 'd' | 'i' | 'o' | 'p' | 's' | 'u' | 'x' | 'X' | 'C' | 'S' | '@' => Kind::Word,
-        _ => throw_invalid_argument(&format!("the format has the unsupported conversion `{modifiers}{conversion}`")),
-    };
+    if conversion == '%' {
+        return vec![b'%'.into()];
+    }
+    let kind = kind_of(modifiers, conversion);
     let (unread, units) = (*arguments, |text: &str| Vec::from_iter(text.encode_utf16()));
     // SAFETY: each `*` takes an `int`, and then comes a value of the conversion's type. A string ends in zero, unless
     // it is as long as the precision.

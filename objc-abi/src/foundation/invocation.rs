@@ -123,6 +123,12 @@ pub(super) fn start() {
     }
     substitute(NSInvocation::class().isa(), sel!(invocationWithMethodSignature:), imp!(new_for_c, 3));
     substitute(NSInvocation::class(), sel!(setSelector:), imp!(set_selector, 3));
+    substitute(NSInvocation::class(), sel!(selector), imp!(selector, 1));
+}
+
+/// Null until one has been set.
+extern "C-unwind" fn selector(this: &NSInvocation) -> CSel {
+    if this.selector() == CSel::NULL.or_placeholder() { CSel::NULL } else { this.selector().into() }
 }
 
 extern "C-unwind" fn new_for_c(_: &Class, _: CSel, signature: Object) -> Object {
@@ -201,7 +207,7 @@ unsafe extern "C-unwind" fn get_argument(this: &NSInvocation, _: CSel, value: *m
     unsafe {
         match checked_index(types, index) {
             0 => value.cast::<Object>().write(Target::of(this).get()),
-            1 => value.cast::<CSel>().write(this.selector().into()),
+            1 => value.cast::<CSel>().write(selector(this)),
             index => {
                 let out = slice::from_raw_parts_mut(value, layout(types).argument_size(index));
                 __abi::read_argument(this, index - 2, out).or_raise();

@@ -4,7 +4,7 @@ use objc_core::__abi::{Caller, KeyedIvar, Notification, ObjcKeys, type_info};
 use objc_core::prelude::*;
 use objc_core::{Error, ErrorKind, Imp, Signature, TypeInfo, Value};
 
-use super::exception::{throw_error, throw_invalid_argument, throw_named};
+use super::exception::{NSException, throw_error, throw_invalid_argument, throw_named};
 use super::string::constant;
 use super::{keyed_ivars, keyed_structs};
 use crate::bridge::{contents, dictionary_of, object_for, takes_dictionary, value_for};
@@ -46,6 +46,19 @@ impl ObjcKeys for Keys {
             Value::Record(_) => keyed_structs::wrap_rust(&value, found).unwrap_or(value),
             other => other,
         }
+    }
+
+    fn own_value(&self, object: &AnyObject, key: &str) -> Option<Value> {
+        let is_error = || object.is_kind_of(NSError::class());
+        // SAFETY: both getters take nothing and return an object.
+        let read: fn(&AnyObject) -> Object = unsafe {
+            match key {
+                "userInfo" if is_error() || object.is_kind_of(NSException::class()) => |this| send!(this, "userInfo"),
+                "localizedDescription" if is_error() => |this| send!(this, "localizedDescription"),
+                _ => return None,
+            }
+        };
+        Some(autoreleasepool(|| value_of(read(object))))
     }
 
     fn contents(&self, object: &AnyObject) -> Option<Value> {

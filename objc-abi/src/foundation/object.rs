@@ -39,6 +39,12 @@ impl NSProxy {
     fn method_for_selector(&self, selector: Option<Sel>) -> *mut c_void {
         imp(self.isa(), selector)
     }
+
+    #[objc_method]
+    fn debug_description(&self) -> Id<NSString> {
+        self.description()
+    }
+
     #[objc_method(self)]
     fn itself(&self) -> Id<AnyObject> {
         self.retain().upcast()

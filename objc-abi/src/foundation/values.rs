@@ -21,6 +21,11 @@ impl NSNull {
     }
 
     #[objc_method]
+    fn alloc_with_zone(_zone: *mut c_void) -> Option<Id<AnyObject>> {
+        Some(Self::null().upcast())
+    }
+
+    #[objc_method]
     fn description(&self) -> Id<NSString> {
         "<null>".into()
     }

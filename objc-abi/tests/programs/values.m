@@ -42,11 +42,21 @@ static void user_info(void) {
   assert_format("the disk is full; the operation failed (disk error 28)", @"%@; %@", error.localizedDescription, bare.localizedDescription);
   assert([error isEqual:[NSError errorWithDomain:@"disk" code:28 userInfo:info]] && ![error isEqual:bare]);
   assert(![error isEqual:[NSError errorWithDomain:@"disk" code:28 userInfo:@{NSLocalizedDescriptionKey : @"the disk is full"}]]);
-  assert([[NSException exceptionWithName:@"Name" reason:@"reason" userInfo:info].userInfo[@"free"] isEqual:@0]);
+  NSException *exception = [NSException exceptionWithName:@"Name" reason:@"reason" userInfo:info];
+  assert([exception.userInfo isEqual:info] && ([[@[ error, exception ] valueForKeyPath:@"userInfo.free"] isEqual:@[ @0, @0 ]]));
 }
 
 int main(void) {
   @autoreleasepool {
+    assert_format("b a 1.5 b 100%", @"%2$@ %1$s %3$.1f %2$@ 100%%", "a", @"b", 1.5);
+    assert_format("-1 2 10 $5", @"%D %U %O $%d", -1, 2, 8, 5);
+    for (NSString *wrong in @[ @"%2$d", @"%1$d %d", @"%1$*d" ]) {
+      assert_raises(NSInvalidArgumentException, [NSString stringWithFormat:wrong, 1, 2]);
+    }
+    assert(AUTORELEASE([NSNull new]) == [NSNull null]);
+    assert(![NSInvocation invocationWithMethodSignature:[NSMethodSignature signatureWithObjCTypes:"v@:"]].selector);
+    NSProxy *proxy = AUTORELEASE([NSProxy alloc]);
+    assert([proxy.debugDescription isEqual:proxy.description]);
     boxed_values();
     user_info();
     assert(@(1e19).unsignedLongValue == 10000000000000000000ul && @(-1).unsignedLongValue == ULONG_MAX);

@@ -25,6 +25,9 @@ pub trait ObjcKeys: Sync {
     /// What a value of the type `found` means to C.
     fn boxed(&self, value: Value, found: &TypeInfo) -> Value;
 
+    /// The value of a key whose built-in getter answers C otherwise than Rust.
+    fn own_value(&self, object: &AnyObject, key: &str) -> Option<Value>;
+
     /// The members of an array or set as a list, or the entries of a dictionary as a map.
     fn contents(&self, object: &AnyObject) -> Option<Value>;
 

@@ -182,6 +182,9 @@ pub(crate) fn value_of(caller: Caller, object: &AnyObject, key: &str) -> Result<
 }
 
 fn usual_value_of(caller: Caller, object: &AnyObject, key: &str) -> Result<Value, Error> {
+    if let Some(value) = caller.objc_keys().and_then(|keys| keys.own_value(object, key)) {
+        return Ok(value);
+    }
     if let Some(getter) = Accessor::getter(caller, object, key)? {
         return getter.read(object);
     }
