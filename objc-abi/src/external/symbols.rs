@@ -86,6 +86,9 @@ pub(crate) unsafe fn give_way_to(address: usize, classes: impl Iterator<Item = *
         let found = if image.0.is_null() { ptr::null_mut() } else { find(image.0, symbol) };
         (!found.is_null() && image_at(found.addr()).dli_fbase == image.1).then_some(found)
     };
+    // The built-in collections are Objective-C classes.
+    let is_in_c_library =
+        |class: *mut c_void| is_c_library() && image_at(class.addr()).dli_fbase == own_image().dli_fbase;
     // SAFETY: each is the symbol of a class. A vacant one is not in use, and has room for the image's own.
     unsafe {
         for class in classes.filter(|class| !crate::loader::is_still_to_load(*class)) {
@@ -94,7 +97,7 @@ pub(crate) unsafe fn give_way_to(address: usize, classes: impl Iterator<Item = *
                 Some(original) if ClassSymbol::is_vacant(class.cast()) => {
                     class.cast::<ClassSpace>().copy_from_nonoverlapping(original.cast(), 1);
                 }
-                Some(_) if !__abi::is_objc_class(&*class.cast()) => warn(format_args!(
+                Some(_) if !__abi::is_objc_class(&*class.cast()) || is_in_c_library(class) => warn(format_args!(
                     "a library's {} is hidden by a Rust class that is in use; link a Foundation, rather than load it later",
                     &*class.cast::<objc_core::Class>()
                 )),

@@ -123,10 +123,11 @@ impl Waiting {
     /// # Safety
     /// All that waits is in loaded images whose selectors are registered.
     unsafe fn load_what_is_ready(&mut self, newest: &Image) -> Vec<Loaded> {
-        let (mut loaded, mut before) = (Vec::new(), None);
+        let (mut loaded, mut before, categories) = (Vec::new(), None, self.categories.clone());
         // SAFETY: all that waits is in loaded images whose selectors are registered.
         unsafe {
             self.classes.sort_by_cached_key(|class| classes::unbuilt_ancestors(*class));
+            self.load_roots(&mut loaded);
             // A Rust class between two Objective-C ones is built in between, so there may be several rounds.
             while before.replace(loaded.len()) != Some(loaded.len()) {
                 self.classes.retain(|class| classes::load(*class, &mut loaded).is_none());
@@ -140,8 +141,27 @@ impl Waiting {
             let mark = |class| __abi::mark_instances_static(class);
             self.string_classes.retain(|class| EmittedClass::built(*class).map(mark).is_none());
         }
-        loaded.sort_by_key(|loaded| loaded.category.is_some());
+        let position = |category: &Category| categories.iter().position(|other| std::ptr::eq(*other, category));
+        loaded.sort_by_cached_key(|loaded| loaded.category.map(position));
         loaded
+    }
+
+    /// Gives each new root its categories before it has subclasses, all of which a new method would have to visit.
+    ///
+    /// # Safety
+    /// As for `load_what_is_ready`.
+    unsafe fn load_roots(&mut self, loaded: &mut Vec<Loaded>) {
+        // SAFETY: all that waits is in loaded images whose selectors are registered.
+        unsafe {
+            let is_new_root =
+                |class: *mut EmittedClass| EmittedClass::built(class).is_none() && (*class).superclass.is_null();
+            self.classes.retain(|class| !is_new_root(*class) || classes::load(*class, loaded).is_none());
+            let roots: Vec<_> = loaded.iter().map(|root| root.class.name()).collect();
+            self.categories.retain(|category| {
+                let is_roots = category.class.to_str().is_some_and(|name| roots.contains(&&*name));
+                is_roots.then(|| classes::load_category(category)).flatten().map(|new| loaded.push(new)).is_none()
+            });
+        }
     }
 
     fn absorb(&mut self, other: Self) {
