@@ -58,11 +58,11 @@ pub(crate) fn imp_for_rust_method(method: &'static Implementation, selector: Sel
 
 /// An IMP that knows its method and selector, as a closure with captures or a chain of hooks needs.
 fn bind(method: &'static Implementation, selector: Sel) -> Imp {
+    let Some(entry) = __abi::bound_entry(method) else {
+        return bind_by_encoding(method, selector).unwrap_or(erase(refuse as *const ()));
+    };
     let bound = Box::into_raw(Box::new(BoundMethod { method, selector }));
-    match __abi::bound_entry(method) {
-        Some(entry) => trampoline(bound.cast(), entry, Types::of_signature(method.signature()).returns_in_memory()),
-        None => bind_by_encoding(method, selector).unwrap_or(erase(refuse as *const ())),
-    }
+    trampoline(bound.cast(), entry, Types::of_signature(method.signature()).returns_in_memory())
 }
 
 /// The same for the hooks around an Objective-C method whose types Rust lacks, such as an observed setter of a struct.
