@@ -3,6 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::ffi::c_void;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::ptr;
 
 use objc_core::prelude::*;
@@ -143,7 +144,8 @@ tests! {
 
     fn a_member_under_another_root_is_not_sent_messages_unchecked() {
         let outsider = Id::new(OutsiderIvars {});
-        assert_eq!(NSSet::new().set_by_adding_object(&outsider).set_by_adding_object(&outsider).count(), 1);
+        let refusal = catch_unwind(AssertUnwindSafe(|| NSSet::new().set_by_adding_object(&outsider).count())).unwrap_err();
+        assert!(refusal.downcast_ref::<String>().unwrap().contains("the method is `fn() -> String`"));
     }
 
     fn a_pool_object_that_rust_makes_is_never_opened() {
