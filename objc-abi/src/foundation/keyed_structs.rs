@@ -1,5 +1,6 @@
 //! The keys whose values are structs, which travel as `NSValue`s.
 
+use objc_core::encoding::Encoding;
 use objc_core::prelude::*;
 use objc_core::{__abi, Error, Signature, TypeInfo, Value};
 
@@ -37,8 +38,9 @@ fn nameless(encoding: &str) -> String {
 /// A struct of Rust's that C has too, as an `NSValue`.
 pub(super) fn wrap_rust(value: &Value, of: &TypeInfo) -> Option<Value> {
     let encoding = Some(of.type_encoding()).filter(|encoding| encoding.starts_with('{'))?;
-    let bytes = __abi::plain_bytes(of, value.clone())?;
-    let size = objc_core::encoding::Encoding::parse_prefix(&encoding).ok()?.0.layout()?.size();
+    // SAFETY: the bytes go into an `NSValue`, which overwrites the padding.
+    let bytes = unsafe { __abi::plain_bytes(of, value.clone()) }?;
+    let size = Encoding::parse_prefix(&encoding).ok()?.0.layout()?.size();
     // SAFETY: there are as many bytes as the encoding has.
     (size == bytes.len()).then(|| unsafe { wrap(bytes.as_ptr(), &encoding) })
 }
@@ -46,7 +48,8 @@ pub(super) fn wrap_rust(value: &Value, of: &TypeInfo) -> Option<Value> {
 /// The reverse.
 pub(super) fn unwrap_rust(value: &Value, of: &TypeInfo) -> Option<Value> {
     value.as_object().filter(|object| VALUE.is_kind(object))?;
-    __abi::plain_value(of, unwrap(value, &of.type_encoding()).ok()?)
+    // SAFETY: the `NSValue` has the encoding of that type.
+    unsafe { __abi::plain_value(of, unwrap(value, &of.type_encoding()).ok()?) }
 }
 
 /// Sends a getter or, with a new value, a setter.

@@ -69,7 +69,8 @@ fn bind(method: &'static Implementation, selector: Sel) -> Imp {
 fn bind_by_encoding(hooks: &'static Implementation, selector: Sel) -> Option<Imp> {
     let types = Types::of_signature(hooks.signature());
     let layout = types.layout().ok().filter(|_| __abi::is_only_encoding(hooks.signature()))?;
-    // SAFETY: the IMP hands over the bytes of a message of this layout, which the method under the hooks has too.
+    // SAFETY: the IMP hands over the bytes of a message of this layout, which the method under the hooks has too. The
+    // signature is only an encoding.
     let run = move |arguments: &[*const u8], result| unsafe {
         let call = |imp| layout.call(imp, arguments, result);
         __abi::run_hooks_for_c(hooks, *arguments[0].cast::<&AnyObject>(), selector, &call).or_raise();

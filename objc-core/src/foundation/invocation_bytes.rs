@@ -42,14 +42,20 @@ fn write(boxed: &mut dyn Boxed, of: &TypeInfo, out: &mut [u8]) -> Result<(), Err
 }
 
 /// The bytes of `value` as an `of`, if it is one and that is plain data which C has.
-pub fn plain_bytes(of: &TypeInfo, value: Value) -> Option<Vec<u8>> {
+///
+/// # Safety
+/// Its padding is only copied or overwritten.
+pub unsafe fn plain_bytes(of: &TypeInfo, value: Value) -> Option<Vec<u8>> {
     let (mut boxed, mut bytes) = (of.is_plain().then(|| of.hold(value))?.ok()?, vec![0; of.size]);
     of.write_for_c(&mut *boxed, &mut bytes).then_some(bytes)
 }
 
 /// The reverse.
-pub fn plain_value(of: &TypeInfo, bytes: &[u8]) -> Option<Value> {
-    // SAFETY: a plain type has no invalid bytes that `hold_from_c` accepts, and points at nothing.
+///
+/// # Safety
+/// `bytes` hold a value of the C type for `of`.
+pub unsafe fn plain_value(of: &TypeInfo, bytes: &[u8]) -> Option<Value> {
+    // SAFETY: the bytes are a value of the C type, and a plain one borrows nothing.
     of.is_plain().then(|| unsafe { of.hold_from_c(bytes) })??.into_value()
 }
 

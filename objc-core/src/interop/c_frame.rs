@@ -18,7 +18,11 @@ pub fn is_only_encoding(signature: &Signature) -> bool {
 }
 
 /// Runs `hooks`, and then has `call` call the function under them.
-pub fn run_hooks_for_c(
+///
+/// # Safety
+/// `hooks` is the receiver's method for `selector`, and its signature is only an encoding, so that no hook looks at the
+/// arguments.
+pub unsafe fn run_hooks_for_c(
     hooks: &Implementation,
     receiver: &AnyObject,
     selector: Sel,
