@@ -15,7 +15,8 @@ thread_local! {
 
 /// Explores `model`, and returns how many executions that took.
 ///
-/// loom needs each execution to start alike, so one comes first in which the runtime does all that it does only once.
+/// loom needs each execution to start alike, so two come first in which the runtime does all that it does only once.
+/// One is not enough for observing.
 /// It also looks only at an object's latest access for a reason to reorder, so each thread gets a turn to go first.
 pub(crate) fn explore(model: fn(), max_preemptions: Option<usize>) -> usize {
     let run = |is_swapped, max_permutations| {
@@ -28,6 +29,7 @@ pub(crate) fn explore(model: fn(), max_preemptions: Option<usize>) -> usize {
             spawn(model).join().unwrap();
         });
     };
+    run(false, Some(1));
     run(false, Some(1));
     let before = execution();
     run(false, None);
