@@ -30,10 +30,12 @@ const MAX_ROUNDS: usize = 8;
 /// How many bindings may be copying inside each other. The next one waits until the first has finished.
 const MAX_NESTED_COPIES: usize = 32;
 
+type ChangedSide = (Arc<Tie>, usize);
+
 local! {
     static NESTED_COPIES: Cell<usize> = Cell::new(0);
-    /// Each with the side that has changed. It is empty between copies, so it needs no destructor.
-    static PUT_OFF: RefCell<ManuallyDrop<Vec<(Arc<Tie>, usize)>>> = RefCell::new(ManuallyDrop::new(Vec::new()));
+    /// It is empty between copies, so it needs no destructor.
+    static PUT_OFF: RefCell<ManuallyDrop<Vec<ChangedSide>>> = RefCell::new(ManuallyDrop::new(Vec::new()));
 }
 
 pub(super) struct Side {
