@@ -11,6 +11,7 @@ pub use crate::interop::blocks::*;
 pub use crate::interop::c_frame::*;
 pub use crate::interop::classes::*;
 pub use crate::interop::external::*;
+pub use crate::interop::headerless::*;
 pub use crate::interop::hidden::*;
 pub use crate::interop::libobjc::{Libobjc, prepare_to_fork};
 pub use crate::interop::methods::*;
@@ -19,7 +20,7 @@ pub use crate::interop::objects::*;
 pub use crate::interop::protocols::*;
 pub use crate::marshal::CValue;
 pub use crate::method::BoundMethod;
-pub use crate::object::TAGGED_CLASSES;
+pub use crate::object::{FoundationMemory, TAGGED_CLASSES, forget_headerless, release_headerless};
 pub use crate::ownership::{
     autorelease, autorelease_marked, drain_thread, drain_to, enter_lock, exit_lock, pending_releases, pool_height,
     take_marked, weak_from_raw, weak_into_raw,

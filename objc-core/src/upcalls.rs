@@ -35,7 +35,7 @@ pub(crate) use crate::interop::{
 };
 
 // What only `libobjc` can do, if it is there.
-pub(crate) use crate::interop::{advance_cache_version, drain_at_thread_exit, imp_of, throw};
+pub(crate) use crate::interop::{advance_cache_version, drain_at_thread_exit, imp_of, require_methods, throw};
 
 // The Foundation makes a message into an object, and a string or number too.
 pub(crate) use crate::foundation::{bridge, forward_invocation};

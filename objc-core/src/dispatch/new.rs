@@ -20,7 +20,7 @@ pub trait DefaultObject: ClassType<Fields: Default> {
     #[track_caller]
     fn new() -> Id<Self> {
         let class = Self::class();
-        if !Self::HAS_FOREIGN && class.has_only(Flags::INITIALIZED | Flags::PLAIN_NEW, Flags::CLOSED | Flags::SETS_UP) {
+        if !Self::HAS_FOREIGN && class.has_only(Flags::INITIALIZED | Flags::PLAIN_NEW, Flags::NOT_AS_DECLARED) {
             // SAFETY: the class is `Self`'s, initialised and open, with no foreign ancestor.
             unsafe { Id::new_unchecked(class, Default::default()) }
         } else {

@@ -58,6 +58,10 @@ impl fmt::Debug for AnyObject {
         let Some(debug) = lineage.iter().rev().find_map(|declared| declared.newest().declaration.debug) else {
             return fmt::Display::fmt(self, f);
         };
+        // It has no Rust fields through which to come up again.
+        if self.is_headerless() {
+            return debug(self, f);
+        }
         let (depth, mut shown) = DEBUGGING.take();
         let is_new = depth < MAX_DEBUG_DEPTH && shown.get_or_insert_default().insert(Weak::from(self));
         DEBUGGING.set((depth + 1, shown));

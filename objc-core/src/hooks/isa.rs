@@ -140,6 +140,8 @@ impl AnyObject {
         class.require_open()?;
         let obstacle = if !ptr::eq(self.isa().instance_layout(), class.instance_layout()) {
             "the two classes have different fields or Rust types"
+        } else if self.isa().has(Flags::HEADERLESS) != class.has(Flags::HEADERLESS) {
+            "only one of the two classes has its instances allocated by the Foundation"
         } else if self.is_thread_safe() != class.is_thread_safe() {
             "only one of the two classes is thread-safe"
         } else {
@@ -150,6 +152,7 @@ impl AnyObject {
 
     fn require_own_isa(&self) -> Result<(), Error> {
         let obstacle = match self.retain_count() {
+            None if self.is_headerless() => "the runtime does not see the object's last release",
             None => "classes, tagged pointers and static objects keep their isa",
             Some(0) => "the object is being deallocated",
             Some(_) => return Ok(()),

@@ -35,10 +35,12 @@ pub fn link_declarations() -> Result<(), Error> {
 /// Where an Objective-C class comes from.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Origin {
-    /// clang emitted it.
+    /// A compiler emitted it.
     Image {
         /// It has ivars besides an isa.
         has_ivars: bool,
+        /// It is for GCC's runtime, where a root class decides what lies in front of its instances.
+        is_for_gcc: bool,
     },
     /// `objc_allocateClassPair`.
     Pair,
@@ -62,13 +64,14 @@ pub unsafe fn build_objc_class(
     let is_first = !superclass.is_some_and(|superclass| superclass.has(Flags::HAS_OBJC));
     let instance_layout = if is_first { Box::leak(Box::new(inherited.extension())) } else { inherited };
     // The Rust classes under a root leave no room for its ivars.
-    let may_be_builtin = matches!(origin, Origin::Image { has_ivars } if superclass.is_some() || !has_ivars);
+    let may_be_builtin = matches!(origin, Origin::Image { has_ivars, .. } if superclass.is_some() || !has_ivars);
     let declared = may_be_builtin.then(|| external::builtin_for(name, superclass)).flatten();
     let is_thread_safe = declared.is_some_and(|builtin| builtin.declaration.thread_safe);
     let flags = Flags::OBJC
         | if is_thread_safe { Flags::THREAD_SAFE } else { Flags::empty() }
         | Flags::HAS_OBJC
         | match origin {
+            Origin::Image { is_for_gcc: true, .. } if superclass.is_none() => Flags::UNREGISTERED | Flags::HEADERLESS,
             Origin::Image { .. } => Flags::UNREGISTERED,
             Origin::Pair => Flags::UNREGISTERED | Flags::DISPOSABLE,
             Origin::OneObject => Flags::HIDDEN,
@@ -76,6 +79,21 @@ pub unsafe fn build_objc_class(
         };
     // SAFETY: the places are as `build_at` requires, and the layout is the superclass's or extends it.
     unsafe { registry::lock().build_at(Blueprint { name, superclass, instance_layout, flags, declared }, places) }
+}
+
+/// The class with this name that was loaded or made at run time. It builds nothing, and runs no `+load`.
+pub fn made_class(name: &str) -> Option<&'static Class> {
+    registry::lock().names.made(name)
+}
+
+/// Whether the class keeps its name for good.
+pub fn has_lasting_name(class: &Class) -> bool {
+    class.has_only(Flags::OBJC, Flags::DISPOSABLE)
+}
+
+/// The bytes that an instance has so far, without padding.
+pub fn unpadded_size(class: &Class) -> usize {
+    class.instance_layout().layout().size()
 }
 
 /// Whether this very class came from [`build_objc_class`].

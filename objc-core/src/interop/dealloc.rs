@@ -64,7 +64,7 @@ impl AnyObject {
         // `objc_class`.
         unsafe {
             let _dealloc = Defer(|| self.dealloc_or_dispose());
-            let _isa = Defer(|| self.force_isa(objc_class));
+            let _isa = Defer(|| self.force_isa(super::headerless::with_header(objc_class)));
             let _declared = Defer(|| self.drop_declared(rust_classes()));
             let count = class.instance_layout().ivars().count() - objc_class.instance_layout().ivars().count();
             let _ivars = BuiltIvars { memory: self.memory(), ivars: class.instance_layout().ivars(), count };

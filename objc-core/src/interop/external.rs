@@ -56,6 +56,8 @@ struct Expected {
     builtins: Vec<Builtin>,
     /// `retain` and its kin for an object whose count is in its header.
     counting: Vec<ObjcMethod>,
+    /// An `allocWithZone:` that makes such an object.
+    allocation: ObjcMethod,
     /// The classes whose overrides of built-in methods are not as safe as those.
     closed: &'static [&'static str],
 }
@@ -79,12 +81,17 @@ pub struct Substitute {
 /// Puts off building the built-in classes until [`bind_builtins`].
 ///
 /// # Safety
-/// Each of `counting` has its types, and does what its name says with the count in the header. The methods of the
-/// Foundation that arrives are as safe as the built-in ones of their names, except in the `closed` classes.
-pub unsafe fn await_foundation(builtins: Vec<Builtin>, counting: Vec<ObjcMethod>, closed: &'static [&'static str]) {
+/// `allocation` and each of `counting` has its types, and does what its name says for an object with a header. The
+/// methods of the Foundation that arrives are as safe as the built-in ones of their names, except in the `closed` classes.
+pub unsafe fn await_foundation(
+    builtins: Vec<Builtin>,
+    counting: Vec<ObjcMethod>,
+    allocation: ObjcMethod,
+    closed: &'static [&'static str],
+) {
     let _runtime = registry::lock();
     if builtins.iter().all(|builtin| builtin.class.built().is_none()) {
-        EXPECTED.get_or_init(|| Expected { builtins, counting, closed });
+        EXPECTED.get_or_init(|| Expected { builtins, counting, allocation, closed });
         // Relaxed: they are written under the runtime lock.
         IS_AWAITED.store(true, Ordering::Relaxed);
         ARE_LOADS_HELD.store(true, Ordering::Relaxed);
@@ -121,6 +128,11 @@ pub fn is_external<T: ClassType>() -> bool {
     storage::<T>().built().is_some_and(|class| class.has(Flags::OBJC))
 }
 
+/// Whether a built-in type stands for this class of an external Foundation.
+pub fn stands_for_builtin(class: &Class) -> bool {
+    class.has(Flags::OBJC) && builtins().iter().any(|builtin| builtin.class.built() == Some(class))
+}
+
 /// Whether the default root is an external Foundation's.
 #[inline]
 pub(super) fn has_external_root() -> bool {
@@ -129,6 +141,14 @@ pub(super) fn has_external_root() -> bool {
 
 fn builtins() -> &'static [Builtin] {
     EXPECTED.get().map_or(&[], |expected| &expected.builtins)
+}
+
+pub(super) fn counting_methods() -> &'static [ObjcMethod] {
+    EXPECTED.get().map_or(&[], |expected| &expected.counting)
+}
+
+pub(super) fn allocation_method() -> Option<&'static ObjcMethod> {
+    EXPECTED.get().map(|expected| &expected.allocation)
 }
 
 /// Fails while it is not known what the root of a declared class is.
@@ -165,6 +185,9 @@ pub(super) unsafe fn add_builtin_fields(class: &'static Class) -> Result<(), Err
             format!("the instances of this Foundation's {class} take {size} bytes, more than Rust has room for");
         return Err(Error::new(ErrorKind::Unsupported, message));
     }
+    if has_fields {
+        class.clear(Flags::HEADERLESS);
+    }
     if !has_fields && size > size_of::<usize>() {
         // So that `Id::new` goes by the class's size and not the type's.
         class.set(Flags::SETS_UP);
@@ -184,6 +207,9 @@ pub fn bind_builtins(keeps_names: bool) -> Result<Vec<Substitute>, Error> {
         let stands_for = |class: &&Class| class.lineage().last().is_some_and(|own| own.is_same_class(builtin.class));
         if let Some(class) = runtime.names.made(builtin.class.declaration.name).filter(stands_for) {
             runtime.bind(builtin, class, &mut substitutes);
+            if !class.has(Flags::HEADERLESS) {
+                keep_count_in_header(&mut runtime, class, false);
+            }
         }
     }
     let roots = builtins().iter().filter_map(|builtin| builtin.class.built());
@@ -202,11 +228,14 @@ pub fn bind_builtins(keeps_names: bool) -> Result<Vec<Substitute>, Error> {
     Ok(substitutes)
 }
 
-/// Gives a Rust class whose type says how it is counted the methods to match, where its superclass counts for itself.
-pub(crate) fn keep_count_in_header(runtime: &mut Runtime, class: &'static Class) {
+/// Gives a new Rust class methods that count in the header, where its superclass's would not: if that has no header, or
+/// if it counts for itself and `must_be_plain`, as a type that says how it is counted demands.
+pub(crate) fn keep_count_in_header(runtime: &mut Runtime, class: &'static Class, must_be_plain: bool) {
     let counts_for_itself = |above: &Class| above.has_only(Flags::OBJC | Flags::COUNTS_BY_MESSAGE, Flags::empty());
-    if class.superclass().is_some_and(counts_for_itself) {
-        for method in EXPECTED.get().into_iter().flat_map(|expected| &expected.counting) {
+    if class.superclass().is_some_and(|above| above.has(Flags::HEADERLESS)) {
+        runtime.take_over_memory(class);
+    } else if must_be_plain && class.superclass().is_some_and(counts_for_itself) {
+        for method in counting_methods() {
             // SAFETY: each has its types, and every instance of a Rust class has a header.
             unsafe { runtime.define_objc(class, method, false) };
         }

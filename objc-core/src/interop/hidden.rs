@@ -15,6 +15,17 @@ pub fn visible_class(class: &'static Class) -> &'static Class {
     if has_external_root() { class.without_generated() } else { class }.without_hidden()
 }
 
+/// The superclass that C is shown. The rare case is apart, so that the usual one needs no frame.
+#[inline(always)]
+pub fn visible_superclass(class: &'static Class) -> Option<&'static Class> {
+    #[cold]
+    #[inline(never)]
+    extern "C" fn past_hidden(class: &'static Class) -> &'static Class {
+        visible_class(class)
+    }
+    class.superclass().map(|above| if above.has(Flags::HIDDEN | Flags::GENERATED) { past_hidden(above) } else { above })
+}
+
 /// The object's isa, or the class that it had before it was hooked or observed.
 pub fn isa_under_hooks(object: &AnyObject) -> &'static Class {
     object.isa().without_generated()

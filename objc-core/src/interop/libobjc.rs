@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 
 use crate::error::Error;
 use crate::method::{Imp, Implementation, Signature};
+use crate::object::Class;
 use crate::registry;
 use crate::selector::Sel;
 use crate::sync::fork;
@@ -23,6 +24,8 @@ pub struct Libobjc {
     pub drain_at_thread_exit: fn(),
     /// Tells C that the methods which it has cached may be out of date. It runs under the runtime lock.
     pub advance_cache_version: fn(),
+    /// Defines any methods that the loader has put off, of a class that is about to be initialised and of those above it.
+    pub require_methods: fn(&'static Class),
 }
 
 static LIBOBJC: OnceLock<Libobjc> = OnceLock::new();
@@ -65,6 +68,12 @@ pub(super) fn imp_for_rust_sender(imp: Imp, selector: Sel, signature: &Signature
 pub(crate) fn advance_cache_version() {
     if let Some(libobjc) = LIBOBJC.get() {
         (libobjc.advance_cache_version)();
+    }
+}
+
+pub(crate) fn require_methods(class: &'static Class) {
+    if let Some(libobjc) = LIBOBJC.get() {
+        (libobjc.require_methods)(class);
     }
 }
 

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::{ObjcMethod, imp_of};
 use crate::encoding::Qualifier;
-use crate::error::Error;
+use crate::error::{Error, ErrorKind};
 use crate::method::{Imp, Implementation, Method, Refusal};
 use crate::object::{Class, Flags};
 use crate::registry::{self, Query, Runtime, ensure_initialized, register_pending_classes};
@@ -81,6 +81,15 @@ pub fn find_imp(class: &'static Class, selector: Sel) -> Result<Option<Imp>, Err
 /// The method that the class itself has. No resolver is asked.
 pub fn own_method(class: &'static Class, selector: Sel) -> Option<Method> {
     registry::lock().own_body(class, selector).map(|body| Method::new(class, selector, body))
+}
+
+/// The error for a name that the class or metaclass has no method for.
+pub fn no_such_method(class: &Class, selector: &str) -> Error {
+    class.no_such_method(
+        selector,
+        ErrorKind::NotFound,
+        format!("{} has no method `{selector}`", class.describe_instance()),
+    )
 }
 
 /// The encoding that an Objective-C method was given.

@@ -36,7 +36,7 @@ impl<'a> Ordinary<'a> {
     /// `None` if the object has no header, or counts for itself.
     #[inline(always)]
     pub fn new(object: &'a AnyObject) -> Option<Self> {
-        Some(Self(object, object.counting_unless(Flags::UNCOUNTED | Flags::COUNTS_BY_MESSAGE)?))
+        Some(Self(object, object.counting_unless(Flags::NO_HEADER | Flags::COUNTS_BY_MESSAGE)?))
     }
 
     /// The object as its header counts it, whatever methods it has.

@@ -66,8 +66,12 @@ impl Runtime {
 
     fn review_shortcut(&mut self, shortcut: &Shortcut, class: &'static Class) {
         for class in self.descendants(class.instance_class()).into_iter().filter(|class| !class.is_metaclass()) {
-            let is_revoked =
-                self.tables(class).existing_attachment::<Revoked>().is_some_and(|own| own.0.contains(&shortcut.flag));
+            // Every shortcut needs a header.
+            let is_revoked = class.has(Flags::HEADERLESS)
+                || self
+                    .tables(class)
+                    .existing_attachment::<Revoked>()
+                    .is_some_and(|own| own.0.contains(&shortcut.flag));
             let mut has = |name: &Name| {
                 let owner = if name.starts_with('+') { class.isa() } else { class };
                 self.own_body(owner, Sel::register(&name[1..])).is_some()

@@ -36,7 +36,7 @@ impl<T: ClassType> Id<T> {
         T: DeclaredClass<Fields = I>,
     {
         let class = T::class();
-        if T::HAS_FOREIGN || !class.has_only(Flags::INITIALIZED, Flags::CLOSED | Flags::SETS_UP) {
+        if T::HAS_FOREIGN || !class.has_only(Flags::INITIALIZED, Flags::NOT_AS_DECLARED) {
             return Self::new_slowly(class, ivars);
         }
         // SAFETY: `class` is `T`'s, and is ready.
@@ -88,7 +88,7 @@ impl Class {
     #[inline(always)]
     pub(crate) fn instantiate_zeroed(&self) -> Option<Id<AnyObject>> {
         let instance_layout = self.instance_layout();
-        let obstacles = Flags::CLOSED | Flags::CONSTRUCTS | Flags::SETS_UP | Flags::DISPOSABLE;
+        let obstacles = Flags::CLOSED | Flags::CONSTRUCTS | Flags::SETS_UP | Flags::DISPOSABLE | Flags::HEADERLESS;
         let is_plain = self.has_only(Flags::INITIALIZED, obstacles) && instance_layout.is_only_objc;
         let builder = instance_layout.default_builder.filter(|_| is_plain)?;
         // SAFETY: the declared part has no size and nothing to drop, so it can be built anywhere and needs no undoing.
@@ -187,6 +187,10 @@ impl Class {
         allocation: (Layout, usize),
         write_declared: impl FnOnce(*mut u8),
     ) -> Result<Id<AnyObject>, Error> {
+        if self.has(Flags::HEADERLESS) {
+            // Such a class has no Rust fields to write.
+            return self.instantiate_headerless(allocation.0.size() - self.instance_layout().allocation.0.size());
+        }
         if !self.add_use() {
             return Err(Error::new(ErrorKind::Unsupported, format!("cannot allocate {self}: it has been disposed of")));
         }

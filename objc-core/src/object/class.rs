@@ -88,7 +88,10 @@ impl Blueprint {
 
         let inherited_lineage = self.superclass.map_or(&[][..], Class::lineage);
         let lineage = self.declared.map_or(inherited_lineage, |own| [inherited_lineage, &[own]].concat().leak());
-        let inherited_flags = self.superclass.map_or(Flags::ATOMIC, |superclass| superclass.flags() & Flags::INHERITED);
+        // A class from Rust allocates with a header, whatever its superclass does.
+        let is_from_rust = !self.flags.intersects(Flags::OBJC | Flags::GENERATED);
+        let heritable = if is_from_rust { Flags::INHERITED } else { Flags::INHERITED | Flags::HEADERLESS };
+        let inherited_flags = self.superclass.map_or(Flags::ATOMIC, |superclass| superclass.flags() & heritable);
         let super_metaclass = self.superclass.map(|superclass| superclass.isa());
         let part = |isa: *const Class, superclass: *const Class, flags: Flags, lineage, depth, index| Class {
             isa: AtomicPtr::new(isa.cast_mut()),

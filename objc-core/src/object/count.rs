@@ -51,10 +51,10 @@ impl AnyObject {
     /// How the header is counted; `None` if there is none.
     #[inline(always)]
     pub(crate) fn header_counting(&self) -> Option<Counting> {
-        self.counting_unless(Flags::UNCOUNTED)
+        self.counting_unless(Flags::NO_HEADER)
     }
 
-    /// How the header is counted, unless the class has any of `flags`. Those must include `UNCOUNTED`.
+    /// How the header is counted, unless the class has any of `flags`. Those must include `NO_HEADER`.
     #[inline(always)]
     pub(crate) fn counting_unless(&self, flags: Flags) -> Option<Counting> {
         let own = self.stored_isa()?.flags();
@@ -69,7 +69,7 @@ impl AnyObject {
     #[inline(always)]
     fn counting(&self, known: Counting) -> Option<Counting> {
         let Counting::Unknown = known else { return Some(known) };
-        self.counting_unless(Flags::UNCOUNTED | Flags::COUNTS_BY_MESSAGE)
+        self.counting_unless(Flags::NO_HEADER | Flags::COUNTS_BY_MESSAGE)
     }
 
     /// Whether the class has any of `flags`. A tagged pointer's does not count.
@@ -107,9 +107,13 @@ impl AnyObject {
     }
 
     /// How many owners the object has, or `None` for a class, tagged pointer or static object, which never dies.
+    /// It is also `None` for an object compiled by GCC whose class has a `release` of its own.
     #[inline]
     pub fn retain_count(&self) -> Option<usize> {
-        self.header().map(|header| header.count.load(Ordering::Relaxed).try_into().unwrap_or(0))
+        match self.header() {
+            Some(header) => Some(header.count.load(Ordering::Relaxed).try_into().unwrap_or(0)),
+            None => self.is_headerless().then(|| self.headerless_count())?,
+        }
     }
 
     #[inline]

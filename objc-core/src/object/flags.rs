@@ -58,10 +58,16 @@ bitflags::bitflags! {
         const FIXED_HEADER = 1 << 22;
         /// The runtime made this subclass for C, which is shown the superclass in its place.
         const HIDDEN = 1 << 26;
+        /// The class's own code allocates its instances, with no header, and counts them if anything does.
+        const HEADERLESS = 1 << 27;
 
+        /// Classes whose instances have nothing of ours in front.
+        const NO_HEADER = Self::UNCOUNTED.bits() | Self::HEADERLESS.bits();
         /// Classes that take no new instance, subclass or `set_class`.
         const CLOSED = Self::UNCOUNTED.bits() | Self::TAGGED.bits() | Self::SIZED.bits() | Self::GENERATED.bits()
             | Self::DISPOSED.bits() | Self::UNREGISTERED.bits();
+        /// Classes whose instances take more than writing their Rust type after a header.
+        const NOT_AS_DECLARED = Self::CLOSED.bits() | Self::SETS_UP.bits() | Self::HEADERLESS.bits();
         /// What a new subclass takes from its superclass.
         const INHERITED = Self::THREAD_SAFE.bits() | Self::FINALIZES.bits() | Self::PLAIN_NEW.bits()
             | Self::SETS_UP.bits() | Self::DISPOSABLE.bits() | Self::HAS_OBJC.bits() | Self::COUNTS_BY_MESSAGE.bits()

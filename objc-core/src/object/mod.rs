@@ -10,6 +10,7 @@ mod declared;
 mod destruction;
 mod flags;
 mod future;
+mod headerless;
 mod id;
 mod layout;
 pub(crate) mod nesting;
@@ -31,6 +32,8 @@ pub use declared::{ClassDeclaration, DeclaredField, Inherited, Reserved, StaticC
 pub(crate) use destruction::{BuiltIvars, for_each_despite_panics};
 pub(crate) use flags::Flags;
 pub use future::BoxedFuture;
+pub(crate) use headerless::headerless_table_at;
+pub use headerless::{FoundationMemory, forget_headerless, release_headerless};
 pub use id::Id;
 pub(crate) use layout::{InstanceLayout, IvarRecord, IvarStorage, with_header, with_isa};
 pub(crate) use origin::RUNTIME_MARK;

@@ -1,7 +1,7 @@
 //! What only some objects need: a weak count, associations, hooks and observers.
 //!
-//! A heap object's header points at its [`SideTable`], made on first use. Objects without a header keep their
-//! attachments in one global table.
+//! A heap object's header points at its [`SideTable`], made on first use. That of an object which a Foundation has
+//! allocated is found by its address. Objects that never die keep their attachments in one global table.
 
 use std::alloc::{self, Layout};
 use std::any::{Any, TypeId};
@@ -9,9 +9,10 @@ use std::cell::UnsafeCell;
 use std::ptr::{self, NonNull};
 use std::sync::OnceLock;
 
-use super::AnyObject;
 use super::count::Header;
+use super::{AnyObject, headerless_table_at};
 use crate::hash::{HashMap, Seeded};
+use crate::sync::statics::AtomicBool;
 use crate::sync::{AtomicUsize, Defer, Mutex, Ordering, acquire};
 
 /// At most one value of each type, in a list that only grows.
@@ -54,9 +55,37 @@ pub(crate) struct SideTable {
     allocation: OnceLock<(*mut u8, Layout)>,
     /// Emptied when the object is destroyed, at which point nothing else can reach it.
     attachments: UnsafeCell<Attachments>,
+    /// The object has no header, so a weak reference keeps none of its memory, and must ask here whether it lives.
+    pub(crate) is_headerless: bool,
+    is_dead: AtomicBool,
 }
 
 impl SideTable {
+    fn new() -> Self {
+        Self {
+            weak_count: AtomicUsize::new(1),
+            allocation: OnceLock::new(),
+            attachments: UnsafeCell::default(),
+            is_headerless: false,
+            is_dead: AtomicBool::new(false),
+        }
+    }
+
+    pub(super) fn headerless() -> Self {
+        Self { is_headerless: true, ..Self::new() }
+    }
+
+    /// Whether the object without a header is dying or dead.
+    pub(crate) fn is_dead(&self) -> bool {
+        // Relaxed: the lock of the object's shard orders this wherever the answer is acted on.
+        self.is_dead.load(Ordering::Relaxed)
+    }
+
+    pub(super) fn mark_dead(&self) {
+        // Relaxed: as in `is_dead`.
+        self.is_dead.store(true, Ordering::Relaxed);
+    }
+
     /// Counts one more weak reference.
     #[inline]
     pub(crate) fn retain(&self) {
@@ -90,7 +119,14 @@ impl SideTable {
     pub(super) unsafe fn close(this: NonNull<Self>, memory: *mut u8, layout: Layout) {
         // SAFETY: the object's share is still counted.
         unsafe { this.as_ref() }.allocation.get_or_init(|| (memory, layout));
-        // SAFETY: that share is ours to give up.
+        // SAFETY: it is called once, and the fields are gone.
+        unsafe { Self::close_without_memory(this) }
+    }
+
+    /// # Safety
+    /// Called once, when the object's fields are gone.
+    pub(super) unsafe fn close_without_memory(this: NonNull<Self>) {
+        // SAFETY: the object's share is ours to give up.
         let _release = Defer(|| unsafe { Self::release(this) });
         // SAFETY: attachments are only reached through a reference to the object, and none is left.
         drop(unsafe { this.as_ref().attachments.get().replace(Attachments::default()) });
@@ -101,13 +137,9 @@ impl AnyObject {
     /// The side table of a counted object, made if need be.
     #[inline]
     pub(crate) fn side_table(&self) -> Option<NonNull<SideTable>> {
-        let header = self.header()?;
+        let Some(header) = self.header() else { return self.is_headerless().then(|| self.headerless_table()) };
         header.existing_side_table().or_else(|| {
-            let new = Box::into_raw(Box::new(SideTable {
-                weak_count: AtomicUsize::new(1),
-                allocation: OnceLock::new(),
-                attachments: UnsafeCell::default(),
-            }));
+            let new = Box::into_raw(Box::new(SideTable::new()));
             // Release and acquire: pair with the load in `existing_side_table` and with a winner's exchange.
             if header.side_table.compare_exchange(ptr::null_mut(), new, Ordering::Release, Ordering::Acquire).is_err() {
                 // SAFETY: it was never shared.
@@ -118,7 +150,7 @@ impl AnyObject {
     }
 
     pub(crate) fn has_side_table(&self) -> bool {
-        self.header().is_some_and(|header| header.existing_side_table().is_some())
+        self.header().map_or_else(|| headerless_table_at(self.address()), Header::existing_side_table).is_some()
     }
 
     /// Remembers the allocation of a counted object, before it gets an isa of another layout.
@@ -128,7 +160,7 @@ impl AnyObject {
 
     pub(super) fn pin_allocation_as(&self, (layout, offset): (Layout, usize)) {
         // SAFETY: the side table outlives any borrow of the object.
-        let side_table = self.side_table().map(|side_table| unsafe { side_table.as_ref() });
+        let side_table = self.header().and_then(|_| self.side_table()).map(|side_table| unsafe { side_table.as_ref() });
         side_table.map(|side_table| side_table.allocation.get_or_init(|| (self.memory().wrapping_sub(offset), layout)));
     }
 
@@ -181,6 +213,10 @@ impl AnyObject {
 
     #[cold]
     fn headerless_attachments(&self) -> Option<&Attachments> {
+        if self.is_headerless() {
+            // SAFETY: the side table outlives any borrow of the object.
+            return Some(unsafe { &*headerless_table_at(self.address())?.as_ref().attachments.get() });
+        }
         // SAFETY: the box is freed only once nothing uses the object.
         Some(unsafe { &*IMMORTAL.lock().get(&self.address())?.0 })
     }

@@ -95,6 +95,10 @@ impl<T: ClassType<Threading = Shared>> Tag<T> {
                 "it has fields, and a tagged pointer has no room for them".into(),
             ));
         }
+        if class.ancestors().any(|above| above.has(Flags::HEADERLESS)) {
+            let reason = "its root was compiled by GCC, whose code reads the memory of every object";
+            return Err(refuse(ErrorKind::Unsupported, reason.into()));
+        }
         let entry = TAGGED_CLASSES.0.get(number).filter(|_| number != 0);
         let entry = entry.ok_or_else(|| refuse(ErrorKind::Unsupported, format!("tags run from 1 to {TAG_MASK}")))?;
         upcalls::ensure_initialized(class)?;

@@ -110,7 +110,7 @@ fn release_down_to(height: usize) {
 /// Gives the reference to the innermost pool.
 #[inline]
 pub fn autorelease(object: Id<AnyObject>) {
-    if object.header_counting().is_some() {
+    if object.header_counting().is_some() || object.is_headerless() {
         autorelease_marked(object, 0);
     }
 }

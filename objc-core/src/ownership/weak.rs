@@ -8,7 +8,7 @@ use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::ptr::NonNull;
 
 use crate::marshal::{ByValue, Encode, Value};
-use crate::object::{AnyObject, Flags, Id, ObjectType, SideTable};
+use crate::object::{AnyObject, Counting, Flags, Id, ObjectType, SideTable};
 
 /// A reference that does not keep its object alive: Objective-C's `__weak`.
 ///
@@ -48,16 +48,31 @@ impl<T: ObjectType + ?Sized> Weak<T> {
     #[inline]
     #[must_use]
     pub fn upgrade(&self) -> Option<Id<T>> {
-        // SAFETY: our share of the side table keeps the memory. The object is a `T`, and is either uncounted or has
+        // SAFETY: our share of the side table keeps the memory, unless it says not. The object is a `T`, and is either uncounted or has
         // just had a reference counted for us.
         unsafe {
             let object = self.object?.as_ref();
-            (self.side_table.is_none() || object.increment_if_alive(T::COUNTING)).then(|| Id::adopt(object))
+            let is_retained = match self.headerless_table() {
+                Some(side_table) => side_table.retain_headerless(object),
+                None => self.side_table.is_none() || object.increment_if_alive(T::COUNTING),
+            };
+            is_retained.then(|| Id::adopt(object))
         }
+    }
+
+    /// The side table, if it does not keep the object's memory. A type that says how it is counted rules that out.
+    #[inline(always)]
+    fn headerless_table(&self) -> Option<&SideTable> {
+        let may_be_headerless = cfg!(feature = "__libobjc") && matches!(T::COUNTING, Counting::Unknown);
+        // SAFETY: our share keeps the side table.
+        Some(unsafe { self.side_table.filter(|_| may_be_headerless)?.as_ref() }).filter(|table| table.is_headerless)
     }
 
     /// Whether [`upgrade`](Self::upgrade) would fail. It runs no code of the object's, so it can be asked under a lock.
     pub(crate) fn is_dead(&self) -> bool {
+        if let Some(side_table) = self.headerless_table() {
+            return side_table.is_dead();
+        }
         // SAFETY: our share of the side table keeps the object's memory, and with it the isa and the header.
         self.object.is_none_or(|object| unsafe { object.as_ref() }.is_dying())
     }
@@ -86,9 +101,16 @@ impl<T: ObjectType + ?Sized> Id<T> {
 }
 
 /// A reference to an object that is being deallocated, or to a block on the stack, gives one that never upgrades.
+///
+/// # Panics
+/// If the object was compiled by GCC, and its class has a `release` of its own, or none.
 impl<T: ObjectType + ?Sized> From<&T> for Weak<T> {
     fn from(object: &T) -> Self {
         let object = object.as_object();
+        if matches!(T::COUNTING, Counting::Unknown) && object.is_headerless() && object.retain_count().is_none() {
+            let reason = "the runtime does not see its last release";
+            panic!("cannot refer weakly to {}: {reason}", object.isa().describe_instance());
+        }
         Self::sharing((!object.is_stored_with(Flags::TRANSIENT)).then(|| object.into()), object.side_table())
     }
 }
@@ -100,7 +122,7 @@ pub fn weak_into_raw(weak: Weak<AnyObject>) -> Option<NonNull<AnyObject>> {
 }
 
 /// # Safety
-/// `object` came from [`weak_into_raw`], and at most one of the results for it is dropped.
+/// `object` came from [`weak_into_raw`] for an object that has a header or never dies, and at most one of the results for it is dropped.
 #[inline]
 pub unsafe fn weak_from_raw(object: Option<NonNull<AnyObject>>) -> Weak<AnyObject> {
     // SAFETY: the reference keeps the memory, and with it the isa and the header.

@@ -17,9 +17,13 @@ pub(crate) fn ensure_initialized(class: &Class) -> Result<(), Error> {
 fn initialize(class: &'static Class) -> Result<(), Error> {
     static INITIALIZE: Site = Site::new("initialize");
     class.require_own().and_then(|()| register_pending_classes())?;
+    crate::upcalls::require_methods(class);
     let pending: Vec<_> = class.ancestors().take_while(|above| !above.has(Flags::INITIALIZED)).collect();
     for class in pending.into_iter().rev() {
-        if !gate::enter(Task::Initialize(class), || class.has(Flags::INITIALIZED))? {
+        // GCC's runtime runs one initialiser at a time, so its classes may need each other. In a cycle the other threads
+        // are waiting, and this one goes on as it would if it had started them all.
+        let entered = gate::enter(Task::Initialize(class), || class.has(Flags::INITIALIZED));
+        if !entered.or_else(|cycle| if class.has(Flags::HEADERLESS) { Ok(false) } else { Err(cycle) })? {
             continue;
         }
         // A class whose initialiser panics counts as initialised.

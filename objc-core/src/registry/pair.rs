@@ -71,6 +71,7 @@ impl ClassPair {
         let (name, flags) = (String::from(name).leak(), Flags::UNREGISTERED | Flags::DISPOSABLE);
         // SAFETY: it has its superclass's layout.
         let class = unsafe { runtime.build(Blueprint { name, superclass, instance_layout, flags, declared: None }) };
+        crate::upcalls::keep_count_in_header(&mut runtime, class, false);
         if superclass.is_none() {
             runtime.tables(class).attachment::<OwnLayouts>().0.push(instance_layout);
         }

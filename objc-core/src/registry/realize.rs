@@ -77,9 +77,8 @@ impl Runtime {
         // SAFETY: it is unbuilt, and its Rust type starts with its superclass's.
         let class =
             unsafe { self.build_at(blueprint, [exported.unwrap_or_else(Blueprint::allocate), Blueprint::allocate()]) };
-        if storage.declaration.superclass.is_some_and(|above| !above.declaration.is_foreign) {
-            upcalls::keep_count_in_header(self, class);
-        }
+        let has_rust_superclass = storage.declaration.superclass.is_some_and(|above| !above.declaration.is_foreign);
+        upcalls::keep_count_in_header(self, class, has_rust_superclass);
         Ok(class)
     }
 

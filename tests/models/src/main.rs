@@ -30,6 +30,7 @@ fn main() {
         cache::a_reader_meets_a_fill_and_a_replacement,
         cache::a_reader_meets_growth,
         ownership::an_upgrade_meets_the_last_release,
+        ownership::an_upgrade_meets_the_last_release_of_a_foundations_object,
         ownership::two_threads_make_the_first_weak_reference,
         ownership::two_releases_from_c_meet,
         ownership::a_release_from_c_meets_a_new_weak_reference,

@@ -1,6 +1,8 @@
 //! Releases from Rust and from C, and weak references, against one another.
 
-use objc_core::__abi;
+use std::sync::OnceLock;
+
+use objc_core::__abi::{self, FoundationMemory, Origin};
 use objc_core::prelude::*;
 
 use crate::explore::{Plain, race};
@@ -66,5 +68,57 @@ pub(crate) fn a_release_from_c_meets_a_new_weak_reference() {
         weak.upgrade().map(use_and_release_from_c)
     };
     race(move || use_and_release_from_c(mine), leave_and_return);
+    assert_eq!(deaths.get(), 1);
+}
+
+/// An object as a Foundation that GCC compiled has it. Nothing but the runtime's lock orders the changes to its count.
+#[repr(C)]
+struct Headerless {
+    isa: &'static Class,
+    owners: &'static Plain<usize>,
+}
+
+impl Headerless {
+    fn class() -> &'static Class {
+        static CLASS: OnceLock<&Class> = OnceLock::new();
+        // SAFETY: the places are new, and each function is given only instances of this class.
+        CLASS.get_or_init(|| unsafe {
+            FoundationMemory {
+                allocate: |_, _| None,
+                is_watched: |_| true,
+                count: |object| Self::owners(object).get(),
+                increment: |object| Self::owners(object).increment(),
+                decrement: |object| {
+                    Self::owners(object).set(Self::owners(object).get() - 1);
+                    Self::owners(object).get() == 0
+                },
+            }
+            .connect();
+            let places = [(); 2].map(|()| Box::into_raw(Box::<__abi::ClassSpace>::default()).cast());
+            __abi::build_objc_class(places, "Headerless", None, Origin::Image { has_ivars: true, is_for_gcc: true })
+        })
+    }
+
+    fn owners(object: &AnyObject) -> &'static Plain<usize> {
+        // SAFETY: the model has only such objects, and never frees one.
+        unsafe { (*object.as_ptr().cast::<Self>()).owners }
+    }
+}
+
+pub(crate) fn an_upgrade_meets_the_last_release_of_a_foundations_object() {
+    let memory = Box::into_raw(Box::new(Headerless { isa: Headerless::class(), owners: Plain::new(1) }));
+    let (address, deaths) = (memory.expose_provenance(), Plain::new(0));
+    // SAFETY: the memory is an object, and is never freed.
+    let object = move || unsafe { &*std::ptr::with_exposed_provenance::<AnyObject>(address) };
+    // SAFETY: each call gives up a reference, and the object is not used after the last.
+    let release = move || unsafe {
+        assert_eq!(deaths.get(), 0, "a dead object was used");
+        __abi::release_headerless(object(), || {
+            deaths.increment();
+            __abi::forget_headerless(address);
+        });
+    };
+    let weak = Weak::from(object());
+    race(release, move || weak.upgrade().map(std::mem::forget).map(|()| release()));
     assert_eq!(deaths.get(), 1);
 }

@@ -214,6 +214,7 @@ impl Observation {
 
 fn require_observable(object: &AnyObject) -> Result<(), Error> {
     let obstacle = match object.retain_count() {
+        None if object.is_headerless() => "the runtime does not see the object's last release",
         None => "classes, tagged pointers and static objects have no observers",
         Some(0) => "the object is being deallocated",
         Some(_) => return Ok(()),
