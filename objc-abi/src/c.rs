@@ -128,6 +128,21 @@ impl<'a> Text<'a> {
         Some(unsafe { str::from_utf8_unchecked(text.to_bytes()) }.into())
     }
 
+    #[inline(always)]
+    pub(crate) fn address(self) -> usize {
+        self.0.addr()
+    }
+
+    /// Whether the string is exactly `name`. It is quicker than measuring the string first.
+    #[inline(always)]
+    pub(crate) fn is(self, name: &str) -> bool {
+        // SAFETY: each byte that is read follows ones that are not NUL, and so is inside the string.
+        let byte = |index: usize| unsafe { *self.0.add(index) } as u8;
+        !self.0.is_null()
+            && name.bytes().enumerate().all(|(index, own)| own != 0 && own == byte(index))
+            && byte(name.len()) == 0
+    }
+
     /// The rest of the string after `bytes`, or its end.
     pub(crate) fn skip(self, bytes: usize) -> Self {
         self.get().map(|text| &text[bytes.min(text.count_bytes())..]).into()
@@ -190,7 +205,7 @@ macro_rules! hook {
 
 pub(crate) use hook;
 
-/// A C variable that holds null or a function of type `F`. Only C writes it.
+/// A C variable that holds null or a function of type `F`.
 #[repr(transparent)]
 pub(crate) struct Hook<F>(AtomicPtr<c_void>, PhantomData<F>);
 
@@ -203,7 +218,15 @@ impl<F: Copy> Hook<F> {
         const { assert!(size_of::<F>() == size_of::<*mut c_void>()) };
         // Acquire: pairs with the store of a program that sets the hook atomically while its threads run.
         let function = NonNull::new(self.0.load(Ordering::Acquire))?;
-        // SAFETY: Rust never stores in a hook, and the header gives C the type `F` for it.
+        // SAFETY: `replace` stores only an `F`, and the header gives C that type for the variable.
         Some(unsafe { std::mem::transmute_copy(&function) })
+    }
+
+    /// Sets the hook for a function that C calls to that end, and returns what it was.
+    pub(crate) fn replace(&self, new: Option<F>) -> Option<F> {
+        const { assert!(size_of::<Option<F>>() == size_of::<*mut c_void>()) };
+        // AcqRel: pairs with the acquire in `get`, and with itself.
+        // SAFETY: `F` is a function pointer, so an option of it is null or the function, as the variable is.
+        unsafe { std::mem::transmute_copy(&self.0.swap(std::mem::transmute_copy(&new), Ordering::AcqRel)) }
     }
 }

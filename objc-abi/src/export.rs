@@ -9,7 +9,8 @@ use objc_core::{Class, ClassType};
 
 /// Lets Objective-C message and subclass a `#[objc_class]` type, by defining the symbols that clang links to.
 ///
-/// Write `export_class!(Dog)`, or `export_class!(zoo::Dog as "ZooDog")` where the class's name is not the last word.
+/// Write `export_class!(Dog)`, or `export_class!(zoo::Dog as "ZooDog")` where the class's name is not the last word. Code
+/// compiled for GCC's runtime links to another symbol, which `export_class!(Dog for gcc)` defines instead.
 ///
 /// ```
 /// use objc_core::prelude::*;
@@ -23,6 +24,19 @@ use objc_core::{Class, ClassType};
 macro_rules! export_class {
     ($class:ident $(,)?) => {
         $crate::export_class!(@symbols $class, ::core::stringify!($class));
+    };
+    ($class:ident for gcc) => {
+        $crate::export_class!(@gcc $class, ::core::stringify!($class));
+    };
+    ($class:ty as $name:literal for gcc) => {
+        $crate::export_class!(@gcc $class, $name);
+    };
+    // Such code finds the class by its name, and only needs the symbol to be there.
+    (@gcc $class:ty, $name:expr) => {
+        const _: () = {
+            #[unsafe(export_name = ::core::concat!("__objc_class_name_", $name))]
+            static SYMBOL: usize = $crate::__private::require_name::<$class>($name);
+        };
     };
     ($class:ty as $name:literal $(,)?) => {
         $crate::export_class!(@symbols $class, $name);
@@ -86,11 +100,23 @@ impl ExportedClass {
     /// Fails compilation unless `name` is the class's.
     #[track_caller]
     pub const fn of<T: ClassType>(name: &str, symbol: &'static ClassSymbol) -> Self {
-        let Some(class) = __abi::declaration_named::<T>(name) else {
-            panic!("the class has another name; write `export_class!(Type as \"Name\")`")
-        };
-        Self { class, symbol }
+        Self { class: declaration::<T>(name), symbol }
     }
+}
+
+/// Fails compilation unless `name` is the class's.
+#[track_caller]
+pub const fn require_name<T: ClassType>(name: &str) -> usize {
+    declaration::<T>(name);
+    0
+}
+
+#[track_caller]
+const fn declaration<T: ClassType>(name: &str) -> &'static StaticClass {
+    let Some(class) = __abi::declaration_named::<T>(name) else {
+        panic!("the class has another name; write `export_class!(Type as \"Name\")`")
+    };
+    class
 }
 
 // SAFETY: a symbol is given out only while it is vacant, under the runtime's lock.

@@ -1,4 +1,5 @@
-//! `libobjc` for Objective-C compiled by clang with `-fobjc-runtime=gnustep-2.2`: a thin layer over `objc-core`.
+//! `libobjc` for Objective-C compiled by clang with `-fobjc-runtime=gnustep-2.2`, or for GCC's runtime: a thin layer
+//! over `objc-core`.
 //!
 //! As a C library it exports what the headers in `include` declare. As a Rust dependency it puts that runtime in the
 //! program itself, so that both languages share their classes: see [`export_class!`], [`Block`] and [`catch`]. The
@@ -11,12 +12,14 @@ mod arc;
 mod blocks;
 mod bridge;
 mod c;
+mod declare;
 mod exceptions;
 mod export;
 mod external;
 mod failure;
 #[cfg(feature = "foundation")]
 mod foundation;
+mod gcc_threads;
 mod images;
 mod invocation;
 mod loader;
@@ -31,6 +34,7 @@ mod types;
 mod upcalls;
 
 pub use blocks::{Block, BlockArguments, BlockBody};
+pub use declare::ForeignFile;
 pub use exceptions::{Exception, catch, throw};
 #[cfg(feature = "foundation")]
 pub use foundation::NSException;
@@ -42,5 +46,5 @@ pub use objc_core::__abi::BlockValue;
 pub mod __private {
     pub use objc_core::__private::{Declaration, submit};
 
-    pub use crate::export::{ClassSymbol, ExportedClass};
+    pub use crate::export::{ClassSymbol, ExportedClass, require_name};
 }

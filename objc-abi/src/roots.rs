@@ -26,6 +26,11 @@ pub(crate) fn counting_methods() -> Vec<__abi::ObjcMethod> {
     ]
 }
 
+/// The method for a Rust class whose superclass allocates its instances without a header.
+pub(crate) fn allocation_method() -> __abi::ObjcMethod {
+    objc_method(sel!(allocWithZone:), imp!(alloc_with_zone, 1), c"@24@0:8^v16")
+}
+
 extern "C-unwind" fn retain_count(this: &AnyObject) -> usize {
     this.retain_count().unwrap_or(usize::MAX)
 }

@@ -24,6 +24,7 @@ extern "C" fn start() {
         imp_for_rust_sender: crate::bridge::imp_for_rust_sender,
         drain_at_thread_exit: process::drain_at_thread_exit,
         advance_cache_version: crate::reflection::advance_cache_version,
+        require_methods: crate::reflection::require_methods,
     };
     // SAFETY: each function that the two `imp_for` functions make runs its method, with that one's C types.
     unsafe { libobjc.connect() };

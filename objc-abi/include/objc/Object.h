@@ -1,4 +1,4 @@
-/* The root class of GCC's runtime, which Protocol is declared under. It cannot be messaged or subclassed. */
+/* The root class of GCC's runtime, which Protocol is declared under. Only code compiled for that runtime can use it. */
 #ifndef OBJC_CORE_OBJECT_H
 #define OBJC_CORE_OBJECT_H
 

@@ -10,6 +10,7 @@ use objc_core::{AnyObject, Weak};
 use super::stripes::{Exclusive, Stripe, Stripes};
 use super::{autorelease, counts_by_message, retain};
 use crate::c::{Object, give, hook};
+use crate::failure::abort;
 
 hook!(
 /// Says whether an object that counts for itself is alive, by returning it or nil. It does not retain it.
@@ -98,6 +99,10 @@ impl WeakSlot {
 }
 
 fn unless_dying(object: Object) -> Object {
+    // A variable is only the object's address, which says nothing once a Foundation has freed the memory.
+    if __abi::is_headerless(object?) {
+        abort(format_args!("a weak variable cannot hold an instance of {}, which GCC compiled", object?.class()));
+    }
     object.filter(|object| object.retain_count() != Some(0))
 }
 

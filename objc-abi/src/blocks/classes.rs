@@ -12,6 +12,7 @@ use objc_core::prelude::*;
 use super::copying::{_Block_copy, copy};
 use super::literal::{Descriptor, Literal, ON_HEAP, RawBlock};
 use crate::c::{MaybeClass, Object};
+use crate::images::{are_in_one_image, symbol_size};
 use crate::reflection::define;
 use crate::send::imp;
 
@@ -43,7 +44,7 @@ fn classes() -> [&'static Class; 3] {
                 (&raw mut STACK, "_NSConcreteStackBlock", Instances::Transient),
                 (&raw mut GLOBAL, "_NSConcreteGlobalBlock", Instances::Static),
             ]
-            .map(|(place, name, instances)| build_builtin_class(place.cast(), name, parent, instances));
+            .map(|(place, name, instances)| build_builtin_class(with_room(place).cast(), name, parent, instances));
             for class in classes {
                 class.add_method(sel!("copyWithZone:"), copy_with_zone).expect("the class is new");
             }
@@ -55,6 +56,14 @@ fn classes() -> [&'static Class; 3] {
             classes
         }
     })
+}
+
+/// The symbol, unless the dynamic linker has chosen a smaller variable of its name, as Debian's gnustep-base has. Blocks
+/// are then that library's own, and no objects.
+fn with_room(symbol: *mut ClassSpace) -> *mut ClassSpace {
+    let is_ours = are_in_one_image((&raw const PARENT).addr(), symbol.addr());
+    let is_too_small = || symbol_size(symbol.addr()).is_some_and(|size| size < size_of::<ClassSpace>());
+    if !is_ours && is_too_small() { Box::into_raw(Box::new([0; _])) } else { symbol }
 }
 
 extern "C-unwind" fn nothing(_: Object) {}

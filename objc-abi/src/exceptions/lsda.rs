@@ -24,7 +24,8 @@ const OMITTED: u8 = 0xff;
 const INDIRECT: u8 = 0x80;
 const RELATIVE_TO_ITSELF: u8 = 0x10;
 
-/// The landing for an exception raised at `address`, with the first clause that is a catch-all or that `catches`.
+/// The landing for an exception raised at `address`, with the first clause that `catches`. A catch-all
+/// names null.
 ///
 /// # Safety
 /// `area` is the data area of the function that starts at `function`.
@@ -72,7 +73,7 @@ pub(super) unsafe fn find_landing(
             if clause as isize > 0 {
                 let entry = Reader(types_end.sub(clause * fixed_size(type_encoding)?)).pointer(type_encoding)?;
                 let caught_type = ptr::with_exposed_provenance::<c_void>(entry);
-                if caught_type.is_null() || catches(caught_type) {
+                if catches(caught_type) {
                     return Ok(Some(Landing { clause, caught_type, ..clean_up }));
                 }
             }
@@ -183,7 +184,9 @@ mod tests {
         ];
         let find = |offset: usize, thrown: usize| {
             // SAFETY: the area is well formed.
-            let landing = unsafe { find_landing(area.as_ptr(), 1000, 1000 + offset, |caught| caught.addr() == thrown) };
+            let landing = unsafe {
+                find_landing(area.as_ptr(), 1000, 1000 + offset, |caught| [0, thrown].contains(&caught.addr()))
+            };
             landing.unwrap().map(|landing| (landing.address, landing.clause))
         };
         assert_eq!([find(9, 11), find(50, 11), find(25, 33)], [None; 3]);

@@ -5,14 +5,17 @@ use std::ffi::{CStr, c_int, c_void};
 use std::{iter, ptr};
 
 use objc_core::__abi::class_of;
-use objc_core::Class;
+use objc_core::{Class, sel};
 
-use super::cxx::Library;
+use super::cxx::{self, Library};
 use super::flight::{Flight, TypeInfo, carried_by};
 use super::lsda::{self, Landing, Unreadable};
 use super::throw::{LAST_LIBRARY, raise_or_abort, wrap, wrapper_class};
 use super::unwinder::*;
+use crate::arc::{autorelease, retain};
+use crate::c::{Hook, MaybeClass, Object, Text};
 use crate::failure::abort;
+use crate::send::{find, send};
 
 /// Objective-C frames, whose caught types are the names of classes.
 ///
@@ -33,9 +36,11 @@ unsafe extern "C-unwind" fn __gnustep_objc_personality_v0(
         let wrapper = if object.is_none() { wrapper_class(exception_class) } else { None };
         let thrown = object.map(|object| object.as_ref().and_then(class_of)).or(wrapper.map(Some));
         let catches = |name: *const _| thrown.is_some_and(|class| clause_catches(CStr::from_ptr(name), class));
-        decide(actions, context, find_landing(context, |name| catches(name.cast())), |landing| match wrapper {
-            Some(class) if !landing.caught_type.is_null() => wrap(class, header),
-            _ => header,
+        decide(actions, context, find_landing(context, |name| name.is_null() || catches(name.cast())), |landing| {
+            match wrapper {
+                Some(class) if !landing.caught_type.is_null() => wrap(class, header),
+                _ => header,
+            }
         })
     }
 }
@@ -76,9 +81,73 @@ unsafe extern "C-unwind" fn __gnustep_objcxx_personality_v0(
             let name = (*caught.cast::<TypeInfo>()).class_name();
             name.is_some_and(|name| clause_catches(name, object.as_ref().and_then(class_of)))
         };
-        decide(actions, context, find_landing(context, catches), |landing| {
+        decide(actions, context, find_landing(context, |caught| caught.is_null() || catches(caught)), |landing| {
             if landing.clause == 0 { header } else { require_library().carry(header) }
         })
+    }
+}
+
+type Matcher = extern "C-unwind" fn(MaybeClass, Object) -> c_int;
+
+static MATCHER: Hook<Matcher> = Hook::unset();
+
+/// Sets the function that says whether a clause for a class, or for Nil, catches an object in code for GCC's runtime.
+#[unsafe(no_mangle)]
+extern "C" fn objc_setExceptionMatcher(matcher: Option<Matcher>) -> Matcher {
+    extern "C-unwind" fn is_kind_of(class: MaybeClass, object: Object) -> c_int {
+        class.is_none_or(|class| object.is_some_and(|object| object.is_kind_of(class))).into()
+    }
+    MATCHER.replace(matcher).unwrap_or(is_kind_of)
+}
+
+/// Frames compiled for GCC's runtime, whose caught types are the names of classes. They catch only objects. A handler
+/// there is given the object itself, and never says when it is done.
+///
+/// # Safety
+/// Only the unwinder calls it, for such a frame.
+#[unsafe(no_mangle)]
+unsafe extern "C-unwind" fn __gnu_objc_personality_v0(
+    _version: c_int,
+    actions: Actions,
+    _exception_class: u64,
+    header: *mut Header,
+    context: *mut Context,
+) -> Reason {
+    // SAFETY: the unwinder passes a live exception, which keeps its object, and a frame whose caught types are strings.
+    // An exception that reaches a handler has no other use.
+    unsafe {
+        let thrown = Flight::object_in(header).map(|object| object.as_ref());
+        let catches = |name: *const c_void| {
+            let name = Text::from_ptr(name.cast());
+            thrown.is_some_and(|object| match MATCHER.get() {
+                Some(matcher) => match name.to_str().map(|name| Class::named(&name)).transpose() {
+                    Ok(class) => matcher(class, object) != 0,
+                    Err(_) => false,
+                },
+                None => name.get().is_none_or(|name| clause_catches(name, object.and_then(class_of))),
+            })
+        };
+        decide(actions, context, find_landing(context, catches), |landing| match thrown {
+            Some(object) if landing.clause != 0 => {
+                outlive_flight(object);
+                cxx::count_in_flight(header, -1);
+                _Unwind_DeleteException(header);
+                object.map_or(ptr::null_mut(), |object| object.as_ptr().cast())
+            }
+            _ => header,
+        })
+    }
+}
+
+/// Has a pool keep the object, if only its flight does.
+fn outlive_flight(object: Object) {
+    let Some(object) = object else { return };
+    let count = object.retain_count().or_else(|| {
+        // SAFETY: `retainCount` takes nothing and returns a word.
+        find(object.isa(), sel!(retainCount)).map(|_| unsafe { send!(object, "retainCount") })
+    });
+    if count == Some(1) {
+        autorelease(retain(Some(object)));
     }
 }
 

@@ -9,7 +9,7 @@ use objc_core::__abi::{self, Substitute};
 use objc_core::prelude::*;
 use objc_core::{Imp, Implementation, Signature};
 
-use super::{has_root, invocations, keys, observing};
+use super::{has_root, invocations, keys, observing, own_memory};
 use crate::c::Object;
 use crate::machine::{fork_by_selector, trampoline};
 use crate::send::{ROOTS_METHOD, imp, send, substitute_for};
@@ -61,7 +61,12 @@ pub(super) fn start(substitutes: Vec<Substitute>, selectors: Range<usize>) {
     ORIGINALS.get_or_init(|| substitutes.iter().map(|kept| ((kept.class, kept.selector), kept.imp)).collect());
     for Substitute { class, method, selector, imp } in substitutes {
         let adapter = match selector.name() {
+            "allocWithZone:" if __abi::is_headerless_class(NSObject::class()) => Some(imp!(own_memory::allocate, 3)),
+            "class" if __abi::is_headerless_class(class) => Some(imp!(own_memory::visible_class, [_, _])),
             _ if class != NSObject::class() && class != NSObject::class().isa() => None,
+            "addObserver:forKeyPath:options:context:" if __abi::is_headerless_class(class) => {
+                Some(imp!(observing::add_observer, [_, _, _, _, _, _]))
+            }
             "valueForKey:" => Some(imp!(keys::value_for_key, 3)),
             "setValue:forKey:" => Some(imp!(keys::set_value_for_key, 4)),
             "willChangeValueForKey:" | "didChangeValueForKey:" => Some(imp!(observing::tell_both, 3)),

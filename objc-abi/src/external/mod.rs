@@ -7,6 +7,8 @@ mod adapters;
 mod invocations;
 mod keys;
 mod observing;
+mod own_memory;
+mod own_pools;
 mod symbols;
 mod values;
 
@@ -17,7 +19,7 @@ use objc_core::prelude::*;
 use objc_core::{Error, Signature};
 
 pub(crate) use adapters::{adapt, copy_with_zone};
-pub(crate) use symbols::{give_way_to, is_second_copy};
+pub(crate) use symbols::{give_way_to, is_c_library, is_second_copy};
 pub(crate) use values::{describe, throw_if_external};
 
 use crate::bridge::class;
@@ -43,7 +45,9 @@ pub(crate) fn look_ahead() {
     // Making a pool object and dropping it out of turn would release what callers still use.
     let closed = &["NSAutoreleasePool"];
     // SAFETY: those methods count in the header. Linking a Foundation vouches for the methods that its headers show.
-    unsafe { __abi::await_foundation(builtins, crate::roots::counting_methods(), closed) };
+    unsafe {
+        __abi::await_foundation(builtins, crate::roots::counting_methods(), crate::roots::allocation_method(), closed)
+    };
 }
 
 /// Ends the wait if the root has arrived, in the image that has these selectors.
@@ -52,7 +56,24 @@ pub(crate) fn settle(selectors: Range<usize>) {
         return;
     }
     // One that lacks even this may count on the built-in classes for the rest.
-    let needs_builtins = class("NSException").is_none() || !symbols::is_c_library();
+    bind(selectors, class("NSException").is_none() || !symbols::is_c_library());
+}
+
+/// Ends the wait for a Foundation that GCC compiled, whose root has arrived in this segment of its image.
+pub(crate) fn adopt_gcc_foundation(segment: Range<usize>) {
+    let own = symbols::of_image(segment.start);
+    #[cfg(feature = "foundation")]
+    {
+        crate::upcalls::replace_functions(&own);
+    }
+    if !symbols::is_c_library() && class("NSObject").is_some_and(|root| root.instance_size() == size_of::<usize>()) {
+        own_memory::start(&own);
+        own_pools::start();
+    }
+    bind(segment, !symbols::is_c_library());
+}
+
+fn bind(selectors: Range<usize>, needs_builtins: bool) {
     let substitutes = __abi::bind_builtins(needs_builtins).unwrap_or_else(|error| abort(error));
     if has_root() {
         __abi::connect_foundation(&Foundation);

@@ -10,9 +10,10 @@ use objc_core::{Imp, Signature};
 use super::adapters::{Adapted, call_adapted, original};
 use super::keys::setter_only_for_rust;
 use crate::arc::autorelease;
-use crate::bridge::{change_in, set_of};
+use crate::bridge::{change_in, object_for, set_of};
 use crate::c::{CSel, Object, give};
 use crate::failure::OrRaise;
+use crate::send::send;
 
 /// Calls the Foundation's own `willChangeValueForKey:` or `didChangeValueForKey:`.
 pub(super) fn tell_foundation(object: &AnyObject, selector: Sel, key: &str) {
@@ -64,6 +65,43 @@ pub(super) unsafe extern "C-unwind" fn notifies_automatically(
         __abi::announce_setter(owner, setter, &key).or_raise();
     }
     false
+}
+
+/// The observing of a Foundation that GCC compiled asks a class nothing as an observer is added. So it is asked here,
+/// and its dependencies are registered in that Foundation's way.
+///
+/// # Safety
+/// `root` is the Foundation's `addObserver:forKeyPath:options:context:`.
+pub(super) unsafe extern "C-unwind" fn add_observer(
+    root: &Adapted,
+    this: &AnyObject,
+    observer: Object,
+    path: Object,
+    options: usize,
+    context: *mut c_void,
+) {
+    let first_key = |path: &str| path.split('.').next().unwrap_or_default().to_owned();
+    // SAFETY: Foundation gives these methods these types.
+    unsafe {
+        let class: &Class = send!(this, "class");
+        let mut keys =
+            Vec::from_iter(path.filter(|_| !__abi::is_objc_class(class)).map(|path| first_key(&path.to_string())));
+        let mut seen = HashSet::default();
+        while let Some(key) = keys.pop() {
+            if !seen.insert(key.clone()) {
+                continue;
+            }
+            let key = NSString::from_str(&key);
+            let _: u8 = send!(class, "automaticallyNotifiesObserversForKey:", &*key);
+            let paths: Result<Vec<String>, _> = try_msg_send![class, keyPathsForValuesAffectingValueForKey: &*key];
+            for cause in paths.unwrap_or_default().iter().map(|path| first_key(path)) {
+                let array = object_for(vec![cause.clone()].into());
+                let () = send!(class, "setKeys:triggerChangeNotificationsForDependentKey:", array.as_deref(), &*key);
+                keys.push(cause);
+            }
+        }
+        call_adapted!(root, this, observer, path, options, context)
+    }
 }
 
 /// A Rust method's list of paths, as a set. Only the method for any key has a `key`.

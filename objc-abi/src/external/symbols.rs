@@ -13,6 +13,8 @@ use crate::failure::warn;
 use crate::images::{self, image_at};
 
 const ROOT: &CStr = c"._OBJC_CLASS_NSObject";
+/// What a root compiled by GCC has instead. This library never defines it.
+const GCC_ROOT: &CStr = c"__objc_class_name_NSObject";
 
 fn own_image() -> libc::Dl_info {
     image_at((own_image as *const ()).addr())
@@ -28,7 +30,7 @@ fn find(handle: *mut c_void, symbol: &CStr) -> *mut c_void {
 }
 
 /// Whether this code is in `libobjc.so`, rather than in a program or library that may have Rust classes of its own.
-pub(super) fn is_c_library() -> bool {
+pub(crate) fn is_c_library() -> bool {
     static ANSWER: LazyLock<bool> = LazyLock::new(|| {
         // SAFETY: the name is null, or the path of this image.
         let path = unsafe { crate::c::Text::from_ptr(own_image().dli_fname) }.to_str().unwrap_or_default();
@@ -47,7 +49,8 @@ pub(crate) fn is_second_copy() -> bool {
 pub(super) fn is_root_defined_elsewhere() -> bool {
     let candidates = [find(libc::RTLD_DEFAULT, ROOT), find(libc::RTLD_NEXT, ROOT), linked_root()];
     // SAFETY: each is null or the symbol of a class.
-    candidates.into_iter().any(|class| !class.is_null() && unsafe { crate::loader::is_still_to_load(class) })
+    !find(libc::RTLD_DEFAULT, GCC_ROOT).is_null()
+        || candidates.into_iter().any(|class| !class.is_null() && unsafe { crate::loader::is_still_to_load(class) })
 }
 
 /// The root that was linked into this very image, whose symbol need not be exported.
@@ -75,17 +78,22 @@ fn linked_root() -> *mut c_void {
     ptr::null_mut()
 }
 
+/// Finds the definitions that the image which holds `address` has itself.
+pub(super) fn of_image(address: usize) -> impl Fn(&CStr) -> Option<*mut c_void> {
+    let image = LazyLock::new(move || images::pin(address));
+    move |symbol| {
+        let found = if image.is_null() { ptr::null_mut() } else { find(*image, symbol) };
+        images::are_in_one_image(found.addr(), address).then_some(found)
+    }
+}
+
 /// Lets an image have the symbols of its `classes` that the dynamic linker has taken from Rust classes. A class is copied
 /// to where everyone now looks for it. If the image has the root, its functions take the place of ours too.
 ///
 /// # Safety
 /// `classes` are those of the image that holds `address`, which is being loaded.
 pub(crate) unsafe fn give_way_to(address: usize, classes: impl Iterator<Item = *mut c_void>) {
-    let image = LazyLock::new(|| (images::pin(address), image_at(address).dli_fbase));
-    let own = |symbol: &CStr| {
-        let found = if image.0.is_null() { ptr::null_mut() } else { find(image.0, symbol) };
-        (!found.is_null() && image_at(found.addr()).dli_fbase == image.1).then_some(found)
-    };
+    let own = &of_image(address);
     // The built-in collections are Objective-C classes.
     let is_in_c_library =
         |class: *mut c_void| is_c_library() && image_at(class.addr()).dli_fbase == own_image().dli_fbase;

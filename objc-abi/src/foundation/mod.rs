@@ -27,7 +27,7 @@ use objc_core::{__abi, NSMethodSignature};
 pub use exception::NSException;
 pub(crate) use exception::{throw_error, throw_invalid_argument};
 pub(crate) use functions::replace_functions;
-pub(crate) use string::start as start_strings;
+pub(crate) use string::{recast_constants, start as start_strings};
 
 use crate::arc::autorelease;
 use crate::c::{Object, give};

@@ -63,13 +63,13 @@ impl NSConstantString {
 /// An ASCII literal of this library's own.
 #[repr(C)]
 pub(super) struct Constant {
-    isa: *const u8,
+    isa: UnsafeCell<*const u8>,
     /// An external Foundation keeps a literal's hash here.
     encoding_and_sizes: UnsafeCell<[u32; 4]>,
     data: *const c_char,
 }
 
-// SAFETY: Rust never writes it.
+// SAFETY: Rust writes it only as the program starts.
 unsafe impl Sync for Constant {}
 
 impl Constant {
@@ -79,16 +79,42 @@ impl Constant {
             static CLASS: u8;
         }
         let length = text.count_bytes() as u32;
-        Self { isa: &raw const CLASS, encoding_and_sizes: UnsafeCell::new([0, length, length, 0]), data: text.as_ptr() }
+        Self {
+            isa: UnsafeCell::new(&raw const CLASS),
+            encoding_and_sizes: UnsafeCell::new([0, length, length, 0]),
+            data: text.as_ptr(),
+        }
     }
 
     /// The very object, unless the program has brought a class of its own for literals.
     pub(super) fn get(&'static self) -> Id<NSString> {
         // SAFETY: it starts with an isa, and its text is a C string.
         let (object, text) = unsafe { (&*std::ptr::from_ref(self).cast::<AnyObject>(), CStr::from_ptr(self.data)) };
-        let is_ours = std::ptr::eq(self.isa.cast(), NSConstantString::class());
+        let is_ours = std::ptr::eq(object.isa(), NSConstantString::class());
         let own = is_ours.then(|| object.downcast_ref::<NSString>()).flatten();
         own.map_or_else(|| NSString::from_str(&text.to_string_lossy()), NSString::retain)
+    }
+}
+
+/// Makes each exported constant a literal as GCC lays one out. A Foundation has variables of the same names, and the
+/// dynamic linker may have given it ours.
+///
+/// # Safety
+/// `class` is that of GCC's literals, and no other thread is using a constant.
+pub(crate) unsafe fn recast_constants(class: &'static Class) {
+    unsafe extern "C" {
+        static __start_objc_string_constants: [usize; 0];
+        static __stop_objc_string_constants: [usize; 0];
+    }
+    let [start, end] = [&raw const __start_objc_string_constants, &raw const __stop_objc_string_constants];
+    for address in (start.expose_provenance()..end.addr()).step_by(size_of::<Constant>()) {
+        // SAFETY: the section holds only constants. GCC's form is an isa, the text and its length, which fit the cells.
+        unsafe {
+            let constant = &*std::ptr::with_exposed_provenance::<Constant>(address);
+            let length = CStr::from_ptr(constant.data).count_bytes();
+            constant.isa.get().write(std::ptr::from_ref(class).cast());
+            constant.encoding_and_sizes.get().cast::<[usize; 2]>().write([constant.data.expose_provenance(), length]);
+        }
     }
 }
 
@@ -98,6 +124,7 @@ macro_rules! constant {
         #[unsafe(no_mangle)]
         #[allow(non_upper_case_globals)]
         $visibility static $name: &$crate::foundation::string::Constant = {
+            #[unsafe(link_section = "objc_string_constants")]
             static STRING: $crate::foundation::string::Constant = $crate::foundation::string::Constant::new($text);
             &STRING
         };

@@ -5,7 +5,7 @@ use objc_core::{__abi, Class, Imp, sel};
 use super::emitted::{Category, EmittedClass, IvarList, MethodList, PropertyList, ProtocolList, Selector};
 use super::{Loaded, layout, protocols};
 use crate::failure::{abort, warn};
-use crate::reflection::{define, note_shadowed, set_ivars};
+use crate::reflection::{define_emitted, require_methods, set_ivars};
 
 /// # Safety
 /// `class` is a class's symbol.
@@ -37,7 +37,8 @@ pub(super) unsafe fn load(place: *mut EmittedClass, loaded: &mut Vec<Loaded>) ->
         let ivars: Vec<_> = IvarList::items(emitted.ivars).collect();
         let has_ivars = ivars.len() > usize::from(ivars.first().is_some_and(|first| first.is_isa()));
         let places = [place.cast(), emitted.metaclass.cast()];
-        let class = __abi::build_objc_class(places, name, superclass, __abi::Origin::Image { has_ivars });
+        let class =
+            __abi::build_objc_class(places, name, superclass, __abi::Origin::Image { has_ivars, is_for_gcc: false });
 
         if layout::place_ivars(class, &ivars, emitted.size.unsigned_abs()).is_none() {
             abort(format_args!("the instances of {class} are too large"));
@@ -64,6 +65,7 @@ pub(super) unsafe fn load(place: *mut EmittedClass, loaded: &mut Vec<Loaded>) ->
 /// The selectors of its image are registered.
 pub(super) unsafe fn load_category(category: &'static Category) -> Option<Loaded> {
     let class = Class::named(&category.class.to_str()?).ok()?;
+    require_methods(class);
     // SAFETY: the lists are clang's, and their selectors are registered.
     let load = unsafe { attach(class, category.methods, category.protocols, category.properties) };
     Some(Loaded { class, category: Some(category), load })
@@ -87,9 +89,7 @@ unsafe fn attach(
                 let typed = Selector::register(method.selector);
                 let (selector, types) =
                     (typed.get()?, typed.types().or(method.extended_types.get()).unwrap_or_default());
-                if let Some(replaced) = define(side, selector, method.imp, types, true) {
-                    note_shadowed(side, selector, replaced);
-                }
+                define_emitted(side, selector, method.imp, types);
                 if side.is_metaclass() && selector == sel!(load) {
                     load = Some(method.imp);
                 }

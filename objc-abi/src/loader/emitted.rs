@@ -58,9 +58,26 @@ impl Selector {
         unsafe {
             let name = (*this).name.cast::<*const c_void>();
             if !name.is_aligned() || name.read_volatile() != name.cast() {
-                let selector = Sel::register(&crate::names::from_c(std::ffi::CStr::from_ptr(name.cast())));
-                (*this).name = __abi::selector_to_c(selector);
+                return Self::register_new(this);
             }
+            std::mem::transmute::<*mut Self, CSel>(this)
+        }
+    }
+
+    /// # Safety
+    /// `this` is a pair in a loaded image that still holds its name.
+    pub(super) unsafe fn name(this: *const Self) -> Text<'static> {
+        // SAFETY: the name is a literal.
+        unsafe { Text::from_ptr((*this).name.cast()) }
+    }
+
+    /// # Safety
+    /// `this` is a pair in a loaded image that still holds its name, and only the loader uses it.
+    pub(super) unsafe fn register_new(this: *mut Self) -> CSel {
+        // SAFETY: the pair holds its name. With the identity in its place, the pair is a typed selector.
+        unsafe {
+            let name = Self::name(this).to_str().unwrap_or_default();
+            (*this).name = __abi::selector_to_c(Sel::register(&name));
             std::mem::transmute::<*mut Self, CSel>(this)
         }
     }
@@ -97,7 +114,7 @@ impl EmittedClass {
 }
 
 #[repr(C)]
-pub(crate) struct Category {
+pub(super) struct Category {
     _name: Text<'static>,
     pub(super) class: Text<'static>,
     pub(super) methods: [Option<&'static MethodList>; 2],

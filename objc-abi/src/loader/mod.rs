@@ -1,11 +1,14 @@
-//! Loading what clang has compiled. Each image's constructor calls `__objc_load`.
+//! Loading what clang has compiled. Each image's constructor calls `__objc_load`. `gcc` has the loader for that ABI.
 //!
 //! Whatever needs a class from an image that has not arrived waits for it.
 
 mod classes;
 mod emitted;
+mod gcc;
 mod layout;
 mod protocols;
+
+use std::ffi::c_void;
 
 use objc_core::__abi;
 use objc_core::__abi::Mutex;
@@ -17,12 +20,22 @@ use crate::reflection::{add_alias, announce_image, note_typed};
 use crate::{images, upcalls};
 use emitted::{Alias, Category, EmittedClass, Image, Selector};
 
-hook!(_objc_load_callback: fn(&Class, Option<&Category>));
+hook!(
+    /// It is given null, or a category as the compiler emitted it.
+    _objc_load_callback: fn(&Class, *const c_void)
+);
+
+/// What came before the runtime had started.
+#[derive(Default)]
+struct Early {
+    images: Vec<*mut Image>,
+    modules: Vec<&'static gcc::Module>,
+}
 
 #[derive(Default)]
 struct Waiting {
-    /// Images that came before the runtime had started; `None` once it has.
-    images: Option<Vec<*mut Image>>,
+    /// `None` once the runtime has started.
+    early: Option<Early>,
     classes: Vec<*mut EmittedClass>,
     categories: Vec<&'static Category>,
     aliases: Vec<&'static Alias>,
@@ -34,7 +47,7 @@ struct Waiting {
 unsafe impl Send for Waiting {}
 
 static WAITING: Mutex<Waiting> = Mutex::new(Waiting {
-    images: Some(Vec::new()),
+    early: Some(Early { images: Vec::new(), modules: Vec::new() }),
     classes: Vec::new(),
     categories: Vec::new(),
     aliases: Vec::new(),
@@ -52,7 +65,7 @@ struct Loaded {
 ///
 /// # Safety
 /// `symbol` is that of a class.
-pub(crate) unsafe fn is_still_to_load(symbol: *mut std::ffi::c_void) -> bool {
+pub(crate) unsafe fn is_still_to_load(symbol: *mut c_void) -> bool {
     let class = symbol.cast::<EmittedClass>();
     // SAFETY: it is a class's symbol, in which a vacant one has no name.
     unsafe { EmittedClass::built(class).is_none() && (*class).name.get().is_some() }
@@ -60,9 +73,14 @@ pub(crate) unsafe fn is_still_to_load(symbol: *mut std::ffi::c_void) -> bool {
 
 /// Loads the images that are waiting for the runtime to start, and any others as they come.
 pub(crate) fn open() {
-    let images = WAITING.lock().images.take();
-    // SAFETY: each was given to `__objc_load`.
-    images.into_iter().flatten().for_each(|image| unsafe { load(image) });
+    let Early { images, modules } = WAITING.lock().early.take().unwrap_or_default();
+    // SAFETY: each was given to its ABI's entry point. Their constructors have all run, since ours is running.
+    unsafe {
+        if !modules.is_empty() {
+            gcc::load(&modules, true);
+        }
+        images.into_iter().for_each(|image| load(image));
+    }
 }
 
 /// # Safety
@@ -71,7 +89,7 @@ pub(crate) fn open() {
 unsafe extern "C-unwind" fn __objc_load(image: *mut Image) {
     // Named here so that a static link which loads an image also gets the start-up.
     std::hint::black_box(&upcalls::CONSTRUCTOR);
-    let is_early = WAITING.lock().images.as_mut().map(|images| images.push(image)).is_some();
+    let is_early = WAITING.lock().early.as_mut().map(|early| early.images.push(image)).is_some();
     if !is_early {
         // SAFETY: clang's constructor passes its own image.
         unsafe { load(image) }
@@ -174,13 +192,27 @@ impl Waiting {
 
 impl Loaded {
     fn announce(self) {
-        type Load = unsafe extern "C-unwind" fn(&Class, CSel);
-        if let Some(hook) = _objc_load_callback.get() {
-            hook(self.class, self.category);
-        }
+        tell_load_callback(self.class, self.category.map_or(std::ptr::null(), |own| std::ptr::from_ref(own).cast()));
         if let Some(load) = self.load {
-            // SAFETY: the types of `+load`. It is called directly, so that it is not inherited and initialises nothing.
-            unsafe { std::mem::transmute::<Imp, Load>(load)(self.class, sel!(load).into()) };
+            // SAFETY: it is the `+load` of the class or category.
+            unsafe { call_load(self.class, load) };
         }
     }
+}
+
+fn has_load_callback() -> bool {
+    _objc_load_callback.get().is_some()
+}
+
+fn tell_load_callback(class: &Class, category: *const c_void) {
+    _objc_load_callback.get().inspect(|hook| hook(class, category));
+}
+
+/// Calls it directly, so that it is not inherited and initialises nothing.
+///
+/// # Safety
+/// `load` is a `+load` for this class.
+unsafe fn call_load(class: &Class, load: Imp) {
+    // SAFETY: these are the types of `+load`.
+    unsafe { std::mem::transmute::<Imp, unsafe extern "C-unwind" fn(&Class, CSel)>(load)(class, sel!(load).into()) }
 }

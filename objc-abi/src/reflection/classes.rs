@@ -9,7 +9,8 @@ use objc_core::__abi::Mutex;
 use objc_core::{__abi, Class};
 
 use super::class_hooks::{class_getImageName, supplied_class};
-use crate::c::{Count, MaybeClass, Text, copy_list, hook};
+use super::name_cache;
+use crate::c::{Count, Hook, MaybeClass, Text, copy_list, hook};
 use crate::failure::{abort, warn};
 use crate::names::intern;
 
@@ -31,12 +32,27 @@ pub(crate) fn class_named(name: &str) -> MaybeClass {
 
 #[unsafe(no_mangle)]
 extern "C-unwind" fn objc_lookUpClass(name: Text) -> MaybeClass {
-    class_named(&name.to_str()?).or_else(|| supplied_class(name))
+    #[inline(never)]
+    fn search(name: Text) -> MaybeClass {
+        class_named(&name.to_str()?).inspect(|class| name_cache::remember(name, class)).or_else(|| supplied_class(name))
+    }
+    name_cache::find(name).or_else(|| search(name))
+}
+
+type UnknownClassHandler = extern "C-unwind" fn(Text) -> MaybeClass;
+
+static UNKNOWN_CLASS_HANDLER: Hook<UnknownClassHandler> = Hook::unset();
+
+/// GCC's newer form of `_objc_lookup_class`, which it goes before.
+#[unsafe(no_mangle)]
+extern "C" fn objc_setGetUnknownClassHandler(handler: Option<UnknownClassHandler>) -> Option<UnknownClassHandler> {
+    UNKNOWN_CLASS_HANDLER.replace(handler)
 }
 
 #[unsafe(no_mangle)]
 extern "C-unwind" fn objc_getClass(name: Text) -> MaybeClass {
-    name.get().and_then(|_| objc_lookUpClass(name).or_else(|| _objc_lookup_class.get()?(name)))
+    let handler = || name.get().and(UNKNOWN_CLASS_HANDLER.get().or_else(|| _objc_lookup_class.get()));
+    objc_lookUpClass(name).or_else(|| handler()?(name))
 }
 
 #[unsafe(no_mangle)]
@@ -53,12 +69,18 @@ extern "C-unwind" fn objc_lookup_class(name: Text) -> MaybeClass {
 
 #[unsafe(no_mangle)]
 extern "C-unwind" fn objc_get_class(name: Text) -> MaybeClass {
-    objc_getClass(name)
+    name_cache::find(name).or_else(|| get_class_or_abort(name))
+}
+
+/// Code for GCC's runtime counts on a class from this, while GNUstep's runtime answers nil.
+#[inline(never)]
+fn get_class_or_abort(name: Text) -> MaybeClass {
+    if __abi::made_class("Object").is_some() { Some(objc_getRequiredClass(name)) } else { objc_getClass(name) }
 }
 
 #[unsafe(no_mangle)]
 extern "C-unwind" fn objc_get_meta_class(name: Text) -> MaybeClass {
-    objc_getMetaClass(name)
+    objc_get_class(name).map(|class| class.isa())
 }
 
 #[unsafe(no_mangle)]
@@ -108,7 +130,7 @@ extern "C" fn class_isMetaClass(class: MaybeClass) -> bool {
 
 #[unsafe(no_mangle)]
 extern "C" fn class_getSuperclass(class: MaybeClass) -> MaybeClass {
-    class?.superclass().map(__abi::visible_class)
+    __abi::visible_superclass(class?)
 }
 
 /// # Safety

@@ -25,8 +25,8 @@ fn first_type(text: Text) -> (Option<Encoding>, usize) {
     (encoding, if names::is_same_in_c(taken) { taken.len() } else { names::to_c(taken).len() })
 }
 
-fn layout(text: Text) -> Layout {
-    first_type(text).0.and_then(|encoding| encoding.layout()).unwrap_or(Layout::new::<()>())
+pub(super) fn layout(text: Text) -> Layout {
+    first_type(skip_member_name(text)).0.and_then(|encoding| encoding.layout()).unwrap_or(Layout::new::<()>())
 }
 
 fn skip_while(text: Text, is_skipped: impl Fn(&u8) -> bool) -> Text {
@@ -45,12 +45,27 @@ extern "C" fn objc_skip_type_qualifiers(text: Text) -> Text {
 
 #[unsafe(no_mangle)]
 extern "C" fn objc_skip_typespec(text: Text) -> Text {
+    let text = skip_member_name(text);
     text.skip(first_type(text).1)
+}
+
+fn first_byte(text: Text) -> Option<u8> {
+    text.get()?.to_bytes().first().copied()
+}
+
+/// The quoted name in front of a struct's member, in the encoding of an ivar.
+fn skip_member_name(text: Text) -> Text {
+    if first_byte(text) == Some(b'"') { skip_while(text.skip(1), |byte| *byte != b'"').skip(1) } else { text }
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn objc_skip_offset(text: Text) -> Text {
+    skip_while(text, |byte| matches!(byte, b'0'..=b'9' | b'+' | b'-'))
 }
 
 #[unsafe(no_mangle)]
 extern "C" fn objc_skip_argspec(text: Text) -> Text {
-    skip_while(objc_skip_typespec(text), |byte| matches!(byte, b'0'..=b'9' | b'+' | b'-'))
+    objc_skip_offset(objc_skip_typespec(text))
 }
 
 #[unsafe(no_mangle)]
@@ -106,10 +121,7 @@ extern "C" fn objc_layout_structure<'a>(text: Text<'a>, members: &mut MaybeUnini
 
 #[unsafe(no_mangle)]
 extern "C" fn objc_layout_structure_next_member(members: &mut StructCursor) -> bool {
-    let first_byte = |text: Text| text.get().and_then(|text| text.to_bytes().first().copied());
-    if first_byte(members.rest) == Some(b'"') {
-        members.rest = skip_while(members.rest.skip(1), |byte| *byte != b'"').skip(1);
-    }
+    members.rest = skip_member_name(members.rest);
     if matches!(first_byte(members.rest), None | Some(b'}' | b')')) {
         return false;
     }
@@ -137,5 +149,21 @@ extern "C" fn objc_layout_structure_get_info<'a>(
     }
     if let Some(text) = text {
         *text = members.current;
+    }
+}
+
+/// Gives the size and alignment of the whole struct.
+#[unsafe(no_mangle)]
+extern "C" fn objc_layout_finish_structure(
+    members: &StructCursor,
+    size: Option<&mut c_uint>,
+    align: Option<&mut c_uint>,
+) {
+    let whole = layout(members.whole);
+    if let Some(size) = size {
+        *size = whole.size() as c_uint;
+    }
+    if let Some(align) = align {
+        *align = whole.align() as c_uint;
     }
 }

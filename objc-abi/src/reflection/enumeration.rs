@@ -3,9 +3,10 @@
 use std::ffi::c_void;
 use std::ptr;
 
-use objc_core::{Class, Protocol};
+use objc_core::Class;
 
 use super::class_hooks::image_base;
+use super::gcc_protocols::CProtocol;
 use crate::c::{MaybeClass, Text};
 
 /// The start of a block that takes a class, and where to say that it has seen enough.
@@ -35,7 +36,7 @@ const MADE_AT_RUN_TIME: usize = usize::MAX;
 unsafe extern "C-unwind" fn enumerate_classes(
     image: *mut c_void,
     prefix: Text,
-    protocol: Option<&Protocol>,
+    protocol: CProtocol,
     ancestor: MaybeClass,
     visitor: Option<&Visitor>,
     return_address: usize,
@@ -55,7 +56,7 @@ unsafe extern "C-unwind" fn enumerate_classes(
     for class in Class::all() {
         if class.name().starts_with(&*prefix)
             && ancestor.is_none_or(|ancestor| class != ancestor && class.is_subclass_of(ancestor))
-            && protocol.is_none_or(|protocol| class.conforms_to(protocol))
+            && protocol.get().is_none_or(|protocol| class.conforms_to(protocol))
             && image_base(ptr::from_ref(class).addr()) == base
         {
             (visitor.invoke)(visitor, class, &mut stop);

@@ -8,9 +8,9 @@ use objc_core::__abi::{self, ClassSpace, may_skip_alloc_and_init};
 use objc_core::{AnyObject, Class};
 
 use super::ivars::all_ivars;
-use super::other_memory;
+use super::{headerless, other_memory};
 use crate::c::{MaybeClass, Object, Text, give};
-use crate::failure::{OrRaise, abort, warn};
+use crate::failure::{OrRaise, abort, raise, warn};
 use crate::send::send;
 
 /// A new instance with zeroed ivars, which the caller owns.
@@ -25,6 +25,10 @@ pub(crate) fn create_instance(class: &Class, extra_bytes: usize) -> Object {
 /// The object is not used again.
 #[inline]
 pub(crate) unsafe fn dispose(object: Object) {
+    if let Some(object) = object.filter(|object| __abi::is_headerless(object)) {
+        // SAFETY: only a root class without a Foundation ends its instances so, and it makes them with this library.
+        return unsafe { headerless::dispose(object) };
+    }
     let Some((object, count)) = object.and_then(|object| Some((object, object.retain_count()?))) else { return };
     // SAFETY: an object with a retain count has a header, and this one is not used again.
     unsafe { if count > 0 { dispose_of_owned(object) } else { __abi::dispose(object) } }
@@ -79,7 +83,12 @@ fn alloc_then_init(class: &'static Class) -> Object {
 
 #[unsafe(no_mangle)]
 extern "C-unwind" fn class_createInstance(class: MaybeClass, extra_bytes: usize) -> Object {
-    create_instance(class?, extra_bytes)
+    let class = class?;
+    if __abi::is_headerless_class(class) {
+        headerless::create(class, extra_bytes)
+    } else {
+        create_instance(class, extra_bytes)
+    }
 }
 
 /// # Safety
@@ -97,6 +106,10 @@ unsafe extern "C-unwind" fn object_dispose(object: Object) -> Object {
 /// The object was made with at least `extra_bytes` extra bytes, and no other thread is writing its ivars.
 #[unsafe(no_mangle)]
 unsafe extern "C-unwind" fn object_copy(object: Object, extra_bytes: usize) -> Object {
+    if __abi::is_headerless(object?) {
+        // SAFETY: the object has those extra bytes, and nothing is writing it.
+        return unsafe { headerless::copy(object?, extra_bytes) };
+    }
     let Some(original) = object.filter(|object| object.retain_count().is_some()) else { return object };
     let (class, copy) = (original.class(), create_instance(original.class(), extra_bytes)?);
     // SAFETY: both are instances of the class with `extra_bytes` after their ivars, and the copy's are still zero.
@@ -124,9 +137,28 @@ extern "C" fn object_getClass(object: Object) -> MaybeClass {
 
 /// # Safety
 /// The object has the ivars that the methods and destructors of `class` expect. It may also be raw memory that is zero
-/// or on the stack.
+/// or on the stack. `class` is null, a class, or an unaligned word that marks the object as freed.
 #[unsafe(no_mangle)]
-unsafe extern "C-unwind" fn object_setClass(object: Object, class: MaybeClass) -> MaybeClass {
+unsafe extern "C-unwind" fn object_setClass(object: Object, class: *const Class) -> *const c_void {
+    // SAFETY: an aligned `class` is null or a class. The object has what that expects, or else is not used again.
+    unsafe {
+        match object.filter(|object| !object.is_tagged_pointer()) {
+            Some(object) if !class.is_aligned() => headerless::poison(object, class.cast()),
+            Some(object) if class.as_ref().is_some_and(__abi::is_headerless_class) => {
+                headerless::set_class(object.as_ptr(), &*class)
+            }
+            _ => {
+                let old = set_class(object, if class.is_aligned() { class.as_ref() } else { None });
+                old.map_or(ptr::null(), |old| ptr::from_ref(old).cast())
+            }
+        }
+    }
+}
+
+/// # Safety
+/// As for `object_setClass`.
+#[inline(never)]
+unsafe fn set_class(object: Object, class: MaybeClass) -> MaybeClass {
     let object = object?;
     let Some(class) = class.filter(|_| !object.is_tagged_pointer()) else {
         warn("object_setClass needs a class, and an object that is no tagged pointer");
@@ -135,6 +167,13 @@ unsafe extern "C-unwind" fn object_setClass(object: Object, class: MaybeClass) -
     // SAFETY: the object is no tagged pointer, and has the ivars that `class` expects.
     unsafe {
         let old = (!other_memory::is_raw(object.as_ptr())).then(|| object.isa());
+        let mut ancestors = std::iter::successors(Some(class), |class| class.superclass());
+        if old.is_none_or(__abi::is_headerless_class) && ancestors.any(__abi::is_headerless_class) {
+            // The Foundation would go on to use, count and free the memory as its own.
+            raise(__abi::type_mismatch(format!(
+                "an instance of {class} cannot be in memory that the Foundation allocates, as `NSCopyObject` does"
+            )));
+        }
         if old.is_none() || __abi::is_in_other_memory(object) {
             other_memory::set_class(object.as_ptr(), class);
         } else {

@@ -152,7 +152,54 @@ impl IvarRecord {
 type IvarList = Members<&'static [u8], &'static IvarRecord>;
 
 #[derive(Default)]
-struct Attached(OnceLock<Mutex<IvarList>>);
+struct Attached {
+    list: OnceLock<Mutex<IvarList>>,
+    /// What GCC emitted, and the size of an instance. Few classes are ever asked for the records.
+    emitted: OnceLock<(&'static [GccIvar], usize)>,
+}
+
+/// An ivar in the form that GCC emits.
+#[repr(C)]
+pub(crate) struct GccIvar {
+    name: Text<'static>,
+    types: Text<'static>,
+    offset: AtomicI32,
+}
+
+impl GccIvar {
+    pub(crate) fn is_named(&self, name: &CStr) -> bool {
+        self.name.get() == Some(name)
+    }
+
+    pub(crate) fn offset(&self) -> usize {
+        // Relaxed: it never changes.
+        self.offset.load(Ordering::Relaxed) as usize
+    }
+
+    /// A bit-field's type may reach past the end of the instance, so it is cut off there.
+    fn record(&'static self, instance_size: usize) -> &'static IvarRecord {
+        let layout = super::encodings::layout(self.types);
+        let size = layout.size().min(instance_size.saturating_sub(self.offset())) as u32;
+        let (name, types, flags) = (self.name, self.types, layout.align().ilog2() << 3);
+        Box::leak(Box::new(IvarRecord { name, types, offset: &self.offset, size, flags }))
+    }
+}
+
+/// Notes the ivars of a class that is being loaded.
+pub(crate) fn set_gcc_ivars(class: &Class, ivars: &'static [GccIvar], instance_size: usize) {
+    if !ivars.is_empty() {
+        __abi::attachment::<Attached>(class).emitted.get_or_init(|| (ivars, instance_size));
+    }
+}
+
+fn isa_ivar() -> &'static IvarRecord {
+    IvarRecord::new("isa", "#", 0, Layout::new::<&Class>())
+}
+
+/// Records the one ivar of a root class that this library defines.
+pub(crate) fn set_isa_ivar(class: &Class) {
+    set_ivars(class, vec![isa_ivar()]);
+}
 
 fn by_name(ivars: impl IntoIterator<Item = &'static IvarRecord>) -> IvarList {
     ivars.into_iter().map(|ivar| (ivar.name(), ivar)).collect()
@@ -170,10 +217,10 @@ fn has_implicit_isa(class: &Class) -> bool {
     class.superclass().is_none() && !__abi::is_objc_class(class)
 }
 
-/// Locks the class's own ivars. Those of a Rust class get their records on first use.
+/// Locks the class's own ivars. Those of a Rust class, and of one from GCC, get their records on first use.
 fn lock_ivars(class: &Class) -> MutexGuard<'_, IvarList> {
     let of_rust = || {
-        let isa = has_implicit_isa(class).then(|| IvarRecord::new("isa", "#", 0, Layout::new::<&Class>()));
+        let isa = has_implicit_isa(class).then(isa_ivar);
         let fields = class.ivars();
         let fields = fields.iter().map(|ivar| {
             let layout = Layout::from_size_align(ivar.size(), 1).expect("it is the size of a type");
@@ -181,7 +228,9 @@ fn lock_ivars(class: &Class) -> MutexGuard<'_, IvarList> {
         });
         Mutex::new(by_name(isa.into_iter().chain(fields)))
     };
-    __abi::attachment::<Attached>(class).0.get_or_init(of_rust).lock()
+    let attached = __abi::attachment::<Attached>(class);
+    let of_gcc = |(ivars, size): &(&'static [GccIvar], usize)| by_name(ivars.iter().map(|ivar| ivar.record(*size)));
+    attached.list.get_or_init(|| attached.emitted.get().map(of_gcc).map_or_else(of_rust, Mutex::new)).lock()
 }
 
 /// [`lock_ivars`] for a query, which attaches nothing to a class that has no ivars.
@@ -199,7 +248,7 @@ pub(super) fn own_ivars(class: &Class) -> Vec<&'static IvarRecord> {
 ///
 /// # Safety
 /// The class is unregistered, and so has no instances or subclasses.
-pub(super) unsafe fn add_ivar(class: &Class, name: &CStr, types: &CStr, layout: Layout) -> Option<()> {
+pub(crate) unsafe fn add_ivar(class: &Class, name: &CStr, types: &CStr, layout: Layout) -> Option<()> {
     // Held throughout, so that two threads cannot take one name or one offset.
     let mut ivars = lock_ivars(class);
     if !name.is_empty() && ivars.find(name.to_bytes()).is_some() {
@@ -232,7 +281,7 @@ pub(super) fn copy_ivars(from: &Class, to: &Class) {
 /// # Safety
 /// The class was made at run time, and no `Ivar` of its own is used again.
 pub(super) unsafe fn free_ivars(class: &Class) {
-    let Some(attached) = __abi::existing_attachment::<Attached>(class).and_then(|attached| attached.0.get()) else {
+    let Some(attached) = __abi::existing_attachment::<Attached>(class).and_then(|attached| attached.list.get()) else {
         return;
     };
     for ivar in std::mem::take(&mut *attached.lock()).values() {

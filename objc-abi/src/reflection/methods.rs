@@ -12,8 +12,8 @@ use objc_core::__abi::{self, ObjcMethod};
 use objc_core::encoding::Encoding;
 use objc_core::{Class, Imp, Method, Sel};
 
+use super::deferred::require_methods;
 use super::selectors::typed_selector;
-
 use crate::c::{CSel, Count, MaybeClass, Text, copy_list, copy_text};
 use crate::failure::OrRaise;
 use crate::names::c_string;
@@ -94,7 +94,7 @@ impl MethodRecord {
 struct Shadowed(Mutex<Vec<(Method, Imp, Option<&'static MethodRecord>)>>);
 
 /// Notes that a category has just replaced the class's own method, whose function was `imp`.
-pub(crate) fn note_shadowed(class: &'static Class, selector: Sel, imp: Imp) {
+fn note_shadowed(class: &'static Class, selector: Sel, imp: Imp) {
     if let Some(method) = __abi::own_method(class, selector) {
         __abi::attachment::<Shadowed>(class).0.lock().push((method, imp, None));
     }
@@ -105,6 +105,7 @@ pub(crate) fn note_shadowed(class: &'static Class, selector: Sel, imp: Imp) {
 /// # Safety
 /// The instances of `to` have the ivars of those of `from`.
 pub(super) unsafe fn copy_methods(from: &'static Class, to: &'static Class) {
+    require_methods(from);
     for method in from.methods().into_iter().map(MethodRecord::of) {
         if let Some(imp) = method.imp() {
             // SAFETY: the function has these types, and finds the ivars that it expects.
@@ -147,8 +148,20 @@ pub(crate) unsafe fn define(
     types: &CStr,
     replaces: bool,
 ) -> Option<Imp> {
+    require_methods(class);
     // SAFETY: the method pairs `imp` with its own types.
     unsafe { install(class, objc_method(selector, imp, types), replaces) }
+}
+
+/// Gives the class a method from an image. One that this replaces stays in its list.
+///
+/// # Safety
+/// As for [`define`].
+pub(crate) unsafe fn define_emitted(class: &'static Class, selector: Sel, imp: Imp, types: &CStr) {
+    // SAFETY: the method pairs `imp` with its own types.
+    if let Some(replaced) = unsafe { install(class, objc_method(selector, imp, types), true) } {
+        note_shadowed(class, selector, replaced);
+    }
 }
 
 pub(crate) fn objc_method(selector: Sel, imp: Imp, types: &CStr) -> ObjcMethod {
@@ -171,21 +184,26 @@ unsafe fn install(class: &'static Class, method: ObjcMethod, replaces: bool) -> 
 
 #[unsafe(no_mangle)]
 pub(super) extern "C-unwind" fn class_getInstanceMethod(class: MaybeClass, selector: CSel) -> MaybeMethod {
-    class?.instance_method(selector.get()?).map(MethodRecord::of)
+    class.inspect(|class| require_methods(class))?.instance_method(selector.get()?).map(MethodRecord::of)
 }
 
 #[unsafe(no_mangle)]
 extern "C-unwind" fn class_getClassMethod(class: MaybeClass, selector: CSel) -> MaybeMethod {
-    class?.class_method(selector.get()?).map(MethodRecord::of)
+    class.inspect(|class| require_methods(class))?.class_method(selector.get()?).map(MethodRecord::of)
 }
 
 #[unsafe(no_mangle)]
 extern "C-unwind" fn class_respondsToSelector(class: MaybeClass, selector: CSel) -> bool {
-    class.zip(selector.get()).is_some_and(|(class, selector)| class.instances_respond_to(selector))
+    let Some((class, selector)) = class.zip(selector.get()) else { return false };
+    // GCC's runtime does this first, so its programs may add methods in `+initialize`.
+    if __abi::is_unused_gcc_class(class) {
+        __abi::initialize(class).or_raise();
+    }
+    class.instances_respond_to(selector)
 }
 
 #[unsafe(no_mangle)]
-extern "C-unwind" fn class_getMethodImplementation(class: MaybeClass, selector: CSel) -> Option<Imp> {
+pub(super) extern "C-unwind" fn class_getMethodImplementation(class: MaybeClass, selector: CSel) -> Option<Imp> {
     find_lasting(class?, selector.get()?).or(Some(forwarding_stub(false)))
 }
 
@@ -196,6 +214,7 @@ extern "C-unwind" fn class_getMethodImplementation_stret(class: MaybeClass, sele
 
 #[unsafe(no_mangle)]
 extern "C-unwind" fn class_copyMethodList(class: MaybeClass, count: Count<'_>) -> *mut &'static MethodRecord {
+    class.inspect(|class| require_methods(class));
     let mut methods: Vec<_> = class.into_iter().flat_map(Class::methods).map(MethodRecord::of).collect();
     if let Some(shadowed) = class.and_then(|class| __abi::existing_attachment::<Shadowed>(class)) {
         methods.extend(
@@ -235,6 +254,7 @@ pub(super) unsafe extern "C-unwind" fn class_replaceMethod(
     types: Text,
 ) -> Option<Imp> {
     let (class, selector) = (class?, selector.get()?);
+    require_methods(class);
     let types = __abi::own_method(class, selector)
         .map_or_else(|| Types::of(types.get().unwrap_or_default()), |own| types_of(&own));
     // SAFETY: `imp` has those types, and is as safe to call as the method whose place it takes.

@@ -6,13 +6,18 @@
 mod class_hooks;
 mod classes;
 mod collector;
+mod deferred;
 mod encodings;
 mod enumeration;
+mod gcc_functions;
+mod gcc_protocols;
+mod headerless;
 mod instances;
 mod ivar_layouts;
 mod ivars;
 mod members;
 mod methods;
+mod name_cache;
 mod one_object;
 mod other_memory;
 mod pairs;
@@ -24,12 +29,13 @@ mod slots;
 
 pub(crate) use class_hooks::announce_image;
 pub(crate) use classes::{add_alias, class_named};
+pub(crate) use deferred::{do_or_defer, require_methods, start_deferring};
+pub(crate) use gcc_protocols::{CProtocol, GccProtocol};
 pub(crate) use instances::{alloc_init, create_instance, dispose};
-#[cfg(feature = "foundation")]
-pub(crate) use ivars::all_ivars;
-pub(crate) use ivars::{IvarRecord, set_ivars};
-pub(crate) use methods::{MethodRecord, define, note_shadowed, objc_method};
+pub(crate) use ivars::{GccIvar, IvarRecord, add_ivar, all_ivars, set_gcc_ivars, set_isa_ivar, set_ivars};
+pub(crate) use methods::{MethodRecord, define, define_emitted, objc_method};
 pub(crate) use one_object::{object_addMethod_np, prototype_of};
+pub(crate) use pairs::build as build_pair;
 pub(crate) use protocol_contents::{Kind, ProtocolContents};
 #[cfg(feature = "foundation")]
 pub(crate) use protocols::define_default_protocol;

@@ -12,7 +12,7 @@ use crate::c::{MaybeClass, Text};
 use crate::failure::warn;
 use crate::names;
 
-pub(super) fn build(superclass: MaybeClass, name: &'static str, extra_bytes: usize, origin: Origin) -> MaybeClass {
+pub(crate) fn build(superclass: MaybeClass, name: &'static str, extra_bytes: usize, origin: Origin) -> MaybeClass {
     // SAFETY: `calloc` takes any size.
     let allocate =
         || Some(unsafe { libc::calloc(1, size_of::<ClassSpace>().checked_add(extra_bytes)?) }.cast::<Class>());

@@ -7,6 +7,7 @@ use foldhash::HashMap;
 use objc_core::__abi::{Mutex, MutexGuard};
 use objc_core::{__abi, Class, Property, Protocol, Sel};
 
+use super::gcc_protocols::CProtocol;
 use super::methods::Description;
 use super::properties::{Attribute, MaybeProperty, attribute_string};
 use super::protocol_contents::{Kind, MethodTypes, ProtocolContents};
@@ -128,13 +129,13 @@ extern "C" fn objc_copyProtocolList(count: Count<'_>) -> *mut &'static Protocol 
 }
 
 #[unsafe(no_mangle)]
-extern "C-unwind" fn class_conformsToProtocol(class: MaybeClass, protocol: MaybeProtocol) -> bool {
-    class.zip(protocol).is_some_and(|(class, protocol)| class.conforms_to(protocol))
+extern "C-unwind" fn class_conformsToProtocol(class: MaybeClass, protocol: CProtocol) -> bool {
+    class.zip(protocol.get()).is_some_and(|(class, protocol)| class.conforms_to(protocol))
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn class_addProtocol(class: MaybeClass, protocol: MaybeProtocol) -> bool {
-    class.zip(protocol).is_some_and(|(class, protocol)| class.add_protocol(protocol))
+extern "C" fn class_addProtocol(class: MaybeClass, protocol: CProtocol) -> bool {
+    class.zip(protocol.get()).is_some_and(|(class, protocol)| class.add_protocol(protocol))
 }
 
 #[unsafe(no_mangle)]
@@ -143,23 +144,23 @@ extern "C-unwind" fn class_copyProtocolList(class: MaybeClass, count: Count<'_>)
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn protocol_getName(protocol: MaybeProtocol) -> Text<'static> {
-    protocol.map_or(c"nil", |protocol| intern(protocol.name())).into()
+extern "C" fn protocol_getName(protocol: CProtocol) -> Text<'static> {
+    protocol.get().map_or(c"nil", |protocol| intern(protocol.name())).into()
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn protocol_isEqual(first: MaybeProtocol, second: MaybeProtocol) -> bool {
-    first.map(Protocol::name) == second.map(Protocol::name)
+extern "C" fn protocol_isEqual(first: CProtocol, second: CProtocol) -> bool {
+    first.get().map(Protocol::name) == second.get().map(Protocol::name)
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn protocol_conformsToProtocol(protocol: MaybeProtocol, other: MaybeProtocol) -> bool {
-    protocol.zip(other).is_some_and(|(protocol, other)| protocol.conforms_to(other))
+extern "C" fn protocol_conformsToProtocol(protocol: CProtocol, other: CProtocol) -> bool {
+    protocol.get().zip(other.get()).is_some_and(|(protocol, other)| protocol.conforms_to(other))
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn protocol_copyProtocolList(protocol: MaybeProtocol, count: Count<'_>) -> *mut &'static Protocol {
-    copy_protocols(protocol.map_or(&[], Protocol::protocols), count)
+extern "C" fn protocol_copyProtocolList(protocol: CProtocol, count: Count<'_>) -> *mut &'static Protocol {
+    copy_protocols(protocol.get().map_or(&[], Protocol::protocols), count)
 }
 
 /// The first member that `find` finds in the protocol or in one that it adopts.
@@ -196,28 +197,30 @@ fn describe((selector, types): (Sel, MethodTypes)) -> Description {
 
 #[unsafe(no_mangle)]
 extern "C" fn protocol_getMethodDescription(
-    protocol: MaybeProtocol,
+    protocol: CProtocol,
     selector: CSel,
     is_required: u8,
     is_instance: u8,
 ) -> Description {
-    let found = find_method(protocol, selector, Kind::new(is_required, is_instance));
+    let found = find_method(protocol.get(), selector, Kind::new(is_required, is_instance));
     found.map_or(Description { name: CSel::NULL, types: Text::NULL }, describe)
 }
 
 #[unsafe(no_mangle)]
 extern "C" fn _protocol_getMethodTypeEncoding(
-    protocol: MaybeProtocol,
+    protocol: CProtocol,
     selector: CSel,
     is_required: u8,
     is_instance: u8,
 ) -> Text<'static> {
-    find_method(protocol, selector, Kind::new(is_required, is_instance)).and_then(|(_, types)| types.extended).into()
+    find_method(protocol.get(), selector, Kind::new(is_required, is_instance))
+        .and_then(|(_, types)| types.extended)
+        .into()
 }
 
 #[unsafe(no_mangle)]
 extern "C" fn protocol_copyMethodDescriptionList(
-    protocol: MaybeProtocol,
+    protocol: CProtocol,
     is_required: u8,
     is_instance: u8,
     count: Count<'_>,
@@ -228,33 +231,28 @@ extern "C" fn protocol_copyMethodDescriptionList(
         let listed = methods.iter().filter(|((kind, _), _)| *kind == wanted);
         listed.map(|((_, selector), types)| describe((selector, types))).collect()
     };
-    copy_list(&protocol.map(list).unwrap_or_default(), count)
+    copy_list(&protocol.get().map(list).unwrap_or_default(), count)
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn protocol_getProperty(
-    protocol: MaybeProtocol,
-    name: Text,
-    is_required: u8,
-    is_instance: u8,
-) -> MaybeProperty {
+extern "C" fn protocol_getProperty(protocol: CProtocol, name: Text, is_required: u8, is_instance: u8) -> MaybeProperty {
     let (name, kind) = (name.to_str()?, Kind::new(is_required, is_instance));
-    search(protocol, |contents| contents.property(kind, &name))
+    search(protocol.get(), |contents| contents.property(kind, &name))
 }
 
 #[unsafe(no_mangle)]
 extern "C" fn protocol_copyPropertyList2(
-    protocol: MaybeProtocol,
+    protocol: CProtocol,
     count: Count<'_>,
     is_required: u8,
     is_instance: u8,
 ) -> *mut &'static Property {
     let kind = Kind::new(is_required, is_instance);
-    copy_list(&protocol.map(|protocol| state(protocol).contents.properties(kind)).unwrap_or_default(), count)
+    copy_list(&protocol.get().map(|protocol| state(protocol).contents.properties(kind)).unwrap_or_default(), count)
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn protocol_copyPropertyList(protocol: MaybeProtocol, count: Count<'_>) -> *mut &'static Property {
+extern "C" fn protocol_copyPropertyList(protocol: CProtocol, count: Count<'_>) -> *mut &'static Property {
     protocol_copyPropertyList2(protocol, count, 1, 1)
 }
 
@@ -275,8 +273,8 @@ fn edit_draft(protocol: Option<&Protocol>, change: impl FnOnce(&mut ProtocolCont
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn protocol_addProtocol(protocol: Option<&Protocol>, adopted: MaybeProtocol) {
-    let Some(adopted) = adopted else { return };
+extern "C" fn protocol_addProtocol(protocol: Option<&Protocol>, adopted: CProtocol) {
+    let Some(adopted) = adopted.get() else { return };
     if state(adopted).stage == Stage::Draft {
         return warn(format_args!("the protocol {adopted} cannot be adopted before it is registered"));
     }

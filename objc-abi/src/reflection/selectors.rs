@@ -1,59 +1,50 @@
 //! Selectors. Sends ignore their types; a typed one only carries them along.
 
-use std::collections::hash_map::Entry;
 use std::ffi::{CStr, c_uint};
-use std::iter;
 use std::sync::LazyLock;
 
 use foldhash::HashMap;
 use objc_core::__abi::Mutex;
 use objc_core::{__abi, Sel};
 
-use crate::c::{CSel, Text};
+use crate::c::{CSel, Count, Text, copy_list};
 use crate::names;
 use crate::types::Types;
 
-/// Every selector that has types.
+/// Every selector that has types. An image brings tens of thousands, and a program asks about few, so those of a name are
+/// compared only when it does.
 #[derive(Default)]
 struct TypedSelectors {
-    /// One for each name and set of types: the first, and the others that few names have.
-    by_name: HashMap<Sel, (CSel, Vec<CSel>)>,
-    /// Those of the images loaded since the last question, which most programs never ask.
-    unsorted: Vec<CSel>,
+    /// Those that have been loaded since the last question, which most programs never ask.
+    unsorted: Vec<Box<[CSel]>>,
+    /// For each name, those that have not been compared.
+    uncompared: HashMap<Sel, Vec<CSel>>,
+    /// For each name, one for each set of types so far.
+    distinct: HashMap<Sel, Vec<CSel>>,
 }
 
 static TYPED: LazyLock<Mutex<TypedSelectors>> = LazyLock::new(Mutex::default);
 
 impl TypedSelectors {
-    #[inline]
-    fn sorted(&mut self) -> &mut Self {
-        if !self.unsorted.is_empty() {
-            self.sort_in();
+    /// One selector for each set of types that the name has.
+    fn all_of(&mut self, selector: Sel) -> &[CSel] {
+        for typed in std::mem::take(&mut self.unsorted).into_iter().flatten().filter(|typed| typed.types().is_some()) {
+            self.uncompared.entry(typed.or_placeholder()).or_default().push(typed);
         }
-        self
-    }
-
-    #[cold]
-    fn sort_in(&mut self) {
-        self.by_name.reserve(self.unsorted.len());
-        for typed in std::mem::take(&mut self.unsorted) {
-            if let Some((selector, types)) = typed.get().zip(typed.types()) {
-                self.find_or_add(selector, types, || typed);
-            }
+        let distinct = self.distinct.entry(selector).or_default();
+        for typed in self.uncompared.remove(&selector).into_iter().flatten() {
+            find_or_add(distinct, typed.types().unwrap_or_default(), || typed);
         }
+        distinct
     }
+}
 
-    fn find_or_add(&mut self, selector: Sel, types: &CStr, new: impl FnOnce() -> CSel) -> CSel {
-        let (first, others) = match self.by_name.entry(selector) {
-            Entry::Occupied(known) => known.into_mut(),
-            Entry::Vacant(free) => return free.insert((new(), Vec::new())).0,
-        };
-        let is_same = |known: &&CSel| known.types().is_some_and(|known| essentials(known).eq(essentials(types)));
-        iter::once(&*first).chain(&*others).find(is_same).copied().unwrap_or_else(|| {
-            others.push(new());
-            others[others.len() - 1]
-        })
-    }
+fn find_or_add(distinct: &mut Vec<CSel>, types: &CStr, new: impl FnOnce() -> CSel) -> CSel {
+    let is_same = |known: &CStr| known == types || essentials(known).eq(essentials(types));
+    distinct.iter().copied().find(|known| known.types().is_some_and(is_same)).unwrap_or_else(|| {
+        distinct.push(new());
+        distinct[distinct.len() - 1]
+    })
 }
 
 /// An encoding without its offsets and qualifiers, which make no difference to a call.
@@ -67,12 +58,22 @@ fn essentials(types: &CStr) -> impl Iterator<Item = &u8> {
 
 /// The one selector that has this name and carries these types.
 pub(crate) fn typed_selector(selector: Sel, types: &'static Types) -> CSel {
-    TYPED.lock().sorted().find_or_add(selector, types.text, || CSel::typed(selector, types.text))
+    find_or_add(TYPED.lock().distinct.entry(selector).or_default(), types.text, || CSel::typed(selector, types.text))
 }
 
 /// Records the selectors of an image, for `sel_copyTypes_np` to find.
 pub(crate) fn note_typed(selectors: impl IntoIterator<Item = CSel>) {
-    TYPED.lock().unsorted.extend(selectors);
+    let selectors = selectors.into_iter().collect();
+    TYPED.lock().unsorted.push(selectors);
+}
+
+/// One selector for each of the name's encodings.
+fn typed_selectors(name: Text) -> Vec<CSel> {
+    super::deferred::require_all_methods();
+    name.to_str()
+        .and_then(|name| Sel::lookup(&name))
+        .map(|selector| TYPED.lock().all_of(selector).to_vec())
+        .unwrap_or_default()
 }
 
 /// Writes `form` of one selector for each of the name's encodings, as far as there is room. Returns how many there are.
@@ -80,15 +81,13 @@ pub(crate) fn note_typed(selectors: impl IntoIterator<Item = CSel>) {
 /// # Safety
 /// `out` is null or has room for `capacity` items.
 unsafe fn copy_typed<T>(name: Text, out: *mut T, capacity: c_uint, form: impl Fn(CSel) -> T) -> c_uint {
-    let Some(selector) = name.to_str().and_then(|name| Sel::lookup(&name)) else { return 0 };
-    let mut typed = TYPED.lock();
-    let Some((first, others)) = typed.sorted().by_name.get(&selector) else { return 0 };
+    let all = typed_selectors(name);
     let room = if out.is_null() { 0 } else { capacity as usize };
-    for (index, selector) in iter::once(first).chain(others).take(room).enumerate() {
+    for (index, selector) in all.iter().take(room).enumerate() {
         // SAFETY: `out` is not null, and `index` is below its capacity.
         unsafe { out.add(index).write(form(*selector)) };
     }
-    1 + others.len() as c_uint
+    all.len() as c_uint
 }
 
 /// # Safety
@@ -150,4 +149,32 @@ extern "C" fn sel_registerTypedName_np(name: Text, types: Text) -> CSel {
 #[unsafe(no_mangle)]
 extern "C" fn sel_getType_np(selector: CSel) -> Text<'static> {
     selector.types().into()
+}
+
+// GCC's runtime has other names for those two, and asks about types in its own way.
+
+#[unsafe(no_mangle)]
+extern "C" fn sel_registerTypedName(name: Text, types: Text) -> CSel {
+    sel_registerTypedName_np(name, types)
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn sel_getTypeEncoding(selector: CSel) -> Text<'static> {
+    sel_getType_np(selector)
+}
+
+/// Null unless the name has exactly one encoding.
+#[unsafe(no_mangle)]
+extern "C" fn sel_getTypedSelector(name: Text) -> CSel {
+    if let [only] = typed_selectors(name)[..] { only } else { CSel::NULL }
+}
+
+/// One for each encoding or, if a registered name has none, the one without types.
+#[unsafe(no_mangle)]
+extern "C" fn sel_copyTypedSelectorList(name: Text, count: Count<'_>) -> *mut CSel {
+    let mut all = typed_selectors(name);
+    if all.is_empty() {
+        all.extend(name.to_str().and_then(|name| Sel::lookup(&name)).map(CSel::from));
+    }
+    copy_list(&all, count)
 }

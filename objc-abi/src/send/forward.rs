@@ -7,13 +7,14 @@ use objc_core::__abi::Mutex;
 use objc_core::prelude::*;
 use objc_core::{__abi, Imp, NSMethodSignature};
 
-use super::{Head, arch, class_of, find, send};
+use super::{Head, arch, class_of, find, imp, send};
 use crate::c::{CSel, Object, hook};
 use crate::failure::raise;
 use crate::types::Types;
 use crate::upcalls;
 
 hook!(objc_proxy_lookup: fn(&AnyObject, CSel) -> Object);
+hook!(__objc_msg_forward: fn(CSel) -> Option<Imp>);
 hook!(__objc_msg_forward2: fn(&AnyObject, CSel) -> Option<Imp>);
 hook!(__objc_msg_forward3: fn(&AnyObject, CSel) -> Option<&'static [Option<Imp>; 5]>);
 // These let programs that set them link. Sends compare no types.
@@ -28,12 +29,13 @@ extern "C" fn objc_setForwardHandler(usual: Option<Imp>, for_result_in_memory: O
     *HANDLERS.lock() = [usual, for_result_in_memory];
 }
 
-/// The function that one of GNUstep's hooks names. The older gives a `struct objc_slot`, whose fifth word that is.
+/// The function that one of the hooks names. GNUstep's third gives a `struct objc_slot`, whose fifth word that is.
 fn ask_hooks(receiver: &AnyObject, selector: CSel) -> Option<Imp> {
-    match __objc_msg_forward2.get() {
+    let found = match __objc_msg_forward2.get() {
         Some(hook) => hook(receiver, selector),
-        None => __objc_msg_forward3.get()?(receiver, selector)?[4],
-    }
+        None => __objc_msg_forward3.get().and_then(|hook| hook(receiver, selector)?[4]),
+    };
+    found.or_else(|| __objc_msg_forward.get()?(selector))
 }
 
 /// An IMP that forwards whatever it is sent. The one for a result in registers can tell if that is wrong.
@@ -44,7 +46,8 @@ pub(crate) fn forwarding_stub(returns_in_memory: bool) -> Imp {
 /// For a caller that cannot change the receiver, and so gets a stub that can.
 #[cold]
 pub(super) fn for_lookup(receiver: &AnyObject, selector: CSel) -> Imp {
-    objc_proxy_lookup.get().is_none().then(|| ask_hooks(receiver, selector)).flatten().unwrap_or(arch::forward)
+    let hooked = || objc_proxy_lookup.get().is_none().then(|| ask_hooks(receiver, selector))?;
+    selector.get().and_then(|own| upcalls::copy_with_zone(receiver, own)).or_else(hooked).unwrap_or(arch::forward)
 }
 
 /// `IN_MEMORY` says that a hidden pointer for the result comes before the receiver.
@@ -71,9 +74,20 @@ pub(super) extern "C-unwind" fn resolve<const IN_MEMORY: bool>(head: &mut Head) 
     let target = __abi::follow_targets(head.receiver, selector, next).unwrap_or_else(|error| raise(error));
     head.receiver = target.unwrap_or(head.receiver);
     hooked.or_else(|| find(class_of(target?), selector)).unwrap_or_else(|| {
-        let types = types_to_forward(head.receiver, sent);
-        upcalls::forwarder(types.unwrap_or_else(|| does_not_recognize(head.receiver, selector)))
+        match types_to_forward(head.receiver, sent) {
+            Some(types) => upcalls::forwarder(types),
+            None if !IN_MEMORY && find(class_of(head.receiver), sel!(doesNotRecognize:)).is_some() => {
+                imp!(report, [_, _])
+            }
+            None => does_not_recognize(head.receiver, selector),
+        }
     })
+}
+
+/// GCC's runtime has another name for `doesNotRecognizeSelector:`, and lets that method return.
+extern "C-unwind" fn report(receiver: &AnyObject, selector: CSel) -> Object {
+    // SAFETY: `doesNotRecognize:` takes a selector and returns an object.
+    unsafe { send!(receiver, "doesNotRecognize:", selector) }
 }
 
 /// A handler written in Rust expects a send to bring its own types, and a selector from clang does.

@@ -118,7 +118,8 @@ extern "C-unwind" fn resolve_method(head: &mut Head<Object, *const MethodRecord>
     method.imp().filter(|_| head.receiver.is_some()).unwrap_or(arch::answer_nil)
 }
 
-#[unsafe(no_mangle)]
+/// On x86-64, the exported function probes the cache in assembly first.
+#[cfg_attr(not(target_arch = "x86_64"), unsafe(no_mangle))]
 pub(crate) extern "C-unwind" fn objc_msg_lookup(receiver: Object, selector: CSel) -> Imp {
     receiver.map_or(arch::answer_nil, |receiver| imp_for(receiver, selector))
 }
@@ -134,7 +135,13 @@ pub(crate) extern "C-unwind" fn objc_msg_lookup2(receiver: &mut Object, selector
 
 #[unsafe(no_mangle)]
 pub(crate) extern "C-unwind" fn objc_msg_lookup_super(target: &Super, selector: CSel) -> Imp {
-    target.receiver.map_or(arch::answer_nil, |receiver| imp_from(target.class, receiver, selector))
+    #[inline(never)]
+    extern "C-unwind" fn search(target: &Super, selector: CSel) -> Imp {
+        target.receiver.map_or(arch::answer_nil, |receiver| imp_from(target.class, receiver, selector))
+    }
+    // Apart, so that a warm lookup needs no frame.
+    let cached = target.receiver.and(selector.get()).and_then(|selector| __abi::cached_imp(target.class, selector));
+    cached.unwrap_or_else(|| search(target, selector))
 }
 
 /// What a direct class method calls while its class is not known to be initialised.

@@ -218,6 +218,44 @@ message_send!("objc_msgSend", send, "rdi" "dil", "rsi", miss, answer_nil);
 message_send!("objc_msgSend_fpret", send_fpret, "rdi" "dil", "rsi", miss, answer_nil_long_double);
 message_send!("objc_msgSend_stret", send_stret, "rsi" "sil", "rdx", miss_stret, answer_nil_in_memory);
 
+/// The first half of a send in code for GCC's runtime, which then calls the result. A hit takes no branch.
+///
+/// # Safety
+/// It is called with nil or a live receiver, and a `SEL`.
+#[unsafe(export_name = "objc_msg_lookup")]
+#[unsafe(naked)]
+unsafe extern "C-unwind" fn look_up() {
+    naked_asm!(
+        ".p2align 6",
+        ".cfi_startproc",
+        "test rdi, rdi",
+        "jz 4f",
+        "test dil, 7",
+        "jnz 4f",
+        "test rsi, rsi",
+        "jz 4f",
+        "mov rcx, [rdi]",
+        "mov rdx, [rsi]",
+        // The mask first, so that the table is at least as large.
+        "mov rax, [rcx + 24]",
+        "and rax, rdx",
+        "add rax, [rcx + 16]",
+        "2:",
+        "cmp rdx, [rax + 24]",
+        "jne 3f",
+        "mov rax, [rax + 8]",
+        "ret",
+        "3:",
+        "add rax, 32",
+        "cmp qword ptr [rax - 8], 0",
+        "jne 2b",
+        "4:",
+        "jmp {otherwise}",
+        ".cfi_endproc",
+        otherwise = sym super::objc_msg_lookup,
+    )
+}
+
 /// Zeroes every register that a result can be in.
 ///
 /// # Safety

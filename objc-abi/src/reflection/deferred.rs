@@ -1,0 +1,52 @@
+//! Methods that the loader has put off defining. A Foundation has some ten thousand, and a short program uses few.
+//!
+//! A class gets its own before it is initialised, and before C asks about them or changes them. Rust may ask in other
+//! ways, so nothing is put off in a program that has Rust classes.
+
+use std::iter;
+use std::sync::LazyLock;
+
+use foldhash::HashMap;
+use objc_core::__abi::{self, Mutex};
+use objc_core::Class;
+
+/// It defines methods with [`define_emitted`](super::define_emitted), and runs no code of the program's.
+type Work = Box<dyn FnOnce() + Send>;
+
+/// By metaclass, in order. The lock is held while the work is done, so that other threads wait for all of it.
+static DEFERRED: LazyLock<Mutex<HashMap<&'static Class, Vec<Work>>>> = LazyLock::new(Mutex::default);
+
+/// Has [`do_or_defer`] put off the work for this new class.
+pub(crate) fn start_deferring(class: &'static Class) {
+    DEFERRED.lock().insert(class.isa(), Vec::new());
+}
+
+pub(crate) fn do_or_defer(class: &'static Class, work: impl FnOnce() + Send + 'static) {
+    match DEFERRED.lock().get_mut(class.isa()) {
+        Some(earlier) => earlier.push(Box::new(work)),
+        None => work(),
+    }
+}
+
+/// Gives a class or metaclass, and those above it, all their methods.
+#[inline]
+pub(crate) fn require_methods(class: &'static Class) {
+    if __abi::is_unused_gcc_class(class) {
+        define_deferred(class);
+    }
+}
+
+#[inline(never)]
+fn define_deferred(class: &'static Class) {
+    let mut deferred = DEFERRED.lock();
+    let metaclasses =
+        iter::successors(Some(if class.is_metaclass() { class } else { class.isa() }), |own| own.superclass());
+    let work: Vec<_> = metaclasses.filter_map(|metaclass| deferred.remove(metaclass)).collect();
+    work.into_iter().rev().flatten().for_each(|work| work());
+}
+
+/// For a question about the methods of every class.
+pub(super) fn require_all_methods() {
+    let mut deferred = DEFERRED.lock();
+    std::mem::take(&mut *deferred).into_values().flatten().for_each(|work| work());
+}
