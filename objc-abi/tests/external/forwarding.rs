@@ -65,9 +65,14 @@ fn a_rust_proxy_forwards_for_both_languages() {
     assert!(is_tally);
 }
 
+/// The undo manager of gnustep-base 1.28 sets no result for a message that it records.
+fn recorded<T>(outcome: Result<T, objc_core::Error>) {
+    assert!(outcome.err().is_none_or(|error| error.to_string().contains("set no result")));
+}
+
 fn the_foundation_keeps_a_send_from_rust() {
     let (manager, tally) = (NSUndoManager::new(), Tally::new());
-    let _: i64 = msg_send![manager.prepare_with_invocation_target(&tally), add: -4_i64];
+    recorded::<i64>(try_msg_send![manager.prepare_with_invocation_target(&tally), add: -4_i64]);
     assert_eq!(tally.total.get(), 0);
     manager.undo();
     assert_eq!(tally.total.get(), -4);
@@ -79,7 +84,10 @@ fn what_it_forwards_for_rust_is_checked() {
     assert_eq!(mistyped.unwrap_err().kind(), ErrorKind::TypeMismatch);
 
     let array: Raw = c_send!(class("NSArray"), "arrayWithObject:", tally.as_ptr());
-    let _: Option<Id<AnyObject>> = msg_send![manager.prepare_with_invocation_target(array.unwrap()), firstObject];
+    recorded::<Option<Id<AnyObject>>>(try_msg_send![
+        manager.prepare_with_invocation_target(array.unwrap()),
+        firstObject
+    ]);
     let refusal = objc::catch(|| manager.undo()).unwrap_err().to_string();
     assert!(refusal.contains("has no Rust declaration"), "{refusal}");
 }

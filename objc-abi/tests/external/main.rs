@@ -6,7 +6,9 @@
 
 #[path = "../clang/mod.rs"]
 mod clang;
+mod declarations;
 mod forwarding;
+mod gcc;
 mod keys;
 mod objects;
 mod values;
@@ -22,7 +24,8 @@ const IS_PRELOADED: &str = "OBJC_FOUNDATION_IS_PRELOADED";
 #[test]
 fn rust_classes_are_ordinary_under_an_external_foundation() {
     if env::var_os(IS_PRELOADED).is_some() {
-        let checks = [objects::CHECKS, values::CHECKS, keys::CHECKS, forwarding::CHECKS].concat();
+        let common = [objects::CHECKS, values::CHECKS, keys::CHECKS, forwarding::CHECKS, declarations::CHECKS];
+        let checks = [&common.concat(), gcc::checks()].concat();
         for (index, check) in checks.into_iter().enumerate() {
             let outcome = objc::catch(|| autoreleasepool(check));
             outcome.unwrap_or_else(|exception| panic!("check {index} threw {exception}"));
