@@ -46,6 +46,13 @@ pub(crate) fn are_in_one_image(first: usize, second: usize) -> bool {
     locate(first).image.is_some_and(|image| Some(image) == locate(second).image)
 }
 
+/// Whether `address` is in the executable, and not in a shared library.
+pub(crate) fn is_in_program(address: usize) -> bool {
+    // SAFETY: it has no preconditions.
+    let program_headers = unsafe { libc::getauxval(libc::AT_PHDR) } as usize;
+    locate(address).image == Some(program_headers)
+}
+
 struct Location {
     /// The address of its program headers.
     image: Option<usize>,

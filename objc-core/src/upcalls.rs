@@ -29,6 +29,9 @@ pub(crate) use crate::interop::{construct_ivars, send_dealloc, send_reserved};
 // Rust may declare an Objective-C class and its methods.
 pub(crate) use crate::interop::{bind_foreign_classes, declare_objc_method, foreign_class};
 
+// Safe code may not do all with a library's classes that it may with its own.
+pub(crate) use crate::interop::{have_one_framework_class, may_be_singleton, require_instantiable, require_vouched};
+
 // The built-in classes may have to wait for an external Foundation, and then stand for its classes.
 pub(crate) use crate::interop::{
     are_loads_held, is_foundation_awaited, is_namesake, keep_count_in_header, require_foundation,

@@ -82,8 +82,10 @@ impl<T: Send + Sync> Builtin<T> {
         let place = self.symbol.vacancy();
         let is_free = place.is_some() && class_named(self.name).is_none();
         let name = if is_free { self.name } else { format!("_{}", self.name).leak() };
-        let (places, origin) =
-            ([place.unwrap_or_else(allocate), allocate()], Origin::Image { has_ivars: true, is_for_gcc: false });
+        let (places, origin) = (
+            [place.unwrap_or_else(allocate), allocate()],
+            Origin::Image { has_ivars: true, is_for_gcc: false, is_in_library: false },
+        );
         // SAFETY: the places are unused and never freed, the class is new, and each method has its encoding.
         unsafe {
             let class = __abi::build_objc_class(places, name, Some(NSObject::class()), origin);

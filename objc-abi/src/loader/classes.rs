@@ -37,8 +37,10 @@ pub(super) unsafe fn load(place: *mut EmittedClass, loaded: &mut Vec<Loaded>) ->
         let ivars: Vec<_> = IvarList::items(emitted.ivars).collect();
         let has_ivars = ivars.len() > usize::from(ivars.first().is_some_and(|first| first.is_isa()));
         let places = [place.cast(), emitted.metaclass.cast()];
-        let class =
-            __abi::build_objc_class(places, name, superclass, __abi::Origin::Image { has_ivars, is_for_gcc: false });
+        // By its name, since the structure may be at a symbol of ours that a built-in class would have had.
+        let is_in_library = !crate::images::is_in_program(emitted.name.address());
+        let origin = __abi::Origin::Image { has_ivars, is_for_gcc: false, is_in_library };
+        let class = __abi::build_objc_class(places, name, superclass, origin);
 
         if layout::place_ivars(class, &ivars, emitted.size.unsigned_abs()).is_none() {
             abort(format_args!("the instances of {class} are too large"));

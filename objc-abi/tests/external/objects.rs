@@ -5,8 +5,8 @@ use std::ffi::c_void;
 use std::rc::Rc;
 use std::sync::OnceLock;
 
-use objc_core::ErrorKind;
 use objc_core::prelude::*;
+use objc_core::{AssociationKey, ErrorKind};
 
 use crate::{Raw, c_send, class, text};
 
@@ -14,6 +14,7 @@ pub const CHECKS: &[fn()] = &[
     there_is_one_root,
     the_foundation_makes_describes_and_ends_a_rust_object,
     a_rust_sender_still_gets_errors,
+    safe_code_makes_only_the_library_classes_that_are_declared,
     a_rust_class_that_only_has_copy_is_a_key,
     the_foundations_classes_are_declared_subclassed_and_hooked,
     a_root_class_is_declared_and_subclassed,
@@ -177,6 +178,21 @@ fn a_rust_sender_still_gets_errors() {
         thrown.object().unwrap().downcast_ref::<objc::NSException>().unwrap().name().unwrap(),
         "NSInvalidArgumentException"
     );
+}
+
+fn safe_code_makes_only_the_library_classes_that_are_declared() {
+    static NOTE: AssociationKey<Rc<()>> = AssociationKey::new();
+    let below = ClassPair::allocate(class("NSNull"), "BelowNull").unwrap().register().unwrap();
+    for undeclared in [class("NSNull"), class("NSAutoreleasePool"), below] {
+        for made in [try_msg_send![undeclared, new], try_msg_send![undeclared, alloc], undeclared.instantiate()] {
+            assert_eq!(made.unwrap_err().kind(), ErrorKind::UnsafeMethod, "{undeclared}");
+        }
+    }
+    assert_eq!(NSArray::class().instantiate().unwrap_err().kind(), ErrorKind::UnsafeMethod);
+    assert_eq!(NSObject::new().set_class(class("NSNull")).unwrap_err().kind(), ErrorKind::TypeMismatch);
+
+    let null: Raw = c_send!(class("NSNull"), "null");
+    assert_eq!(null.unwrap().set_associated(&NOTE, Rc::new(())).unwrap_err().kind(), ErrorKind::ThreadConfined);
 }
 
 fn a_rust_class_that_only_has_copy_is_a_key() {

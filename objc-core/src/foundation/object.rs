@@ -53,7 +53,7 @@ impl NSObject {
 
     #[objc_method]
     fn alloc_with_zone(#[objc_receiver] class: &'static Class, _zone: *mut c_void) -> Option<Id<AnyObject>> {
-        class.instantiate().map_or_else(fail_with, Some)
+        class.allocate_instance().map_or_else(fail_with, Some)
     }
 
     #[objc_method(new)]

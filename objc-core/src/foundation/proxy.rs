@@ -20,7 +20,7 @@ impl NSProxy {
 
     #[objc_method(alloc)]
     fn send_alloc(#[objc_receiver] class: &'static Class) -> Option<Id<AnyObject>> {
-        class.instantiate().map_or_else(fail_with, Some)
+        class.allocate_instance().map_or_else(fail_with, Some)
     }
 
     #[objc_method(new)]

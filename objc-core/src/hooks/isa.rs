@@ -15,6 +15,7 @@ use crate::object::{AnyObject, Blueprint, Class, Flags};
 use crate::registry::{self, ensure_initialized};
 use crate::selector::Sel;
 use crate::sync::Defer;
+use crate::upcalls;
 
 struct ObjectHooks(ObjectLock<AddressMap<Sel, Chain>>);
 
@@ -142,6 +143,8 @@ impl AnyObject {
             "the two classes have different fields or Rust types"
         } else if self.isa().has(Flags::HEADERLESS) != class.has(Flags::HEADERLESS) {
             "only one of the two classes has its instances allocated by the Foundation"
+        } else if !upcalls::have_one_framework_class(self.isa(), class) {
+            "the two classes descend from different classes of a library"
         } else if self.is_thread_safe() != class.is_thread_safe() {
             "only one of the two classes is thread-safe"
         } else {

@@ -41,6 +41,8 @@ pub enum Origin {
         has_ivars: bool,
         /// It is for GCC's runtime, where a root class decides what lies in front of its instances.
         is_for_gcc: bool,
+        /// It is in a shared library, and not in the program itself.
+        is_in_library: bool,
     },
     /// `objc_allocateClassPair`.
     Pair,
@@ -67,8 +69,10 @@ pub unsafe fn build_objc_class(
     let may_be_builtin = matches!(origin, Origin::Image { has_ivars, .. } if superclass.is_some() || !has_ivars);
     let declared = may_be_builtin.then(|| external::builtin_for(name, superclass)).flatten();
     let is_thread_safe = declared.is_some_and(|builtin| builtin.declaration.thread_safe);
+    let is_in_library = matches!(origin, Origin::Image { is_in_library: true, .. }) && declared.is_none();
     let flags = Flags::OBJC
         | if is_thread_safe { Flags::THREAD_SAFE } else { Flags::empty() }
+        | if is_in_library { Flags::IN_LIBRARY } else { Flags::empty() }
         | Flags::HAS_OBJC
         | match origin {
             Origin::Image { is_for_gcc: true, .. } if superclass.is_none() => Flags::UNREGISTERED | Flags::HEADERLESS,

@@ -52,6 +52,7 @@ pub(crate) fn foreign_class(
             below.set(Flags::THREAD_SAFE);
         }
     }
+    class.set(Flags::DECLARED_FOREIGN);
     Ok(class)
 }
 

@@ -11,8 +11,8 @@ use crate::encoding::{Encoding, MethodEncoding};
 use crate::error::{Error, ErrorKind, type_name};
 use crate::marshal::object_ref::ObjectAbiValue;
 use crate::marshal::passing::{AbiValue, Passing};
-use crate::marshal::{Encode, Return, TypeInfo};
-use crate::object::{AnyObject, Id, ObjectType};
+use crate::marshal::{Encode, Return, TypeInfo, fail_with};
+use crate::object::{AnyObject, Class, Id, ObjectType};
 use crate::selector::{Family, Sel};
 use crate::sync::{Defer, local};
 use crate::upcalls;
@@ -34,6 +34,15 @@ pub(super) unsafe fn enter_objc<A: Arguments, R: Return>(
     let family = if returns_object { implementation.family } else { Family::None };
     // Keys reach an undeclared method for Objective-C, by its rules.
     let is_for_c = || implementation.is_unsafe();
+    if family == Family::Owning && !is_for_c() && !IS_INSIDE_HOOK_FOR_C.get() && selector.is_part_of_new() {
+        // SAFETY: the receiver is live for the call.
+        let class = unsafe { receiver.as_ref() }.downcast_ref::<Class>();
+        if let Some(Err(error)) = class.map(upcalls::require_vouched) {
+            fail_with(error);
+            // SAFETY: only a method that returns an object has a family, and nil is a valid ABI value for any object.
+            return unsafe { mem::zeroed() };
+        }
+    }
     // SAFETY: whoever installed the IMP vouched for its types and family. The result's ABI value is an object pointer,
     // whose class the sender checks, or an `R` once `import` accepts it.
     let call = || unsafe {

@@ -67,9 +67,15 @@ impl Class {
     ///
     /// # Errors
     /// If the declared fields have no `Default`, or the class takes no instances: a metaclass, or a class of tagged
-    /// pointers or protocols.
+    /// pointers or protocols. Also for a class of an external Foundation, which must be sent `alloc`.
     pub fn instantiate(&self) -> Result<Id<AnyObject>, Error> {
-        self.require_own()?;
+        self.require_own().and_then(|()| upcalls::require_instantiable(self))?;
+        self.instantiate_with_room(0)
+    }
+
+    /// What a root class's `allocWithZone:` does.
+    pub(crate) fn allocate_instance(&self) -> Result<Id<AnyObject>, Error> {
+        self.require_own().and_then(|()| upcalls::require_vouched(self))?;
         self.instantiate_with_room(0)
     }
 
@@ -143,7 +149,7 @@ impl Class {
     /// # Errors
     /// If `ivars` belong to another class, or this one takes no instances.
     pub fn instantiate_with<I: Ivars>(&self, ivars: I) -> Result<Id<I::Class>, Error> {
-        self.prepare_for_instances()?;
+        self.prepare_for_instances().and_then(|()| upcalls::require_instantiable(self))?;
         if !self.instance_layout().declared.is_some_and(|declared| declared.is_same_class(storage::<I::Class>())) {
             let message =
                 format!("cannot make an instance of {self} from `{}`, the fields of another class", type_name::<I>());

@@ -60,6 +60,10 @@ bitflags::bitflags! {
         const HIDDEN = 1 << 26;
         /// The class's own code allocates its instances, with no header, and counts them if anything does.
         const HEADERLESS = 1 << 27;
+        /// This very class was compiled into a shared library, and no built-in class stands for it.
+        const IN_LIBRARY = 1 << 28;
+        /// This very class has an `unsafe(foreign)` declaration.
+        const DECLARED_FOREIGN = 1 << 29;
 
         /// Classes whose instances have nothing of ours in front.
         const NO_HEADER = Self::UNCOUNTED.bits() | Self::HEADERLESS.bits();

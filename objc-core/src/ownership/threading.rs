@@ -11,6 +11,13 @@ impl AnyObject {
             let message = format!("{object} is thread-safe, so it takes `{operation}_shared` and not `{operation}`");
             return Err(Error::new(ErrorKind::ThreadConfined, message));
         }
+        if crate::upcalls::may_be_singleton(self) {
+            let message = format!(
+                "cannot `{operation}` on {}: the runtime does not see the object's last release, so all threads may share it",
+                self.isa().describe_instance()
+            );
+            return Err(Error::new(ErrorKind::ThreadConfined, message));
+        }
         Ok(())
     }
 

@@ -95,7 +95,12 @@ impl Headerless {
             }
             .connect();
             let places = [(); 2].map(|()| Box::into_raw(Box::<__abi::ClassSpace>::default()).cast());
-            __abi::build_objc_class(places, "Headerless", None, Origin::Image { has_ivars: true, is_for_gcc: true })
+            __abi::build_objc_class(
+                places,
+                "Headerless",
+                None,
+                Origin::Image { has_ivars: true, is_for_gcc: true, is_in_library: false },
+            )
         })
     }
 

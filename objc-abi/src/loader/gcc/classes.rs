@@ -42,7 +42,8 @@ impl Loader {
             return None;
         }
         let has_ivars = size > superclass.map_or(size_of::<usize>(), Class::instance_size);
-        let class = build_pair(superclass, name, 0, Origin::Image { has_ivars, is_for_gcc: true })
+        let is_in_library = !crate::images::is_in_program(std::ptr::from_ref(emitted).addr());
+        let class = build_pair(superclass, name, 0, Origin::Image { has_ivars, is_for_gcc: true, is_in_library })
             .unwrap_or_else(|| abort("out of memory"));
         let layout = |_| Layout::from_size_align(size, align_of::<usize>()).ok();
         // SAFETY: the class is new, and has no instances or subclasses.

@@ -69,7 +69,7 @@ fn class(
     methods: Methods,
 ) -> &'static Class {
     __abi::made_class(name).unwrap_or_else(|| {
-        let origin = Origin::Image { has_ivars: !ivars.is_empty(), is_for_gcc: true };
+        let origin = Origin::Image { has_ivars: !ivars.is_empty(), is_for_gcc: true, is_in_library: false };
         let class = build_pair(superclass, name, 0, origin).unwrap_or_else(|| abort("out of memory"));
         if superclass.is_none() {
             set_isa_ivar(class);
