@@ -13,7 +13,9 @@ use crate::explore::{Plain, race};
 fn class(superclass: Option<&'static Class>) -> &'static Class {
     let places = [(); 2].map(|()| Box::into_raw(Box::<Class>::new_uninit()).cast());
     // SAFETY: the places are new, fit a class, and are never freed.
-    unsafe { __abi::build_objc_class(places, "Modelled", superclass, Origin::Image { has_ivars: false }) }
+    unsafe {
+        __abi::build_objc_class(places, "Modelled", superclass, Origin::Image { has_ivars: false, is_for_gcc: false })
+    }
 }
 
 /// A class whose initialiser first messages another, if it has been given one, and then counts its run.
