@@ -94,7 +94,7 @@ impl Headerless {
                 },
             }
             .connect();
-            let places = [(); 2].map(|()| Box::into_raw(Box::<__abi::ClassSpace>::default()).cast());
+            let places = [(); 2].map(|()| Box::into_raw(Box::<Class>::new_uninit()).cast());
             __abi::build_objc_class(places, "Headerless", None, Origin::Image { has_ivars: true, is_for_gcc: true })
         })
     }
