@@ -30,7 +30,10 @@ pub(crate) use crate::interop::{construct_ivars, send_dealloc, send_reserved};
 pub(crate) use crate::interop::{bind_foreign_classes, declare_objc_method, foreign_class};
 
 // Safe code may not do all with a library's classes that it may with its own.
-pub(crate) use crate::interop::{have_one_framework_class, may_be_singleton, require_instantiable, require_vouched};
+pub(crate) use crate::interop::{
+    Reach, have_one_framework_class, may_be_singleton, note_allocated, require_instantiable, require_uninitialized,
+    require_vouched,
+};
 
 // The built-in classes may have to wait for an external Foundation, and then stand for its classes.
 pub(crate) use crate::interop::{

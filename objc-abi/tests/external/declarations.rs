@@ -46,6 +46,7 @@ fn mistakes_are_named() {
     let misspelt = error("lastObjetc");
     assert!(misspelt.kind() == ErrorKind::NotFound && misspelt.to_string().contains("`lastObject`"), "{misspelt}");
     assert_eq!(error("+lastObject").kind(), ErrorKind::NotFound);
+    assert!(error("arrayWithObject:").to_string().contains("write `+arrayWithObject:`"));
     assert!(error("dealloc").to_string().contains("only the runtime may send it"));
     let of_rust = ForeignFile::new().class(NSInvocation::class()).generate().unwrap_err();
     assert!(of_rust.to_string().contains("not an Objective-C class"), "{of_rust}");

@@ -12,6 +12,7 @@ mod gcc;
 mod keys;
 mod objects;
 mod values;
+mod vouching;
 
 use std::env;
 use std::process::Command;
@@ -24,7 +25,8 @@ const IS_PRELOADED: &str = "OBJC_FOUNDATION_IS_PRELOADED";
 #[test]
 fn rust_classes_are_ordinary_under_an_external_foundation() {
     if env::var_os(IS_PRELOADED).is_some() {
-        let common = [objects::CHECKS, values::CHECKS, keys::CHECKS, forwarding::CHECKS, declarations::CHECKS];
+        let common =
+            [objects::CHECKS, values::CHECKS, keys::CHECKS, forwarding::CHECKS, declarations::CHECKS, vouching::CHECKS];
         let checks = [&common.concat(), gcc::checks()].concat();
         for (index, check) in checks.into_iter().enumerate() {
             let outcome = objc::catch(|| autoreleasepool(check));

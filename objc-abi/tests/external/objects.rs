@@ -79,16 +79,16 @@ struct Boulder {
 }
 
 #[objc_class(unsafe(foreign), reserved = 64)]
-struct NSArray;
+pub struct NSArray;
 
 #[objc_class(unsafe(foreign))]
 impl NSArray {
     #[objc_method]
-    fn array_with_object(object: &AnyObject) -> Id<NSArray>;
+    pub fn array_with_object(object: &AnyObject) -> Id<NSArray>;
     #[objc_method]
-    fn count(&self) -> usize;
+    pub fn count(&self) -> usize;
     #[objc_method]
-    fn object_at_index(&self, index: usize) -> Id<AnyObject>;
+    pub fn object_at_index(&self, index: usize) -> Id<AnyObject>;
     #[objc_method]
     fn last_object(&self) -> Option<Id<AnyObject>>;
 }

@@ -3,6 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 pub use super::number::Number;
+use super::string::NSHeapString;
 use super::{MembersChange, NSError, NSInvocation, NSKeyValueChange, NSNumber, NSObject, NSProxy, NSString};
 use crate::error::Error;
 use crate::hooks::{Hook, Next, hook_class};
@@ -67,7 +68,7 @@ pub fn builtin_classes() -> Vec<Builtin> {
     vec![
         Builtin::of::<NSObject>(Takes::Only(&["initialize", "init", "description", "isEqual:", "hash"]), &[]),
         Builtin::of::<NSProxy>(Takes::Only(&["initialize", "description", "isEqual:", "hash"]), &QUESTIONS),
-        Builtin::of::<NSString>(Takes::All, &[]),
+        Builtin::of::<NSString>(Takes::All, &[]).with_subclass::<NSHeapString>(),
         Builtin::of::<NSNumber>(Takes::All, &[]),
         Builtin::of::<NSError>(Takes::Only(&["localizedDescription", "isEqual:", "hash"]), &[]),
     ]

@@ -62,7 +62,7 @@ fn short_string(text: &str) -> Option<Id<NSString>> {
 }
 
 #[objc_class(superclass = NSString)]
-struct NSHeapString {
+pub(super) struct NSHeapString {
     text: Box<str>,
     /// Made for the first question about UTF-16 units.
     units: OnceLock<Box<[u16]>>,

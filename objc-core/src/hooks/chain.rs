@@ -20,6 +20,7 @@ use crate::object::{AnyObject, Class, Constraint, Flags, ObjectType};
 use crate::registry::{self, Query, Runtime, SlotUse};
 use crate::selector::Sel;
 use crate::sync::{Defer, Mutex, Published};
+use crate::upcalls::Reach;
 
 /// One hook. It calls `next` at most once with this frame, or calls the frame itself.
 pub(crate) trait Hook {
@@ -272,7 +273,8 @@ fn switch(class: &'static Class, selector: Sel, entrance: &'static Implementatio
 
 /// The signature of a method that safe code may hook, asking the resolver if need be.
 pub(crate) fn hookable_signature(class: &'static Class, selector: Sel) -> Result<&'static Signature, Error> {
-    Wrapped::of(class, selector, true).map(|method| method.signature)
+    let method = Wrapped::of(class, selector, true)?;
+    registry::lock().require_open_to_rust(class, selector, Reach::OneObject).map(|()| method.signature)
 }
 
 pub(crate) fn cannot_hook(class: &'static Class, selector: Sel) -> impl Fn(Error) -> Error + Copy {
@@ -291,6 +293,8 @@ pub(crate) fn hook_class(
     }
     let method = class.require_changeable().and_then(|()| Wrapped::of(class, selector, true));
     let method = method.map_err(cannot_hook(class, selector))?;
+    let is_open = registry::lock().require_open_to_rust(class, selector, Reach::Class);
+    is_open.map_err(cannot_hook(class, selector))?;
     let (dispatcher, entrance) = dispatcher(&mut registry::lock(), class, selector, method);
     let id = dispatcher.change_chain(|chain| {
         if chain.is_empty() {

@@ -9,7 +9,7 @@
 
 use std::sync::OnceLock;
 
-use super::ObjcMethod;
+use super::{ObjcMethod, Reach};
 use crate::dispatch::forward::forward;
 use crate::error::{Error, ErrorKind};
 use crate::method::{Frame, Imp, Implementation, ImplementationHandle, Interceptor, MethodTypes, Refusal, Role};
@@ -25,6 +25,8 @@ pub struct Builtin {
     takes: Takes,
     /// Which of the default root's methods the class lacks on purpose, so that they are forwarded.
     forwards: &'static [&'static str],
+    /// A subclass of this crate's that is still used under the Foundation's class.
+    subclass: Option<&'static StaticClass>,
 }
 
 /// Which of the Foundation's methods run in place of the built-in ones for a sender in Rust.
@@ -38,7 +40,11 @@ pub enum Takes {
 impl Builtin {
     /// If `T` has fields, the first is an [`ExternalIvars`].
     pub const fn of<T: ClassType>(takes: Takes, forwards: &'static [&'static str]) -> Self {
-        Self { class: storage::<T>(), takes, forwards }
+        Self { class: storage::<T>(), takes, forwards, subclass: None }
+    }
+
+    pub(crate) const fn with_subclass<T: ClassType>(self) -> Self {
+        Self { subclass: Some(storage::<T>()), ..self }
     }
 }
 
@@ -130,7 +136,13 @@ pub fn is_external<T: ClassType>() -> bool {
 
 /// Whether a built-in type stands for this class of an external Foundation.
 pub fn stands_for_builtin(class: &Class) -> bool {
-    class.has(Flags::OBJC) && builtins().iter().any(|builtin| builtin.class.built() == Some(class))
+    class.has(Flags::OBJC) && is_builtin(class)
+}
+
+/// Whether this is the class of a built-in type, or one that such a type keeps below it.
+pub(super) fn is_builtin(class: &Class) -> bool {
+    let mut all = builtins().iter().flat_map(|builtin| builtin.subclass.into_iter().chain([builtin.class]));
+    all.any(|builtin| builtin.built() == Some(class))
 }
 
 /// Whether the default root is an external Foundation's.
@@ -256,8 +268,16 @@ impl Runtime {
         // SAFETY: the class has the declaration's lineage and fields.
         unsafe { builtin.class.publish(class) };
         let mut rivals = Vec::new();
-        for source in self.take_sources(builtin.class, class) {
-            let owner = if source.method.role == Role::Class { class.isa() } else { class };
+        let sources = self.take_sources(builtin.class, class);
+        let owner_of = |source: &Source| if source.method.role == Role::Class { class.isa() } else { class };
+        // Without a declaration of the class, C goes on getting the functions that Rust's categories replace.
+        if self.undeclared_base(class, Reach::Class).is_some() {
+            for source in sources.iter().filter(|source| source.block.category.is_some()) {
+                substitutes.extend(self.substitute_for_category(owner_of(source), source, substitutes));
+            }
+        }
+        for source in sources {
+            let owner = owner_of(source);
             let is_method = matches!(source.method.role, Role::Instance | Role::Class) && !source.method.is_objc;
             let theirs =
                 self.own_body(owner, source.method.selector()).filter(|_| is_method).and_then(as_objc_method(source));
@@ -272,7 +292,7 @@ impl Runtime {
         }
         for (owner, source, theirs) in rivals {
             let (selector, ours) = (source.method.selector(), &source.method.implementation);
-            // A category of the program's may have replaced the built-in method, and then holds for both languages.
+            // A category of the program's may have replaced the built-in method.
             if let Some(theirs) = theirs.filter(|_| self.own_body(owner, selector) == Some(ours)) {
                 let is_wanted = match builtin.takes {
                     Takes::All => true,
@@ -290,6 +310,20 @@ impl Runtime {
         for selector in builtin.forwards.iter().map(|name| Sel::register(name)) {
             substitutes.extend(self.forward_for_rust(class, selector));
         }
+    }
+
+    /// What C calls so far for a method of a category. `kept` are those of the superclasses that Rust has kept.
+    fn substitute_for_category(
+        &mut self,
+        class: &'static Class,
+        source: &'static Source,
+        kept: &[Substitute],
+    ) -> Option<Substitute> {
+        let selector = source.method.selector();
+        let current = self.find_method(class, selector)?;
+        let inherited = kept.iter().find(|kept| kept.class == current.class() && kept.selector == selector);
+        let imp = inherited.map(|kept| kept.imp).or_else(|| current.handle().objc_imp(selector))?;
+        Some(Substitute { class, selector, method: &source.method.implementation, imp })
     }
 
     /// Treats the Foundation's overrides of a built-in method as it would have, had that been there first.

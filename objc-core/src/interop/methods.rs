@@ -85,11 +85,11 @@ pub fn own_method(class: &'static Class, selector: Sel) -> Option<Method> {
 
 /// The error for a name that the class or metaclass has no method for.
 pub fn no_such_method(class: &Class, selector: &str) -> Error {
-    class.no_such_method(
-        selector,
-        ErrorKind::NotFound,
-        format!("{} has no method `{selector}`", class.describe_instance()),
-    )
+    let of_class = Sel::lookup(selector).and_then(|selector| class.isa().instance_method(selector));
+    let is_class_method = !class.is_metaclass() && of_class.is_some_and(|method| method.class().is_metaclass());
+    let hint = if is_class_method { format!("; for the class method, write `+{selector}`") } else { String::new() };
+    let message = format!("{} has no method `{selector}`{hint}", class.describe_instance());
+    class.no_such_method(selector, ErrorKind::NotFound, message)
 }
 
 /// The encoding that an Objective-C method was given.

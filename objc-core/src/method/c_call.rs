@@ -34,14 +34,14 @@ pub(super) unsafe fn enter_objc<A: Arguments, R: Return>(
     let family = if returns_object { implementation.family } else { Family::None };
     // Keys reach an undeclared method for Objective-C, by its rules.
     let is_for_c = || implementation.is_unsafe();
-    if family == Family::Owning && !is_for_c() && !IS_INSIDE_HOOK_FOR_C.get() && selector.is_part_of_new() {
+    if family != Family::None
+        && !is_for_c()
         // SAFETY: the receiver is live for the call.
-        let class = unsafe { receiver.as_ref() }.downcast_ref::<Class>();
-        if let Some(Err(error)) = class.map(upcalls::require_vouched) {
-            fail_with(error);
-            // SAFETY: only a method that returns an object has a family, and nil is a valid ABI value for any object.
-            return unsafe { mem::zeroed() };
-        }
+        && let Err(error) = require_safe_to_make(unsafe { receiver.as_ref() }, selector, family)
+    {
+        fail_with(error);
+        // SAFETY: only a method that returns an object has a family, and nil is a valid ABI value for any object.
+        return unsafe { mem::zeroed() };
     }
     // SAFETY: whoever installed the IMP vouched for its types and family. The result's ABI value is an object pointer,
     // whose class the sender checks, or an `R` once `import` accepts it.
@@ -61,6 +61,8 @@ pub(super) unsafe fn enter_objc<A: Arguments, R: Return>(
             }
         } else if family == Family::Init {
             LAST_INIT.set((address, result.as_ptr().cast::<usize>().read()));
+        } else if family == Family::Owning && selector.name().starts_with("alloc") && !is_for_c() {
+            result.as_ptr().cast::<ObjectAbiValue>().read().inspect(|object| upcalls::note_allocated(object.as_ref()));
         } else if family == Family::None {
             let object = &mut *result.as_mut_ptr().cast::<ObjectAbiValue>();
             object.take_if(|object| is_for_c() && object.as_ref().is_dying());
@@ -75,7 +77,28 @@ pub(super) unsafe fn enter_objc<A: Arguments, R: Return>(
     if uses_senders_pool { call() } else { upcalls::autoreleasepool(call) }
 }
 
+/// Checks an `alloc`, `new` or `init` from safe code.
+fn require_safe_to_make(receiver: &AnyObject, selector: Sel, family: Family) -> Result<(), Error> {
+    match receiver.downcast_ref::<Class>() {
+        Some(class) if selector.is_part_of_new() => upcalls::require_vouched(class),
+        None if family == Family::Init => upcalls::require_uninitialized(receiver),
+        _ => Ok(()),
+    }
+}
+
+/// Notes, for as long as the result lives, that C has sent `receiver` a message that makes an object.
+pub(super) fn note_being_made_by_c(receiver: &AnyObject) -> impl Sized + use<> {
+    let outer = BEING_MADE_BY_C.replace(receiver.address());
+    Defer(move || BEING_MADE_BY_C.set(outer))
+}
+
+/// Whether Rust is running for such a message, and so may pass it on without a check.
+pub(crate) fn is_being_made_by_c(receiver: &AnyObject) -> bool {
+    BEING_MADE_BY_C.get() == receiver.address()
+}
+
 local! {
+    static BEING_MADE_BY_C: Cell<usize> = Cell::new(0);
     static IS_INSIDE_HOOK_FOR_C: Cell<bool> = Cell::new(false);
     /// The addresses of the receiver and the result of the Objective-C `init` that returned last.
     static LAST_INIT: Cell<(usize, usize)> = Cell::new((0, 0));

@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 use std::mem::{self, MaybeUninit};
 use std::ptr::NonNull;
 
-use super::c_call::{in_pool_of_caller, was_substituted_by_objc};
+use super::c_call::{in_pool_of_caller, note_being_made_by_c, was_substituted_by_objc};
 use super::entry::enter;
 use super::frame::{Call, Frame, MessageName};
 use super::{Arguments, Imp, Implementation, MethodBody, Signature};
@@ -162,6 +162,7 @@ impl CallFromC<'_> {
     ) -> MaybeUninit<AbiValue<R>> {
         let returns_object = <R as Encode>::Passing::OBJECT.is_some();
         let family = if returns_object { self.selector.family() } else { Family::None };
+        let _note = (family != Family::None).then(|| note_being_made_by_c(self.receiver));
         // SAFETY: the values came from `import`, and an `init` owns its receiver; the result's ABI value is an object
         // pointer or an `R`, and C takes it undropped.
         unsafe {

@@ -20,6 +20,7 @@ mod spread;
 mod values;
 
 pub use arguments::Arguments;
+pub(crate) use c_call::is_being_made_by_c;
 
 pub use c_entry::BoundMethod;
 pub(crate) use call_site::CallSiteKey;

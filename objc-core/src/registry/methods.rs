@@ -247,6 +247,7 @@ impl Runtime {
     ) -> Result<(), Error> {
         require_unreserved(selector)?;
         class.require_changeable()?;
+        self.require_open_to_rust(class, selector, upcalls::Reach::Class)?;
         method.require_safe()?;
         method.signature().require_arity_of(selector)?;
         let Some((_, entry)) = self.find_entry(class, selector) else { return Ok(()) };
@@ -287,7 +288,11 @@ impl Runtime {
             let is_function = body.interceptor().is_none() && body.refusal().is_none();
             is_function && !selector.is_reserved() && body.signature().is_same(to.signature)
         };
-        let are_alike = may_move(first_body, second, selectors[1]) && may_move(second_body, first, selectors[0]);
+        let are_alike = may_move(first_body, second, selectors[1])
+            && may_move(second_body, first, selectors[0])
+            && selectors
+                .iter()
+                .all(|selector| self.require_open_to_rust(class, *selector, upcalls::Reach::Class).is_ok());
         if are_alike {
             self.edit(class, selectors[0], first.signature, |entry| entry.body = Some(second_body));
             self.edit(class, selectors[1], second.signature, |entry| entry.body = Some(first_body));

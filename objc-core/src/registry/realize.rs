@@ -164,6 +164,10 @@ impl Runtime {
         let (selector, own) = (source.method.selector(), &source.method.implementation);
         super::methods::require_unreserved(selector)?;
         own.require_receivers_of(class)?;
+        // One that is there as the Foundation arrives holds for Rust's senders alone, and needs no refusal.
+        if source.block.category.is_some() && !upcalls::are_loads_held() {
+            self.require_open_to_rust(class, selector, upcalls::Reach::Class)?;
+        }
         if let Some(hidden) = hidden.filter(|hidden| hidden.block.category.is_some() == source.block.category.is_some())
         {
             return Err(Error::new(ErrorKind::Conflict, format!("it is defined twice: by {hidden} and by {source}")));
