@@ -1,6 +1,7 @@
 //! How sends to one object scale from one thread to two. Two plain loops show what the machine allows.
 
 use std::hint::black_box;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -63,8 +64,8 @@ pub fn measure(table: &Table) {
 
     // A bare call mostly waits for its jumps, so two threads gain even where they share one core's execution units.
     // This one has the loads of a send, and no runtime.
-    let words = [0_u64; 8];
-    let load = move || black_box(&words).iter().fold(plain(), |sum, word| sum + *black_box(word));
+    let words = black_box([const { AtomicU64::new(0) }; 8]);
+    let load = || words.iter().fold(plain(), |sum, word| sum + word.load(Ordering::Relaxed));
     let [one, two] = throughputs(load);
     println!("| `dyn Trait` calls, each with eight loads | {one:.0} | {two:.0} | {:.2} |", two / one);
 }
