@@ -143,9 +143,18 @@ impl<'a> Text<'a> {
             && byte(name.len()) == 0
     }
 
+    /// The bytes before the NUL, without measuring the string first.
+    #[inline(always)]
+    pub(crate) fn bytes(self) -> impl Iterator<Item = u8> {
+        // SAFETY: each byte that is read follows ones that are not NUL, and so is inside the string.
+        let byte = move |index: usize| (!self.0.is_null()).then(|| unsafe { *self.0.add(index) } as u8);
+        (0..).map_while(move |index| byte(index).filter(|byte| *byte != 0)).fuse()
+    }
+
     /// The rest of the string after `bytes`, or its end.
+    #[inline]
     pub(crate) fn skip(self, bytes: usize) -> Self {
-        self.get().map(|text| &text[bytes.min(text.count_bytes())..]).into()
+        Self(self.0.wrapping_add(self.bytes().take(bytes).count()), PhantomData)
     }
 }
 

@@ -1,11 +1,14 @@
 //! Adopting Objective-C classes in place, and attaching categories.
 
-use objc_core::{__abi, Class, Imp, sel};
+use std::ffi::CStr;
+use std::iter;
+
+use objc_core::{__abi, Class, Imp, Sel, sel};
 
 use super::emitted::{Category, EmittedClass, IvarList, MethodList, PropertyList, ProtocolList, Selector};
 use super::{Loaded, layout, protocols};
 use crate::failure::{abort, warn};
-use crate::reflection::{define_emitted, require_methods, set_ivars};
+use crate::reflection::{define_emitted, do_or_defer, require_methods, set_ivars, start_deferring};
 
 /// # Safety
 /// `class` is a class's symbol.
@@ -13,8 +16,7 @@ pub(super) unsafe fn unbuilt_ancestors(class: *mut EmittedClass) -> usize {
     // SAFETY: `class` is a class's symbol, which holds for the superclass of one that is not built.
     unsafe {
         let is_unbuilt = |class: &*mut EmittedClass| !class.is_null() && EmittedClass::built(*class).is_none();
-        std::iter::successors(Some(class).filter(is_unbuilt), |class| Some((**class).superclass).filter(is_unbuilt))
-            .count()
+        iter::successors(Some(class).filter(is_unbuilt), |class| Some((**class).superclass).filter(is_unbuilt)).count()
     }
 }
 
@@ -46,6 +48,11 @@ pub(super) unsafe fn load(place: *mut EmittedClass, loaded: &mut Vec<Loaded>) ->
             abort(format_args!("the instances of {class} are too large"));
         }
         set_ivars(class, ivars);
+        let has_compiled_root =
+            iter::successors(superclass, |above| above.superclass()).last().is_some_and(__abi::is_objc_class);
+        if is_in_library && has_compiled_root && crate::upcalls::is_c_library() {
+            start_deferring(class);
+        }
         let load = attach(
             class,
             [emitted.methods, emitted_metaclass.methods],
@@ -67,7 +74,6 @@ pub(super) unsafe fn load(place: *mut EmittedClass, loaded: &mut Vec<Loaded>) ->
 /// The selectors of its image are registered.
 pub(super) unsafe fn load_category(category: &'static Category) -> Option<Loaded> {
     let class = Class::named(&category.class.to_str()?).ok()?;
-    require_methods(class);
     // SAFETY: the lists are clang's, and their selectors are registered.
     let load = unsafe { attach(class, category.methods, category.protocols, category.properties) };
     Some(Loaded { class, category: Some(category), load })
@@ -83,20 +89,21 @@ unsafe fn attach(
     adopted: Option<&'static ProtocolList>,
     properties: [Option<&'static PropertyList>; 2],
 ) -> Option<Imp> {
-    let mut load = None;
-    for ((side, methods), properties) in [class, class.isa()].into_iter().zip(methods).zip(properties) {
-        for method in MethodList::items(methods) {
-            // SAFETY: clang emitted the method with these types, and its selector is in a loaded image.
-            unsafe {
-                let typed = Selector::register(method.selector);
-                let (selector, types) =
-                    (typed.get()?, typed.types().or(method.extended_types.get()).unwrap_or_default());
-                define_emitted(side, selector, method.imp, types);
-                if side.is_metaclass() && selector == sel!(load) {
-                    load = Some(method.imp);
-                }
-            }
+    // SAFETY: the lists are clang's, and their selectors are in a loaded image.
+    let (load, is_counted_by_them) = unsafe {
+        let load = entries(methods[1]).find(|(selector, ..)| *selector == sel!(load)).map(|(_, imp, _)| imp);
+        (load, entries(methods[0]).any(|(selector, ..)| COUNTING.contains(&selector.name())))
+    };
+    do_or_defer(class, move || {
+        for (side, methods) in [class, class.isa()].into_iter().zip(methods) {
+            // SAFETY: clang emitted each method with these types, and the image stays loaded.
+            unsafe { entries(methods).for_each(|(selector, imp, types)| define_emitted(side, selector, imp, types)) };
         }
+    });
+    if is_counted_by_them {
+        require_methods(class);
+    }
+    for (side, properties) in [class, class.isa()].into_iter().zip(properties) {
         protocols::define_properties(Some(side), properties);
     }
     // SAFETY: the list is clang's, and its protocols are in loaded images. The compiler has checked the class against
@@ -109,4 +116,17 @@ unsafe fn attach(
         __abi::declare_protocol_methods(class, &named);
     }
     load
+}
+
+/// The methods that decide how an instance is counted and ended, which the runtime asks without a message.
+const COUNTING: [&str; 5] = ["retain", "release", "autorelease", "_ARCCompliantRetainRelease", ".cxx_destruct"];
+
+/// # Safety
+/// The list is clang's, and its selectors are in a loaded image.
+unsafe fn entries(methods: Option<&'static MethodList>) -> impl Iterator<Item = (Sel, Imp, &'static CStr)> {
+    MethodList::items(methods).filter_map(|method| {
+        // SAFETY: the selector is in a loaded image.
+        let typed = unsafe { Selector::register(method.selector) };
+        Some((typed.get()?, method.imp, typed.types().or(method.extended_types.get()).unwrap_or_default()))
+    })
 }

@@ -22,16 +22,16 @@ pub(crate) fn start_deferring(class: &'static Class) {
 }
 
 pub(crate) fn do_or_defer(class: &'static Class, work: impl FnOnce() + Send + 'static) {
-    match DEFERRED.lock().get_mut(class.isa()) {
-        Some(earlier) => earlier.push(Box::new(work)),
-        None => work(),
+    if let Some(earlier) = DEFERRED.lock().get_mut(class.isa()) {
+        return earlier.push(Box::new(work));
     }
+    work();
 }
 
 /// Gives a class or metaclass, and those above it, all their methods.
 #[inline]
 pub(crate) fn require_methods(class: &'static Class) {
-    if __abi::is_unused_gcc_class(class) {
+    if !__abi::is_initialized(class) {
         define_deferred(class);
     }
 }

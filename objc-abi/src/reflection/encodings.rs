@@ -3,6 +3,7 @@
 use std::alloc::Layout;
 use std::ffi::c_uint;
 use std::mem::MaybeUninit;
+use std::sync::LazyLock;
 
 use objc_core::__abi;
 use objc_core::encoding::{Encoding, Qualifier};
@@ -11,9 +12,32 @@ use crate::c::Text;
 use crate::failure::warn;
 use crate::names;
 
-/// The first type in `text`, and how many bytes it takes. A malformed one takes the rest.
-fn first_type(text: Text) -> (Option<Encoding>, usize) {
-    let Some(source) = text.to_str() else { return (None, 0) };
+const NO_LAYOUT: Layout = Layout::new::<()>();
+
+/// The layout of each type that is one letter long. A Foundation walks a method's types for each signature that it makes.
+static LETTERS: LazyLock<[Option<Layout>; 128]> = LazyLock::new(|| {
+    std::array::from_fn(|letter| {
+        // A prefix such as `^` would take the `i` too.
+        let text = [letter as u8, b'i'];
+        let (encoding, rest) = Encoding::parse_prefix(str::from_utf8(&text).ok()?).ok()?;
+        (rest == "i").then(|| encoding.layout().unwrap_or(NO_LAYOUT))
+    })
+});
+
+/// The layout of the first type in `text`, and how many bytes it takes. A malformed one takes the rest.
+#[inline]
+fn first_type(text: Text) -> (Layout, usize) {
+    let mut bytes = text.bytes();
+    let letter = bytes.next().filter(|letter| *letter != b'@' || !matches!(bytes.next(), Some(b'"' | b'?')));
+    match letter.and_then(|letter| *LETTERS.get(usize::from(letter))?) {
+        Some(layout) => (layout, 1),
+        None => parse_first_type(text),
+    }
+}
+
+#[inline(never)]
+fn parse_first_type(text: Text) -> (Layout, usize) {
+    let Some(source) = text.to_str() else { return (NO_LAYOUT, 0) };
     let (encoding, rest) = match Encoding::parse_prefix(&source) {
         Ok((encoding, rest)) => (Some(encoding), rest),
         Err(error) => {
@@ -22,20 +46,20 @@ fn first_type(text: Text) -> (Option<Encoding>, usize) {
         }
     };
     let taken = &source[..source.len() - rest.len()];
-    (encoding, if names::is_same_in_c(taken) { taken.len() } else { names::to_c(taken).len() })
+    let layout = encoding.and_then(|encoding| encoding.layout()).unwrap_or(NO_LAYOUT);
+    (layout, if names::is_same_in_c(taken) { taken.len() } else { names::to_c(taken).len() })
 }
 
 pub(super) fn layout(text: Text) -> Layout {
-    first_type(skip_member_name(text)).0.and_then(|encoding| encoding.layout()).unwrap_or(Layout::new::<()>())
+    first_type(skip_member_name(text)).0
 }
 
 fn skip_while(text: Text, is_skipped: impl Fn(&u8) -> bool) -> Text {
-    text.skip(text.get().map_or(0, |text| text.to_bytes().iter().take_while(|byte| is_skipped(byte)).count()))
+    text.skip(text.bytes().take_while(is_skipped).count())
 }
 
 fn qualifiers(text: Text) -> impl Iterator<Item = Qualifier> {
-    let bytes = text.get().map_or(&[][..], |text| text.to_bytes());
-    bytes.iter().map_while(|code| __abi::qualifier(*code))
+    text.bytes().map_while(__abi::qualifier)
 }
 
 #[unsafe(no_mangle)]
@@ -50,7 +74,7 @@ extern "C" fn objc_skip_typespec(text: Text) -> Text {
 }
 
 fn first_byte(text: Text) -> Option<u8> {
-    text.get()?.to_bytes().first().copied()
+    text.bytes().next()
 }
 
 /// The quoted name in front of a struct's member, in the encoding of an ivar.

@@ -199,6 +199,7 @@ extern "C-unwind" fn class_respondsToSelector(class: MaybeClass, selector: CSel)
     if __abi::is_unused_gcc_class(class) {
         __abi::initialize(class).or_raise();
     }
+    require_methods(class);
     class.instances_respond_to(selector)
 }
 

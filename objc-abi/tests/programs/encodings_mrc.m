@@ -29,6 +29,8 @@ int main(void) {
 
   assert_text(objc_skip_type_qualifiers("rn^i"), "^i");
   assert_text(objc_skip_typespec("{P=i[2{Q=d}]}16@0"), "16@0");
+  const char *one_type_each[] = {"q8", "@8", "@?8", "@\"Dog\"8", "^i8", "^^v8", "r*8", "Ai8", "jd8", "[2c]8"};
+  for (int index = 0; index < 10; index++) assert_text(objc_skip_typespec(one_type_each[index]), "8");
   assert_text(objc_skip_argspec("{P=i[2{Q=d}]}16@0"), "@0");
   assert(objc_get_type_qualifiers("Vv") == _F_ONEWAY && objc_get_type_qualifiers("N^i") == _F_INOUT);
 

@@ -177,6 +177,7 @@ pub enum Qualifier {
 }
 
 impl Qualifier {
+    #[inline]
     pub(crate) fn from_code(code: u8) -> Option<Self> {
         use Qualifier::*;
         [Const, In, InOut, Out, ByCopy, ByRef, OneWay, GcInvisible].into_iter().find(|&known| known as u8 == code)

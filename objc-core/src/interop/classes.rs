@@ -90,6 +90,12 @@ pub fn made_class(name: &str) -> Option<&'static Class> {
     registry::lock().names.made(name)
 }
 
+/// Whether `+initialize` has finished for the class or metaclass.
+#[inline(always)]
+pub fn is_initialized(class: &Class) -> bool {
+    class.has(Flags::INITIALIZED)
+}
+
 /// Whether the class keeps its name for good.
 pub fn has_lasting_name(class: &Class) -> bool {
     class.has_only(Flags::OBJC, Flags::DISPOSABLE)
