@@ -97,6 +97,7 @@ impl<T: Send + Sync> Builtin<T> {
                 }
             }
             __abi::register_objc_class(class).unwrap_or_else(|error| abort(error));
+            __abi::mark_header_fixed(class);
             class
         }
     }

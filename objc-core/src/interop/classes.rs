@@ -98,7 +98,7 @@ pub fn is_initialized(class: &Class) -> bool {
 
 /// Whether the class keeps its name for good.
 pub fn has_lasting_name(class: &Class) -> bool {
-    class.has_only(Flags::OBJC, Flags::DISPOSABLE)
+    class.has_only(Flags::OBJC, Flags::DISPOSABLE | Flags::FIXED_HEADER)
 }
 
 /// The bytes that an instance has so far, without padding.
@@ -137,7 +137,7 @@ pub unsafe fn grow_instances(class: &Class, place: impl FnOnce(Layout) -> Option
 
 /// Opens an Objective-C class, and makes it findable unless another class has its name.
 ///
-/// One from an image takes the name from a Rust class, which lets a program bring its own Foundation. If that is the
+/// One from an image takes the name from a Rust or built-in class, which lets a program bring its own Foundation. If that is the
 /// default root's name, the classes of protocols and blocks move under the new root.
 ///
 /// # Safety
@@ -149,6 +149,9 @@ pub unsafe fn register_objc_class(class: &'static Class) -> Result<(), Error> {
     let mut runtime = registry::lock();
     if !class.has(Flags::DISPOSABLE) {
         runtime.release_declared_name(class.name());
+        if let Some(builtin) = runtime.names.made(class.name()).filter(|holder| holder.has(Flags::FIXED_HEADER)) {
+            runtime.release_name(builtin);
+        }
     }
     class.clear(Flags::UNREGISTERED);
     runtime.claim_name(class)?;
@@ -235,7 +238,7 @@ pub unsafe fn share_instance_layout(original: &Class, copy: &Class) -> Option<()
     is_alike.then(|| unsafe { copy.set_instance_layout(original.instance_layout()) })
 }
 
-/// Notes that Objective-C knows this Rust class from a header of the library's, which shows none of its categories. The
+/// Notes that Objective-C knows this built-in class from a header of the library's, which shows none of its categories. The
 /// class's Objective-C subclasses are then trusted with less.
 pub fn mark_header_fixed(class: &Class) {
     class.set(Flags::FIXED_HEADER);
