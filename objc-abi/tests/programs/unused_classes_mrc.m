@@ -56,7 +56,12 @@ int retains;
 
 static int ninety(id self, SEL selector) { return 90; }
 
-static int answer(const char *name) { return [[objc_getClass(name) new] answer]; }
+static int answer(const char *name) {
+  id object = [objc_getClass(name) new];
+  int result = [object answer];
+  object_dispose(object);
+  return result;
+}
 
 int main(int count, char **arguments) {
   void *library = dlopen(arguments[1], RTLD_NOW);
@@ -77,6 +82,7 @@ int main(int count, char **arguments) {
   object_setClass(object, objc_getClass("Counted"));
   objc_retain(object);
   assert(*(int *)dlsym(library, "retains") == 1);
+  object_dispose(object);
 }
 
 #endif
