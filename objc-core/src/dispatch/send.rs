@@ -261,7 +261,8 @@ impl AnyObject {
     pub fn send<A: Arguments, R: Return>(&self, selector: Sel, arguments: A) -> Result<R, Error> {
         let caller = Location::caller();
         let sent = match self.isa().cached(selector, Query::Method) {
-            Some(Some(method)) => method.call_exactly(self, selector, arguments),
+            // SAFETY: it is a method of the receiver's class.
+            Some(Some(method)) => unsafe { method.call_admitted(self, selector, arguments) },
             _ => Err(arguments),
         };
         sent.unwrap_or_else(|arguments| self.send_as_frame(selector, arguments))

@@ -1,5 +1,6 @@
 //! The closures that can be hooks.
 
+use std::convert::identity;
 use std::marker::PhantomData;
 use std::mem::{self, ManuallyDrop};
 use std::ptr::NonNull;
@@ -46,19 +47,35 @@ impl<'a> HookCall<'a> {
         hook: impl Fn(This, Original<'a>, A) -> R,
     ) -> Result<(), Error> {
         let Self { receiver, frame, next } = self;
-        let body = |this, arguments| hook(this, Original { receiver, next }, arguments);
-        let place = NonNull::from(receiver);
+        let (place, original) = (NonNull::from(receiver), Original { receiver, next });
         // SAFETY: the hook is sound whatever the lifetimes really are, and `place` holds a receiver that it admits.
         unsafe {
-            let is_answered = This::Class::CONSTRAINT.admits(receiver)
-                && Call::of(frame)
-                    .is_some_and(|call| call.answer_with(|arguments| body(This::borrow_from(&place), arguments)));
-            if is_answered {
-                Ok(())
-            } else {
-                Implementation::lend(&body, |hook| frame.call(hook, receiver, next.selector))
+            if let Some(call) = Call::of(frame)
+                && This::Class::CONSTRAINT.admits(receiver)
+                && call.answer_with(
+                    #[inline(always)]
+                    |arguments| hook(This::borrow_from(&place), original, arguments),
+                )
+            {
+                return Ok(());
             }
+            Self::run_checking(hook, original, frame)
         }
+    }
+
+    /// For a frame whose types are not exactly the hook's.
+    ///
+    /// # Safety
+    /// As for [`run`](Self::run).
+    #[inline(never)]
+    unsafe fn run_checking<This: ObjectRef, A: Arguments, R: Return>(
+        hook: impl Fn(This, Original<'a>, A) -> R,
+        original: Original<'a>,
+        frame: &mut dyn Frame,
+    ) -> Result<(), Error> {
+        let body = |this, arguments| hook(this, original, arguments);
+        // SAFETY: the hook is sound whatever the lifetimes really are.
+        unsafe { Implementation::lend(&body, |hook| frame.call(hook, original.receiver, original.next.selector)) }
     }
 }
 
@@ -91,7 +108,7 @@ unsafe fn with_own_lifetime<T: Encode>(value: At<'_, T>) -> T {
 pub trait KeepsNoBorrow<This, A, R> {
     /// # Safety
     /// `original` is given borrows that may be shorter than its types say, and keeps none of them.
-    unsafe fn __call_lending(&self, this: This, original: &dyn Fn(A) -> R, arguments: A) -> R;
+    unsafe fn __call_lending(&self, this: This, original: impl Fn(A) -> R, arguments: A) -> R;
 }
 
 macro_rules! hook_body {
@@ -102,10 +119,10 @@ macro_rules! hook_body {
         {
             #[allow(unused_unsafe, clippy::unused_unit)]
             #[inline(always)]
-            unsafe fn __call_lending(&self, this: This, original: &dyn Fn(($($A,)*)) -> R, ($($value,)*): ($($A,)*)) -> R {
+            unsafe fn __call_lending(&self, this: This, original: impl Fn(($($A,)*)) -> R, ($($value,)*): ($($A,)*)) -> R {
                 // SAFETY: only lifetimes change, and neither the closure nor `original` relies on them.
                 unsafe {
-                    let original: &dyn Fn($(At<'_, $A>),*) -> R = &|$($value),*| original(($(with_own_lifetime::<$A>($value),)*));
+                    let original: &dyn Fn($(At<'_, $A>),*) -> R = &identity(#[inline(always)] move |$($value: At<'_, $A>),*| original(($(with_own_lifetime::<$A>($value),)*)));
                     let hook: &dyn for<'a> Fn(This::At<'a>, &'a (dyn Fn($(At<'_, $A>),*) -> R + 'a), $(At<'a, $A>),*) -> R = self;
                     hook(mem::transmute_copy(&ManuallyDrop::new(this)), original, $(mem::transmute_copy(&ManuallyDrop::new($value))),*)
                 }
@@ -125,8 +142,8 @@ macro_rules! hook_body {
             fn __run(&self, call: HookCall<'_>) -> Result<(), Error> {
                 // SAFETY: the closure keeps no borrow, and neither does the method that `original` passes them on to.
                 unsafe {
-                    call.run(#[inline(always)] |this, original, arguments| {
-                        self.__call_lending(this, &move |arguments| original.call::<Encoded, _, _>(arguments), arguments)
+                    call.run(#[inline(always)] move |this, original, arguments| {
+                        self.__call_lending(this, #[inline(always)] move |arguments| original.call::<Encoded, _, _>(arguments), arguments)
                     })
                 }
             }

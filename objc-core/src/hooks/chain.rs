@@ -6,6 +6,8 @@
 use std::mem;
 use std::sync::Arc;
 
+use arc_swap::ArcSwapOption;
+
 use super::cow_list::{CowList, Place, Snapshot};
 use super::{SharedGuard, isa};
 use crate::dispatch::deliver;
@@ -125,6 +127,9 @@ struct Dispatcher {
     end: Next<'static>,
     /// Unused in a generated or hidden class, where each object has a chain of its own.
     chain: Mutex<CowList<dyn Hook>>,
+    /// The chain, for calls to read without writing shared memory. It is withdrawn during a change, which then need
+    /// not copy it.
+    published: ArcSwapOption<Vec<Place<dyn Hook>>>,
     /// The whole chain, while that is one hook without captures. A call then has nothing to lock or keep alive.
     only_hook: Published<HookFunction>,
 }
@@ -161,26 +166,40 @@ impl Dispatcher {
         self.run(receiver, frame)
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn run(&self, receiver: &AnyObject, frame: &mut dyn Frame) -> Result<(), Error> {
-        let Next { class, selector, .. } = self.end;
-        let hooks = if class.has(Flags::GENERATED | Flags::HIDDEN) {
-            isa::chain_of(receiver, selector)
+        if self.end.class.has(Flags::GENERATED | Flags::HIDDEN) {
+            self.run_object_chain(receiver, frame)
         } else {
-            Some(self.snapshot())
-        };
-        Next { hooks: hooks.as_deref().unwrap_or_default(), class, selector }.call(receiver, frame)
+            self.run_class_chain(receiver, frame)
+        }
     }
 
     #[inline(never)]
-    fn snapshot(&self) -> Snapshot<dyn Hook> {
-        self.chain.lock().snapshot()
+    fn run_object_chain(&self, receiver: &AnyObject, frame: &mut dyn Frame) -> Result<(), Error> {
+        let hooks = isa::chain_of(receiver, self.end.selector);
+        Next { hooks: hooks.as_deref().unwrap_or_default(), ..self.end }.call(receiver, frame)
+    }
+
+    #[inline(never)]
+    fn run_class_chain(&self, receiver: &AnyObject, frame: &mut dyn Frame) -> Result<(), Error> {
+        if let Some(hooks) = &*self.published.load() {
+            return Next { hooks, ..self.end }.call(receiver, frame);
+        }
+        let hooks = self.chain.lock().snapshot();
+        Next { hooks: &hooks, ..self.end }.call(receiver, frame)
     }
 
     /// Changes the class's chain. What `change` takes off it is for the caller to drop, outside the lock.
     fn change_chain<R>(&self, change: impl FnOnce(&mut CowList<dyn Hook>) -> R) -> R {
         let mut chain = self.chain.lock();
+        self.published.store(None);
         let result = change(&mut chain);
+        if let Snapshot::Shared(hooks) = chain.snapshot()
+            && !chain.is_empty()
+        {
+            self.published.store(Some(hooks));
+        }
         self.only_hook.set(chain.only_member().filter(|_| !self.is_of_disposable_class()).and_then(Hook::as_function));
         result
     }
@@ -250,6 +269,7 @@ fn dispatcher(
         let dispatcher = Arc::new(Dispatcher {
             end: Next { hooks: &[], class, selector },
             chain: Mutex::new(CowList::new(true)),
+            published: ArcSwapOption::empty(),
             only_hook: Published::new(),
         });
         let types = MethodTypes {

@@ -350,10 +350,14 @@ impl Implementation {
     /// other types will do.
     #[inline(always)]
     pub(crate) fn takes<A: Arguments, R: Encode>(&self, receiver: &AnyObject, arguments: &A) -> bool {
+        self.receiver.admits_at_run_time(receiver) && self.takes_arguments::<A, R>(arguments)
+    }
+
+    #[inline(always)]
+    fn takes_arguments<A: Arguments, R: Encode>(&self, arguments: &A) -> bool {
         self.signature.is::<A, R>()
             && self.refusal.is_none()
             && !self.can_fail
-            && self.receiver.admits_at_run_time(receiver)
             && arguments.unfit_object(self.signature.parameters()).is_none()
     }
 
@@ -365,11 +369,30 @@ impl Implementation {
         selector: Sel,
         arguments: A,
     ) -> Result<Result<R, Error>, A> {
-        if !self.takes::<A, R>(receiver, &arguments) {
+        if !self.receiver.admits_at_run_time(receiver) {
             rarely();
             return Err(arguments);
         }
-        // SAFETY: the signature, safety, receiver and object arguments have just been checked.
+        // SAFETY: the receiver has just been checked.
+        unsafe { self.call_admitted(receiver, selector, arguments) }
+    }
+
+    /// The same, without the receiver's check.
+    ///
+    /// # Safety
+    /// This admits the receiver, as every method of a class that the receiver is or has been an instance of does.
+    #[inline(always)]
+    pub(crate) unsafe fn call_admitted<A: Arguments, R: Return>(
+        &self,
+        receiver: &AnyObject,
+        selector: Sel,
+        arguments: A,
+    ) -> Result<Result<R, Error>, A> {
+        if !self.takes_arguments::<A, R>(&arguments) {
+            rarely();
+            return Err(arguments);
+        }
+        // SAFETY: this admits the receiver, and the signature, safety and object arguments have just been checked.
         let result = unsafe { self.call_unchecked(receiver, selector, arguments) };
         Ok(result.map_err(|unfit| unfit.into_error(Signature::of::<A, R>(), receiver, selector)))
     }

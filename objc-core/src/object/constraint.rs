@@ -94,8 +94,8 @@ impl Constraint {
     /// The same for a constraint that the compiler may not see. Only the usual test is inlined.
     #[inline(always)]
     pub(crate) fn admits_at_run_time(&self, object: &AnyObject) -> bool {
-        if let Test::Declared { .. } = self.test {
-            self.admits(object)
+        if let Test::Declared { class, position } = self.test {
+            has_in_lineage(object.isa(), class, position)
         } else {
             self.is_any() || self.admits_otherwise(object)
         }
@@ -109,7 +109,7 @@ impl Constraint {
     #[inline(always)]
     pub(crate) fn admits_instances_of(&self, isa: &'static Class) -> bool {
         match self.test {
-            Test::Declared { class, position } => isa.lineage().get(position).is_some_and(|a| a.is_same_class(class)),
+            Test::Declared { class, position } => has_in_lineage(isa, class, position),
             Test::BelowForeign(class) => isa.lineage().iter().any(|above| above.is_same_class(class)),
             Test::Foreign(class) => class.built().is_some_and(|class| !isa.is_metaclass() && isa.is_subclass_of(class)),
             Test::Below(class) => isa.is_subclass_of(class),
@@ -154,6 +154,11 @@ impl Constraint {
             format!("the code expects a receiver of type `{expected}`, and would get {found}"),
         )
     }
+}
+
+#[inline(always)]
+fn has_in_lineage(isa: &Class, class: &'static StaticClass, position: usize) -> bool {
+    isa.lineage().get(position).is_some_and(|above| above.is_same_class(class))
 }
 
 // A class's lineage is all that is read through one, and no panic leaves that half changed.

@@ -28,8 +28,10 @@ struct Attachment {
 impl Attachments {
     #[inline]
     fn get<T: 'static>(&self) -> Option<&T> {
-        let found =
-            std::iter::successors(self.0.get(), |node| node.rest.0.get()).find(|n| n.id == TypeId::of::<T>())?;
+        let mut found = self.0.get()?;
+        while found.id != TypeId::of::<T>() {
+            found = found.rest.0.get()?;
+        }
         // SAFETY: `id` is the type of `value`.
         Some(unsafe { &*ptr::from_ref(&*found.value).cast::<T>() })
     }

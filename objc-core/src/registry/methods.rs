@@ -1,6 +1,6 @@
 //! Method tables, and keeping every cache and inline guard true to them.
 
-use std::ptr;
+use std::{mem, ptr};
 
 use super::declarations::Source;
 use super::{Runtime, SlotUse};
@@ -220,7 +220,7 @@ impl Runtime {
         found: Option<&'static Implementation>,
         body: Option<&'static Implementation>,
     ) -> u32 {
-        let (mut next, mut remaining, mut overriders) = (Some(class), Vec::new(), 0);
+        let (mut next, mut remaining, mut overriders) = (Some(class), mem::take(&mut self.walk), 0);
         let changes_new = selector.is_part_of_new();
         while let Some(current) = next {
             if current != class && self.tables(current).methods.contains_key(&selector) {
@@ -234,6 +234,7 @@ impl Runtime {
             }
             next = remaining.pop();
         }
+        self.walk = remaining;
         overriders
     }
 

@@ -23,6 +23,7 @@ static RUNTIME: Mutex<Runtime> = Mutex::new(Runtime {
     under_root: Vec::new(),
     spares: Spares::new(),
     closed_guards: None,
+    walk: Vec::new(),
     discarded: Vec::new(),
 });
 
@@ -44,6 +45,8 @@ pub(crate) struct Runtime {
     pub(super) spares: Spares,
     /// While many methods change together, the inline guards that are to open afterwards.
     pub(super) closed_guards: Option<Vec<(&'static Class, Sel)>>,
+    /// Empty. It is kept so that a change to a method allocates nothing to walk the subclasses.
+    pub(super) walk: Vec<&'static Class>,
     discarded: Vec<Box<dyn Send>>,
 }
 
