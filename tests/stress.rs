@@ -135,6 +135,53 @@ fn a_send_sees_a_whole_chain_of_hooks_while_they_and_the_class_change() {
 }
 
 #[test]
+fn no_hook_or_override_is_missed_while_an_object_leaves_classes_that_are_disposed_of() {
+    #[objc_class(thread_safe)]
+    #[derive(Default)]
+    struct Nomad;
+
+    #[objc_class]
+    impl Nomad {
+        #[objc_method]
+        fn always(&self) -> u64 {
+            1
+        }
+
+        #[objc_method]
+        fn sometimes(&self) -> u64 {
+            1
+        }
+    }
+
+    let (nomad, add_ten) = (Nomad::new(), |_: &Nomad, original: &dyn Fn() -> u64| original() + 10);
+    let settled = subclass(Nomad::class(), "SettledNomad");
+    settled.add_method(sel!(sometimes), |_: &Nomad| 2_u64).unwrap();
+    let _standing = nomad.hook_shared(sel!(always), add_ten).unwrap();
+    let wander = |_| {
+        for _ in 0..10 {
+            let class = subclass(Nomad::class(), "PassingNomad");
+            nomad.set_class(class).and_then(|_| class.dispose()).unwrap();
+            nomad.set_class(Nomad::class()).unwrap();
+        }
+    };
+    let on_class =
+        |_| (0..10).for_each(|_| drop(Nomad::class().hook(sel!(sometimes), |_: &Nomad, own: &dyn Fn() -> u64| own())));
+    let on_object = |_| {
+        for _ in 0..10 {
+            let _guard = nomad.hook_shared(sel!(sometimes), add_ten).unwrap();
+            assert_eq!(nomad.sometimes(), 11);
+        }
+    };
+    race(&[&wander, &on_class, &on_object], &|_| {
+        let invoked = nomad.invoke("always", &[]).unwrap().into_rust().unwrap();
+        let (sent, by_key) = (nomad.send(sel!(always), ()).unwrap(), nomad.value_for_key("always").unwrap());
+        assert_eq!([nomad.always(), sent, by_key, invoked], [11; 4]);
+    });
+    let settled: Id<Nomad> = msg_send![settled, new];
+    assert_eq!(settled.sometimes(), 2);
+}
+
+#[test]
 fn a_standing_observer_hears_every_set_while_others_and_hooks_come_and_go() {
     #[objc_class(thread_safe)]
     #[derive(Default)]

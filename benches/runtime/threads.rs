@@ -46,7 +46,7 @@ fn throughputs(call: impl Fn() -> u64 + Sync) -> [f64; 2] {
 }
 
 pub fn measure(table: &Table) {
-    let work = "Erased sends on two threads to one object";
+    let work = "Erased sends to one shared object";
     if !table.wants(work) {
         return;
     }

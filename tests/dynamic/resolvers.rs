@@ -36,6 +36,41 @@ fn a_resolver_is_asked_once_and_its_answer_is_ignored() {
 }
 
 #[test]
+fn a_new_resolver_is_asked_about_what_has_been_missed_before() {
+    // The second class has had enough lookups to cache its misses.
+    for misses in [1, 300] {
+        let parent = subclass(NSObject::class());
+        let child = subclass(parent);
+        let object = child.instantiate().unwrap();
+        let ask = |selector: Sel| {
+            let (sent, by_key) = (object.send(selector, ()), object.value_for_key::<u32>(selector.name()));
+            [sent.ok(), by_key.ok(), child.send(selector, ()).ok()]
+        };
+        let supplying = |wanted: Sel| {
+            move |asked: &Class, selector: Sel| {
+                selector == wanted
+                    && [asked, asked.isa()].map(|own| own.add_method(selector, |_: &AnyObject| 5_u32).is_ok())[0]
+            }
+        };
+        for selector in [sel!(added), sel!(replaced), sel!(hooked)] {
+            (0..misses).for_each(|_| assert_eq!(ask(selector), [None; 3]));
+            let (resolver, supply) = (sel!(resolveInstanceMethod:), supplying(selector));
+            if selector == sel!(hooked) {
+                let hook = move |asked: &Class, _: &dyn Fn(Sel) -> bool, selector: Sel| supply(asked, selector);
+                parent.isa().hook(resolver, hook).unwrap().keep();
+            } else {
+                parent.isa().replace_method(resolver, supply).unwrap();
+            }
+            assert_eq!(ask(selector), [Some(5); 3], "{selector} after {misses}");
+        }
+
+        (0..misses).for_each(|_| assert!(child.send::<(), u32>(sel!(ofClass), ()).is_err()));
+        parent.isa().add_method(sel!(resolveClassMethod:), supplying(sel!(ofClass))).unwrap();
+        assert_eq!(child.send::<(), u32>(sel!(ofClass), ()).unwrap(), 5);
+    }
+}
+
+#[test]
 fn the_resolver_s_receiver_is_the_class_being_searched() {
     let parent = lazy_class(&Log::default());
     let child = subclass(parent);

@@ -79,7 +79,20 @@ pub(crate) fn find_lasting(class: &'static Class, selector: Sel) -> Option<Imp> 
 /// What to call for a message, which may forward it.
 #[inline]
 pub(crate) fn imp_for(receiver: &AnyObject, selector: CSel) -> Imp {
-    imp_from(class_of(receiver), receiver, selector)
+    let found = selector.get().and_then(|selector| find_for(receiver, selector));
+    found.unwrap_or_else(|| forward::for_lookup(receiver, selector))
+}
+
+/// Looks again if the receiver has left its class meanwhile, since that may have been disposed of and emptied.
+#[inline]
+fn find_for(receiver: &AnyObject, selector: Sel) -> Option<Imp> {
+    loop {
+        let class = class_of(receiver);
+        let found = find(class, selector);
+        if class_of(receiver) == class {
+            return found;
+        }
+    }
 }
 
 #[inline]
@@ -89,7 +102,7 @@ fn imp_from(class: &'static Class, receiver: &AnyObject, selector: CSel) -> Imp 
 }
 
 extern "C-unwind" fn resolve_miss<const IN_MEMORY: bool>(head: &mut Head) -> Imp {
-    let found = head.selector.get().and_then(|selector| find(class_of(head.receiver), selector));
+    let found = head.selector.get().and_then(|selector| find_for(head.receiver, selector));
     found.unwrap_or_else(|| forward::resolve::<IN_MEMORY>(head))
 }
 

@@ -34,7 +34,7 @@ pub(crate) fn forward(frame: &mut dyn Frame, receiver: &AnyObject, selector: Sel
     let target = target.as_deref().unwrap_or(receiver);
     // If the receiver is its own target, a method that it has is below where a `super` send started.
     if target.address() != receiver.address()
-        && let Some(method) = target.isa().lookup(selector)?
+        && let Some(method) = target.lookup(selector)?
     {
         return frame.call(method, target, selector);
     }
@@ -74,7 +74,7 @@ pub fn follow_targets<T: Deref<Target = AnyObject>>(
         let current = target.as_deref().unwrap_or(receiver);
         match next(current)?.filter(|next| next.address() != current.address()) {
             Some(next) if next.address() == receiver.address() => break,
-            Some(next) if next.isa().lookup(selector)?.is_none() => target = Some(next),
+            Some(next) if next.lookup(selector)?.is_none() => target = Some(next),
             last => return Ok(last.or(target)),
         }
     }
@@ -94,7 +94,7 @@ pub(crate) fn ask<A: Arguments, R: Return>(
     step: Sel,
     arguments: A,
 ) -> Result<Option<R>, Error> {
-    let Some(method) = object.isa().lookup(step)? else { return Ok(None) };
+    let Some(method) = object.lookup(step)? else { return Ok(None) };
     nested(
         object,
         missed,
@@ -134,7 +134,7 @@ fn at_depth<R>(depth: u32, body: impl FnOnce() -> R) -> R {
 
 /// Sends an invocation's frame.
 pub(crate) fn resend(frame: &mut dyn Frame, target: &AnyObject, selector: Sel) -> Result<(), Error> {
-    match target.isa().lookup(selector)? {
+    match target.lookup(selector)? {
         Some(method) => call_found(frame, method, target, selector),
         None => forward(frame, target, selector),
     }

@@ -74,6 +74,6 @@ impl AnyObject {
     /// As [`Class::instance_method`] does.
     #[track_caller]
     pub fn responds_to(&self, selector: Sel) -> bool {
-        self.isa().instances_respond_to(selector)
+        self.ask_isa(|isa| isa.instances_respond_to(selector))
     }
 }

@@ -245,6 +245,18 @@ impl Class {
 }
 
 impl AnyObject {
+    /// What a message to this object runs.
+    #[inline(always)]
+    pub(crate) fn lookup(&self, selector: Sel) -> Result<Option<&'static Implementation>, Error> {
+        match self.isa().cached(selector, Query::Method) {
+            Some(Some(method)) => Ok(Some(method)),
+            _ => {
+                rarely();
+                self.ask_isa(|isa| isa.lookup_slowly(selector))
+            }
+        }
+    }
+
     /// Sends a message whose selector is only known at run time. It is checked and forwarded like any other.
     ///
     /// ```

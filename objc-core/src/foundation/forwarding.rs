@@ -11,7 +11,7 @@ use crate::{autoreleasepool, sel};
 
 /// Says whether `target` took the message, and so gave the frame a result.
 pub(crate) fn forward_invocation(frame: &mut dyn Frame, target: &AnyObject, selector: Sel) -> Result<bool, Error> {
-    NSInvocation::handle(frame, selector, |invocation| match target.isa().lookup(sel!(forwardInvocation:))? {
+    NSInvocation::handle(frame, selector, |invocation| match target.lookup(sel!(forwardInvocation:))? {
         Some(method) if method.objc_types().is_some() && method.is_unsafe() => hand_to_objc(method, target, invocation),
         _ => {
             let handled = ask(target, selector, sel!(forwardInvocation:), (invocation,))?;
@@ -56,12 +56,12 @@ fn announced_signature(target: &AnyObject, selector: Sel) -> Result<Option<&'sta
 
 /// The types that a message to `receiver` must have, following forwarding as a send would.
 pub(super) fn signature_for(receiver: &AnyObject, selector: Sel) -> Result<&'static Signature, Error> {
-    if let Some(method) = receiver.isa().lookup(selector)? {
+    if let Some(method) = receiver.lookup(selector)? {
         return Ok(method.signature());
     }
     let target = final_target(receiver, selector)?;
     let target = target.as_deref().unwrap_or(receiver);
-    match target.isa().lookup(selector)? {
+    match target.lookup(selector)? {
         Some(method) => Ok(method.signature()),
         None => announced_signature(target, selector)?.ok_or_else(|| report_unrecognized(target, selector)),
     }

@@ -50,7 +50,7 @@ impl AnyObject {
 
 #[inline(always)]
 pub(crate) fn invoke(receiver: &AnyObject, selector: Sel, arguments: &[Value]) -> Result<Value, Error> {
-    let method = receiver.isa().lookup(selector)?;
+    let method = receiver.lookup(selector)?;
     let signature = method.map_or_else(|| forwarding::signature_for(receiver, selector), |own| Ok(own.signature()))?;
     let deliver = &mut move |frame: &mut dyn Frame| match method {
         Some(method) => call_found(frame, method, receiver, selector),

@@ -205,7 +205,7 @@ impl<T: Encode + 'static> MutableArray<T> {
         change: impl FnOnce(&dyn StoredList, bool) -> Result<(R, Option<MembersChange<Value>>), Error>,
     ) -> Result<R, Error> {
         let (object, key) = (&*self.object, &*self.key);
-        if let (Some(list), None) = (object.stored_list(key), Accessor::validator(object.isa(), key)?) {
+        if let (Some(list), None) = (object.stored_list(key), Accessor::validator(object, key)?) {
             // Before any observer is told to expect a change.
             span.within(list.count()).map_err(self.cannot())?;
             return object.change_members(key, |is_observed| change(list, is_observed)).map_err(self.cannot());

@@ -21,7 +21,7 @@ use crate::method::{
 use crate::object::{AnyObject, Class, Constraint, Flags, ObjectType};
 use crate::registry::{self, Query, Runtime, SlotUse};
 use crate::selector::Sel;
-use crate::sync::{Defer, Mutex, Published};
+use crate::sync::{Mutex, Published};
 use crate::upcalls::Reach;
 
 /// One hook. It calls `next` at most once with this frame, or calls the frame itself.
@@ -159,7 +159,7 @@ impl Dispatcher {
     #[inline(never)]
     fn run_keeping_class(&self, receiver: &AnyObject, frame: &mut dyn Frame) -> Result<(), Error> {
         let class = self.end.class.instance_class();
-        let in_use = class.add_use().then(|| Defer(|| class.remove_use()));
+        let in_use = class.keep_in_use();
         if in_use.is_none() && !receiver.isa().is_metaclass() {
             return deliver(frame, receiver, receiver.isa(), self.end.selector);
         }

@@ -98,7 +98,7 @@ impl AnyObject {
             |error: Error| error.during(format_args!("cannot make {} a {class}", self.isa().describe_instance()));
         self.require_interchangeable(class).and_then(|()| ensure_initialized(class)).map_err(attempt)?;
         if !class.add_use() {
-            return Err(attempt(Error::new(ErrorKind::Unsupported, "it has been disposed of")));
+            return Err(attempt(disposed()));
         }
         // The class that the object does not end up with.
         let unused = Cell::new(class);
@@ -171,11 +171,14 @@ impl AnyObject {
     pub(crate) unsafe fn add_hook(&self, selector: Sel, hook: Arc<dyn Hook>) -> Result<HookId, Error> {
         loop {
             let class = self.isa().without_generated();
-            let prepared = self.require_own_isa().and_then(|()| prepare(class, selector, false));
-            let (generated, method, detour) = prepared.map_err(cannot_hook(class, selector))?;
+            self.require_own_isa().map_err(cannot_hook(class, selector))?;
+            // Another thread may take the object from its class and dispose of that, which must not retire it yet.
+            let in_use = class.keep_in_use();
+            let prepared = in_use.as_ref().map_or_else(|| Err(disposed()), |_| prepare(class, selector, false));
             // SAFETY: the object is confined, or the hook is `Send + Sync`.
             let mut chains = unsafe { self.hooks() }.0.lock();
             if self.isa().without_generated() == class {
+                let (generated, method, detour) = prepared.map_err(cannot_hook(class, selector))?;
                 let new = || Chain { method, hooks: CowList::new(self.crosses_threads()), detours: HashMap::default() };
                 let chain = chains.entry(selector).or_insert_with(new);
                 // SAFETY: a generated class has its superclass's layout and threading.
@@ -214,6 +217,10 @@ impl AnyObject {
         // SAFETY: only `add_hook` puts anything in.
         unsafe { self.existing_attachment() }
     }
+}
+
+fn disposed() -> Error {
+    Error::new(ErrorKind::Unsupported, "it has been disposed of")
 }
 
 /// The generated subclass of `class`, ready to run objects' hooks for `selector`, and what that method is like.

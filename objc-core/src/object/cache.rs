@@ -173,9 +173,9 @@ impl Cache {
         }
     }
 
-    /// Retires every entry. The tables stay, for readers that are still in them.
-    pub(crate) fn clear(&self, storage: &mut CacheStorage) {
-        for slot in storage.table.iter().filter(|slot| slot.key() != 0) {
+    /// Retires the entries that `is_stale` picks. The tables stay, for readers that are still in them.
+    pub(crate) fn retire(&self, storage: &mut CacheStorage, is_stale: impl Fn(CacheKey, &Cached) -> bool) {
+        for slot in storage.table.iter().filter(|slot| slot.key() != 0 && is_stale(slot.key(), &slot.value)) {
             // Relaxed: a reader that still matches finds the old value, which stays valid.
             slot.key.store(slot.key() | RETIRED, Ordering::Relaxed);
         }

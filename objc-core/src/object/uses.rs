@@ -4,7 +4,7 @@ use std::iter;
 
 use super::{AnyObject, Class, Flags};
 use crate::hash::HashSet;
-use crate::sync::{AtomicIsize, Mutex, Ordering};
+use crate::sync::{AtomicIsize, Defer, Mutex, Ordering};
 use crate::upcalls;
 
 /// The share of a class that has not been disposed of. It is large so that C, which may overwrite an isa behind the
@@ -27,6 +27,12 @@ impl Class {
         let add = |uses: isize| (uses > 0).then_some(uses + 1);
         // Relaxed: what the class holds is guarded by the runtime lock.
         self.use_count().is_none_or(|uses| uses.fetch_update(Ordering::Relaxed, Ordering::Relaxed, add).is_ok())
+    }
+
+    /// Keeps the class from being retired until the result is dropped, unless it is out of use already.
+    #[inline]
+    pub(crate) fn keep_in_use(&self) -> Option<impl Sized> {
+        self.add_use().then(|| Defer(|| self.remove_use()))
     }
 
     /// Undoes [`add_use`](Self::add_use). The last use drops the class's closures, so no lock may be held.

@@ -22,13 +22,15 @@ pub(crate) enum Query {
     Checked(&'static CallSiteKey),
 }
 
+/// Far enough from the IMP's key to have another home.
+const METHOD_KEY_OFFSET: usize = 32;
+
 // A key is an address inside a selector's record, a call site or a protocol, so no two questions share one.
 impl Query {
     #[inline(always)]
     fn key(self, selector: Sel) -> CacheKey {
         match self {
-            // Far enough from the IMP's key to have another home.
-            Self::Method => selector.identity() + 32,
+            Self::Method => selector.identity() + METHOD_KEY_OFFSET,
             Self::OwnBody => selector.identity() + 1,
             Self::Unchecked(call_site) => call_site.address(),
             Self::Checked(call_site) => call_site.address() + 1,
@@ -226,6 +228,23 @@ impl Runtime {
         if self.has_earned_cache(class) {
             let key = ptr::from_ref(protocol).addr();
             class.cache.insert(&mut self.tables(class).cache, key, ptr::null(), to_value(None));
+        }
+    }
+
+    /// If `selector` is a resolver's, forgets every miss of `class` and below, so that the new code is asked.
+    pub(super) fn reconsider_misses(&mut self, class: &'static Class, selector: Sel) {
+        if !matches!(selector.name(), "resolveInstanceMethod:" | "resolveClassMethod:") {
+            return;
+        }
+        let is_miss =
+            |key, cached: &Cached| key == cached.subject().addr() + METHOD_KEY_OFFSET && cached.data().is_null();
+        for top in [class.instance_class(), class.instance_class().isa()] {
+            for below in self.descendants(top) {
+                let tables = self.tables(below);
+                below.cache.retire(&mut tables.cache, is_miss);
+                tables.existing_attachment::<Unresolved>().map(mem::take);
+            }
+            self.forget_accessors(top);
         }
     }
 

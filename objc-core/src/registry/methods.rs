@@ -143,6 +143,7 @@ impl Runtime {
         if existing.is_some_and(|old| old.body.is_some()) != entry.body.is_some() {
             self.forget_accessors(class);
         }
+        self.reconsider_misses(class, selector);
         if selector.is_part_of_new() {
             self.restore_plain_new(class.instance_class());
         }

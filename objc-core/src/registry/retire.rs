@@ -11,7 +11,7 @@ use super::{Runtime, lock};
 use crate::error::{Error, ErrorKind};
 use crate::hash::{HashMap, Seeded};
 use crate::method::{Imp, Implementation};
-use crate::object::{Class, Constraint, Flags, InstanceLayout};
+use crate::object::{AnyObject, Class, Constraint, Flags, InstanceLayout};
 
 /// The address of the layout that is extended, if any, and the ivars that are added to it.
 type LayoutKey = (usize, Vec<(Box<str>, TypeId)>);
@@ -105,7 +105,7 @@ impl Runtime {
 
     fn empty(&mut self, class: &'static Class) {
         // First, so that no warm send runs what the class only inherits.
-        class.cache.clear(&mut self.tables(class).cache);
+        class.cache.retire(&mut self.tables(class).cache, |_, _| true);
         self.remove_methods(class);
         self.release_slots(class);
         self.unlink(class);
@@ -114,6 +114,21 @@ impl Runtime {
             self.spares.layouts.entry(key_of(layout)).or_default().push(layout);
         }
         self.discard(tables);
+    }
+}
+
+impl AnyObject {
+    /// The answer of the object's isa. Another thread may meanwhile change that, and retire the old class, which then
+    /// has lost its methods and hooks. The new one is asked in that case.
+    #[inline]
+    pub(crate) fn ask_isa<R>(&self, ask: impl Fn(&'static Class) -> R) -> R {
+        loop {
+            let isa = self.isa();
+            let answer = ask(isa);
+            if !isa.is_retired() || self.isa() == isa {
+                return answer;
+            }
+        }
     }
 }
 

@@ -109,7 +109,7 @@ impl Saved {
             // A constructed object may observe itself.
             return field.store.map_or(Ok(()), |store| object.change_known_key(name, || store(object, value)));
         }
-        let setter = Accessor::setter(Caller::RUST, object.isa(), name)?;
+        let setter = Accessor::setter(Caller::RUST, object, name)?;
         let setter = setter.ok_or_else(|| unsupported("it has no setter"))?;
         let value = setter.value_type().hold(value)?;
         // A setter that only converts from other properties, which are restored by now, could round them.

@@ -22,7 +22,7 @@ pub(crate) struct Accessor {
 impl Accessor {
     /// The first method that the naming rule offers, or else the one that a property of this name has chosen.
     pub(crate) fn getter(caller: Caller, object: &AnyObject, key: &str) -> Result<Option<Self>, Error> {
-        Self::getter_in(caller, object.isa(), key)
+        object.ask_isa(|isa| Self::getter_in(caller, isa, key))
     }
 
     /// The same for any instance of `class`.
@@ -41,15 +41,15 @@ impl Accessor {
     }
 
     /// The first of the [`setters`](Self::setters).
-    pub(crate) fn setter(caller: Caller, class: &'static Class, key: &str) -> Result<Option<Self>, Error> {
-        let search = || Self::setters(caller, class, key).next().transpose();
-        Self::remembered(caller, class, key, AccessorKind::Setter, &search)
+    pub(crate) fn setter(caller: Caller, object: &AnyObject, key: &str) -> Result<Option<Self>, Error> {
+        let search = |isa| Self::setters(caller, isa, key).next().transpose();
+        object.ask_isa(|isa| Self::remembered(caller, isa, key, AccessorKind::Setter, &|| search(isa)))
     }
 
     /// The method `validateValueFor<Key>:`, which a property's `validate` writes.
-    pub(crate) fn validator(class: &'static Class, key: &str) -> Result<Option<Self>, Error> {
-        let search = || Self::named(Caller::RUST, class, &["validateValueFor", &capitalized(key), ":"].concat(), 1);
-        Self::remembered(Caller::RUST, class, key, AccessorKind::Validator, &search)
+    pub(crate) fn validator(object: &AnyObject, key: &str) -> Result<Option<Self>, Error> {
+        let search = |isa| Self::named(Caller::RUST, isa, &["validateValueFor", &capitalized(key), ":"].concat(), 1);
+        object.ask_isa(|isa| Self::remembered(Caller::RUST, isa, key, AccessorKind::Validator, &|| search(isa)))
     }
 
     fn remembered(

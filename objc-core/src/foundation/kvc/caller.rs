@@ -122,7 +122,7 @@ impl Caller {
     /// In Objective-C the method takes a key and returns an object.
     pub(crate) unsafe fn ask_override(self, of: &AnyObject, selector: Sel, key: &str) -> Result<Option<Value>, Error> {
         let Some(keys) = self.0 else { return Ok(None) };
-        let objc_method = of.isa().lookup(selector)?.filter(|method| method.objc_types().is_some());
+        let objc_method = of.lookup(selector)?.filter(|method| method.objc_types().is_some());
         // SAFETY: the Objective-C method takes a key and returns an object.
         Ok(objc_method.map(|_| unsafe { keys.send_key(of, selector, &NSString::from_str(key)) }))
     }

@@ -79,7 +79,7 @@ impl AnyObject {
     pub fn validate_value_for_key<T: Encode + 'static>(&self, key: impl KeyPath<T>, value: T) -> Result<T, Error> {
         let path = key.path_in(self)?;
         let checked = only_link(self, path).and_then(|object| {
-            let Some(setter) = Accessor::setter(Caller::RUST, object.isa(), last_key(path))? else {
+            let Some(setter) = Accessor::setter(Caller::RUST, &object, last_key(path))? else {
                 return require_setter(object.isa(), last_key(path)).map(|()| value);
             };
             let value = setter.value_type().hold(value.__into_value_for(setter.value_type()))?;
@@ -125,7 +125,7 @@ fn set_each(members: Vec<Value>, path: &str, value: Value) -> Result<(), Error> 
     collect_owners(members, path, &mut owners)?;
     let in_member = |index| move |error: Error| error.during(format_args!("member {index}"));
     for (index, owner) in owners.iter().enumerate().filter(|_| !value.is_nil()) {
-        if let Some(setter) = Accessor::setter(Caller::RUST, owner.isa(), key)? {
+        if let Some(setter) = Accessor::setter(Caller::RUST, owner, key)? {
             setter
                 .value_type()
                 .hold(value.clone())
@@ -210,7 +210,7 @@ fn set_value(caller: Caller, object: &AnyObject, key: &str, value: NewValue) -> 
             boxed => boxed.map(Some),
         }
     };
-    if let Some(setter) = Accessor::setter(caller, object.isa(), key)? {
+    if let Some(setter) = Accessor::setter(caller, object, key)? {
         fitted(value, setter.value_type())?.map_or(Ok(()), |value| setter.write(object, validated(object, key, value)?))
     } else if let Some(ivar) = caller.ivar(object, key)? {
         let Some(value) = fitted(value, ivar.value_type())?.and_then(|boxed| boxed.into_value()) else { return Ok(()) };

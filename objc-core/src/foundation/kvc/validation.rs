@@ -7,7 +7,7 @@ use crate::object::AnyObject;
 
 /// `value` is of the setter's type, and so is the result.
 pub(super) fn validated(object: &AnyObject, key: &str, value: Box<dyn Boxed>) -> Result<Box<dyn Boxed>, Error> {
-    let Some(validator) = Accessor::validator(object.isa(), key)? else { return Ok(value) };
+    let Some(validator) = Accessor::validator(object, key)? else { return Ok(value) };
     let (id, own) = (value.id(), validator.value_type());
     let misshapen = || {
         let message = format!("the validator of `{key}` must take the setter's type, and return a `Result` of it");

@@ -127,7 +127,7 @@ impl Subscription {
 unsafe fn wrap_setters(caller: Caller, object: &AnyObject, stop: &Stop) -> Result<Wrapped, Error> {
     let mut setters: Vec<Accessor> = Vec::new();
     if notifies_automatically(caller, object, &stop.key)? {
-        setters = Accessor::setters(caller, object.isa(), &stop.key).collect::<Result<_, _>>()?;
+        setters = object.ask_isa(|isa| Accessor::setters(caller, isa, &stop.key).collect::<Result<_, _>>())?;
         setters.sort_by_key(|setter| setter.selector.identity());
         setters.dedup_by_key(|setter| setter.selector);
     }

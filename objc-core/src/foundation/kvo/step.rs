@@ -101,7 +101,7 @@ impl Step {
 }
 
 pub(super) fn has_setter(caller: Caller, object: &AnyObject, key: &str) -> bool {
-    !matches!(Accessor::setter(caller, object.isa(), key), Ok(None))
+    !matches!(Accessor::setter(caller, object, key), Ok(None))
 }
 
 impl PartialEq for Step {
