@@ -8,6 +8,7 @@ mod deallocation;
 mod examples;
 mod forwarding;
 mod hooks;
+mod in_flight;
 mod initializers;
 mod introspection;
 mod invocations;

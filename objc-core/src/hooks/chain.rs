@@ -149,6 +149,13 @@ impl Interceptor for Dispatcher {
     }
 }
 
+impl Class {
+    #[inline(always)]
+    fn runs_object_hooks(&self) -> bool {
+        self.has(Flags::GENERATED | Flags::HIDDEN)
+    }
+}
+
 impl Dispatcher {
     #[inline(always)]
     fn is_of_disposable_class(&self) -> bool {
@@ -168,7 +175,7 @@ impl Dispatcher {
 
     #[inline(always)]
     fn run(&self, receiver: &AnyObject, frame: &mut dyn Frame) -> Result<(), Error> {
-        if self.end.class.has(Flags::GENERATED | Flags::HIDDEN) {
+        if self.end.class.runs_object_hooks() {
             self.run_object_chain(receiver, frame)
         } else {
             self.run_class_chain(receiver, frame)
@@ -279,7 +286,8 @@ fn dispatcher(
             can_fail: true,
         };
         let code = ImplementationHandle::intercepting(types, dispatcher.clone());
-        let made = (dispatcher, runtime.place(class, selector, SlotUse::Hooks, code));
+        let purpose = if class.runs_object_hooks() { SlotUse::ObjectHooks } else { SlotUse::ClassHooks };
+        let made = (dispatcher, runtime.place(class, selector, purpose, code));
         runtime.tables(class).attachment::<Dispatchers>().all.insert(key, made.clone());
         made
     })

@@ -6,10 +6,12 @@ use crate::method::{Implementation, ImplementationHandle, Slot};
 use crate::object::Class;
 use crate::selector::Sel;
 
+/// A send may still be on its way to a retired class's slot, so that is only used again for the same purpose.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum SlotUse {
     Body,
-    Hooks,
+    ClassHooks,
+    ObjectHooks,
     Finalizer,
 }
 
@@ -34,11 +36,17 @@ impl Runtime {
         }
         let key = (selector, purpose, code.types().identity());
         let own = self.tables(class).attachment::<Slots>().0.get(&key).copied();
-        let slot =
-            own.or_else(|| self.spares.slots.get_mut(&key)?.pop()).unwrap_or_else(|| Slot::allocate(selector, &code));
+        let slot = own.or_else(|| self.spare_slot(class, &key)).unwrap_or_else(|| Slot::allocate(selector, &code));
         self.tables(class).attachment::<Slots>().0.insert(key, slot);
         self.discard(slot.fill_slot(class, Some(code)));
         slot
+    }
+
+    /// Only a class that was built after the slot was freed may have it. An older one may be an ancestor of the receiver
+    /// of a send that is on its way there, which would then skip the receiver's override.
+    fn spare_slot(&mut self, class: &Class, key: &SlotKey) -> Option<&'static Implementation> {
+        let built = self.tables(class).retired_when_built;
+        self.spares.slots.get_mut(key)?.pop_front_if(|(freed, _)| *freed < built).map(|(_, slot)| slot)
     }
 
     /// Drops the closures of a class that is being retired, and frees their slots for other classes.
@@ -46,7 +54,8 @@ impl Runtime {
         let slots = self.tables(class).existing_attachment::<Slots>().map(std::mem::take).unwrap_or_default();
         for (key, slot) in slots.0 {
             self.discard(slot.fill_slot(class, None));
-            self.spares.slots.entry(key).or_default().push(slot);
+            let freed = self.spares.retired();
+            self.spares.slots.entry(key).or_default().push_back((freed, slot));
         }
     }
 }

@@ -4,6 +4,7 @@
 //! next class that needs the same.
 
 use std::any::TypeId;
+use std::collections::VecDeque;
 use std::{mem, ptr};
 
 use super::closures::SlotKey;
@@ -19,7 +20,8 @@ type LayoutKey = (usize, Vec<(Box<str>, TypeId)>);
 /// What retired classes have left.
 pub(super) struct Spares {
     pub(super) indices: Vec<u32>,
-    pub(super) slots: HashMap<SlotKey, Vec<&'static Implementation>>,
+    /// Oldest first, each with the count of [`retired`](Self::retired) classes when it was freed.
+    pub(super) slots: HashMap<SlotKey, VecDeque<(usize, &'static Implementation)>>,
     /// Objective-C methods that no table has any more, by [`imp_key`], so that adding one again takes no more memory.
     imps: HashMap<[usize; 2], Vec<&'static Implementation>>,
     layouts: HashMap<LayoutKey, Vec<&'static InstanceLayout>>,
@@ -36,6 +38,11 @@ impl Spares {
             layouts: HashMap::with_hasher(Seeded),
             classes: Vec::new(),
         }
+    }
+
+    /// How many classes have been retired.
+    pub(super) fn retired(&self) -> usize {
+        self.classes.len()
     }
 }
 

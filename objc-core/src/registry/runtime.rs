@@ -102,6 +102,8 @@ pub(crate) struct Tables {
     position: u32,
     /// How many lookups a disposable class has answered without its cache.
     pub(super) uncached_lookups: u32,
+    /// How many classes had been retired when this one was built.
+    pub(super) retired_when_built: usize,
     pub(super) cache: CacheStorage,
     /// What only some classes have: at most one value of each type.
     attachments: Vec<Box<dyn Any + Send>>,
@@ -179,8 +181,10 @@ impl Runtime {
             // It fails only for a retired superclass, which has nothing left to keep.
             _ = superclass.add_use();
         }
-        self.link(class);
-        self.link(class.isa());
+        for own in [class, class.isa()] {
+            self.tables(own).retired_when_built = self.spares.retired();
+            self.link(own);
+        }
         class
     }
 
