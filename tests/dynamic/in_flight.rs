@@ -11,7 +11,9 @@ use crate::support::subclass;
 /// `invoke` copies its arguments once it has found the method, and this runs a closure then.
 #[derive(Encode)]
 #[objc_opaque]
-struct Interruption(Rc<Cell<Option<Box<dyn FnOnce()>>>>);
+struct Interruption(Rc<Cell<Option<Action>>>);
+
+type Action = Box<dyn FnOnce()>;
 
 impl Clone for Interruption {
     fn clone(&self) -> Self {
