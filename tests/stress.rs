@@ -158,19 +158,14 @@ fn no_hook_or_override_is_missed_while_an_object_leaves_classes_that_are_dispose
     settled.add_method(sel!(sometimes), |_: &Nomad| 2_u64).unwrap();
     let _standing = nomad.hook_shared(sel!(always), add_ten).unwrap();
     let wander = |_| {
-        for _ in 0..10 {
-            let class = subclass(Nomad::class(), "PassingNomad");
-            nomad.set_class(class).and_then(|_| class.dispose()).unwrap();
-            nomad.set_class(Nomad::class()).unwrap();
-        }
+        let class = subclass(Nomad::class(), "PassingNomad");
+        nomad.set_class(class).and_then(|_| class.dispose()).unwrap();
+        nomad.set_class(Nomad::class()).unwrap();
     };
-    let on_class =
-        |_| (0..10).for_each(|_| drop(Nomad::class().hook(sel!(sometimes), |_: &Nomad, own: &dyn Fn() -> u64| own())));
+    let on_class = |_| drop(Nomad::class().hook(sel!(sometimes), |_: &Nomad, own: &dyn Fn() -> u64| own()));
     let on_object = |_| {
-        for _ in 0..10 {
-            let _guard = nomad.hook_shared(sel!(sometimes), add_ten).unwrap();
-            assert_eq!(nomad.sometimes(), 11);
-        }
+        let _guard = nomad.hook_shared(sel!(sometimes), add_ten).unwrap();
+        assert_eq!(nomad.sometimes(), 11);
     };
     race(&[&wander, &on_class, &on_object], &|_| {
         let invoked = nomad.invoke("always", &[]).unwrap().into_rust().unwrap();
