@@ -1,12 +1,11 @@
 use std::cell::{Cell, RefCell};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::Rc;
-use std::sync::Barrier;
-use std::sync::atomic::{AtomicU32, Ordering};
 
 use objc_core::ErrorKind;
 use objc_core::prelude::*;
 
+use crate::racing_bindings::Meter;
 use crate::support::*;
 use crate::validation::Form;
 
@@ -130,34 +129,4 @@ fn a_binding_that_could_not_work_does_not_start() {
         label.bind("title", &project, "selected.title").map(Option::<String>::unwrap_or_default).start().unwrap();
     project.set_selected(Some(task("chosen", 0)));
     assert_eq!(label.title(), "chosen");
-}
-
-#[objc_class(thread_safe)]
-#[derive(Default)]
-struct Meter {
-    #[objc_property(set_with = |this, level| { std::thread::yield_now(); this.level.store(level, Ordering::Release) })]
-    level: AtomicU32,
-}
-
-#[test]
-fn racing_setters_leave_both_sides_on_a_last_value() {
-    for (is_two_way, sides) in [(false, [0, 0, 0]), (true, [0, 0, 0]), (true, [1, 1, 1]), (true, [0, 1, 1])] {
-        let meters = [Meter::new(), Meter::new()];
-        let binding = meters[1].bind("level", &meters[0], "level");
-        let _guard = if is_two_way { binding.both_ways() } else { binding }.start_shared().unwrap();
-        for _ in 0..100 {
-            let barrier = Barrier::new(3);
-            std::thread::scope(|scope| {
-                for (side, first) in sides.into_iter().zip([100, 200, 300]) {
-                    let (meter, barrier) = (&meters[side], &barrier);
-                    scope.spawn(move || {
-                        barrier.wait();
-                        (first..=first + 5).for_each(|level| meter.set_level(level));
-                    });
-                }
-            });
-            assert_eq!(meters[0].level(), meters[1].level());
-            assert_eq!(meters[0].level() % 100, 5, "{is_two_way} {sides:?}");
-        }
-    }
 }

@@ -4,6 +4,7 @@ mod bindings;
 mod example;
 mod list_paths;
 mod lists;
+mod racing_bindings;
 mod saving;
 mod saving_refusals;
 mod saving_round_trips;

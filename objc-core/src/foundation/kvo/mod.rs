@@ -7,6 +7,7 @@ mod binding;
 mod change;
 mod change_object;
 mod classic;
+mod copies;
 mod graph;
 mod manual;
 mod members_change;
@@ -23,6 +24,7 @@ mod root_methods;
 mod route;
 mod step;
 mod tie;
+mod tie_reporter;
 mod type_check;
 mod value_reporter;
 

@@ -15,6 +15,7 @@ use crate::hooks::{Guard, Next};
 use crate::method::Frame;
 use crate::object::AnyObject;
 use crate::ownership::Weak;
+use crate::selector::Sel;
 use crate::sync::{AtomicBool, Ordering};
 
 pub(super) struct Observation<R: ?Sized = dyn Reporter> {
@@ -29,6 +30,10 @@ pub(super) struct Observation<R: ?Sized = dyn Reporter> {
 /// without a root they only keep count.
 pub(super) trait Reporter {
     fn will(&self, root: Option<&AnyObject>, path: &str, edit: Option<&Edit<'_>>);
+    /// Stands for `will` where it is a setter that makes the change.
+    fn will_set(&self, root: Option<&AnyObject>, path: &str, _receiver: &AnyObject, _setter: Sel, _: &dyn Frame) {
+        self.will(root, path, None);
+    }
     /// Comes between the two, before any observer is told, if the path has links or `needs_every_change`.
     fn changed(&self, root: Option<&AnyObject>, path: &str, edit: Option<&Edit<'_>>);
     fn did(&self, root: Option<&AnyObject>, path: &str);
@@ -115,6 +120,11 @@ impl Observation {
     #[inline(always)]
     pub(super) fn will_change(&self, changed: &AnyObject, edit: Option<&Edit<'_>>) {
         self.with_root(changed, |root| self.reporter.will(root, self.route.path(), edit));
+    }
+
+    #[inline(always)]
+    pub(super) fn will_set(&self, changed: &AnyObject, setter: Sel, frame: &dyn Frame) {
+        self.with_root(changed, |root| self.reporter.will_set(root, self.route.path(), changed, setter, frame));
     }
 
     /// As [`Reporter::report_set`].

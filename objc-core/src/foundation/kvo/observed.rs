@@ -55,7 +55,7 @@ impl ObservedKey {
         next: &Next<'_>,
     ) -> Result<(), Error> {
         let mut change = OpenChange::new(receiver, &self.stop, subscribers);
-        change.begin(|subscriber| subscriber.will_change(receiver, None));
+        change.begin(|subscriber| subscriber.will_set(receiver, next.selector, frame));
         next.call(receiver, frame)?;
         change.finish();
         Ok(())

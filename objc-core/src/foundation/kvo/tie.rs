@@ -1,24 +1,29 @@
 //! A binding at work: copying each change from one side to the other.
 //!
-//! A thread that hears a change makes the copy itself and waits for nobody. If the side that it read changes before it
-//! has written the other, what it wrote may be stale, so it copies again. Whichever copy ends last has therefore written
-//! the latest value.
+//! A thread that hears a change makes the copy itself and waits for nobody. So a copy may overwrite what another thread
+//! has just set, even with an older value. Whichever thread ends last therefore repeats its own call of the setter if
+//! that may have happened to it, and copies again. That call has yet to return, so no other is later.
 
 use std::cell::{Cell, RefCell};
 use std::mem::{self, ManuallyDrop};
+use std::slice;
 use std::sync::{Arc, OnceLock};
 
 use super::binding::Transformed;
-use super::change::{Change, ObservingOptions};
-use super::observation::Handle;
+use super::change::ObservingOptions;
+use super::copies::{Copies, Events};
+use super::observation::{Handle, Observation};
+use super::tie_reporter::TieReporter;
 use crate::error::{Error, ErrorKind};
 use crate::foundation::Caller;
+use crate::foundation::invoke::invoke;
 use crate::foundation::kvc::known_keys::types_along;
-use crate::hash::HashMap;
+use crate::hash::{HashMap, HashSet};
 use crate::marshal::Value;
-use crate::object::AnyObject;
+use crate::object::{AnyObject, Id};
 use crate::ownership::Weak;
-use crate::sync::{Defer, Mutex, ThreadKey, local, this_thread};
+use crate::selector::Sel;
+use crate::sync::{Defer, local};
 
 const SOURCE: usize = 0;
 const TARGET: usize = 1;
@@ -57,29 +62,16 @@ pub(super) struct Tie {
     is_shared: bool,
     on_error: Option<Box<dyn Fn(Error)>>,
     observations: OnceLock<[Handle; 2]>,
-    copies: Mutex<Vec<Copying>>,
+    copies: Copies,
 }
 
-/// One thread's copy in progress, and what has happened to the side that it reads.
-struct Copying {
-    thread: ThreadKey,
-    from: usize,
-    /// It was set by this thread, through another binding or an observer.
-    was_reentered: bool,
-    was_set: bool,
-    /// It was written by another thread's copy in the other direction.
-    was_written: bool,
-    /// Another thread has been copying too.
-    has_company: bool,
-}
-
-/// What each observation's callback owns, so that both end when either object dies.
-struct Share(Arc<Tie>);
-
-impl Drop for Share {
-    fn drop(&mut self) {
-        self.0.observations.get().into_iter().flatten().for_each(Handle::end);
-    }
+/// The call that changed a side, for making it again.
+pub(super) struct SetterCall {
+    /// How often copies had written the side when it began.
+    pub(super) earlier_writes: u64,
+    pub(super) receiver: Id<AnyObject>,
+    pub(super) setter: Sel,
+    pub(super) argument: Value,
 }
 
 impl Tie {
@@ -95,54 +87,65 @@ impl Tie {
     ) -> Result<Handle, Error> {
         let (is_shared, observations) = (objects[SOURCE].is_thread_safe(), OnceLock::new());
         #[expect(clippy::arc_with_non_send_sync, reason = "it crosses threads when its objects do")]
-        let tie = Arc::new(Self { sides, is_two_way, is_shared, on_error, observations, copies: Mutex::default() });
+        let tie = Arc::new(Self { sides, is_two_way, is_shared, on_error, observations, copies: Copies::default() });
         let observe = |side: usize| {
-            let share = Share(Arc::clone(&tie));
-            let hear = move |change: &Change<Value>| share.0.hear(side, &change.new);
+            let (root, path) = (objects[side], &tie.sides[side].path);
+            let reporter = || TieReporter::new(&tie, side, root, path);
             let guard = |handle: Handle| (handle.clone(), handle.into_guard());
             // SAFETY: if the objects are thread-safe, all that a tie holds may cross threads.
-            unsafe { objects[side].observe_value(&tie.sides[side].path, ObservingOptions::NONE, hear, guard) }
+            unsafe { Observation::start(Caller::RUST, root, path, ObservingOptions::NONE, reporter, guard) }
         };
         let ((source, unfinished), (target, ended_with_source)) = (observe(SOURCE)?, observe(TARGET)?);
         _ = tie.observations.set([source.clone(), target]);
         ended_with_source.keep();
         if let Some(_copy) = tie.begin(SOURCE) {
-            tie.copy_until_settled(SOURCE, None)?;
+            tie.copy_until_settled(SOURCE, None, None, false)?;
         }
         unfinished.keep();
         Ok(source)
     }
 
-    fn hear(self: &Arc<Self>, side: usize, value: &Value) {
+    pub(super) fn end(&self) {
+        self.observations.get().into_iter().flatten().for_each(Handle::end);
+    }
+
+    /// How often copies have written the side, unless none can race with its setters.
+    pub(super) fn writes_that_can_race(&self, side: usize) -> Option<u64> {
+        (self.is_shared && (self.is_two_way || side == SOURCE)).then(|| self.copies.writes_to(side))
+    }
+
+    pub(super) fn hear(self: &Arc<Self>, side: usize, value: Option<Value>, call: Option<SetterCall>) {
         let depth = NESTED_COPIES.replace(NESTED_COPIES.get() + 1);
         let take_put_off = || PUT_OFF.with(|put_off| mem::take(&mut **put_off.borrow_mut()));
         let _leave = Defer(|| {
             NESTED_COPIES.set(depth);
             drop((depth == 0).then(take_put_off));
         });
-        // Another thread may have changed the value before this one's copy could learn of that.
-        self.answer(side, (!self.is_shared).then_some(value));
+        self.answer(side, value, call);
         // A long ring comes round here, and not inside a copy.
         let mut turns = HashMap::<*const Self, usize>::default();
         while let Some(put_off) = (depth == 0).then(take_put_off).filter(|put_off| !put_off.is_empty()) {
-            for (tie, side) in put_off {
+            // A copy that was repeated has put the next one off each time.
+            let mut seen = HashSet::default();
+            for (tie, side) in put_off.into_iter().filter(|(tie, side)| seen.insert((Arc::as_ptr(tie), *side))) {
                 if *turns.entry(Arc::as_ptr(&tie)).and_modify(|turns| *turns += 1).or_default() < MAX_ROUNDS {
-                    tie.answer(side, None);
+                    tie.answer(side, None, None);
                 }
             }
         }
     }
 
-    fn answer(self: &Arc<Self>, side: usize, value: Option<&Value>) {
+    fn answer(self: &Arc<Self>, side: usize, value: Option<Value>, call: Option<SetterCall>) {
         let is_running = self.observations.get().is_some_and(|both| !both.iter().any(Handle::has_ended));
         if !is_running || (side == TARGET && !self.is_two_way) {
             return;
         }
-        let Some(copy) = self.begin(side) else { return };
+        let Some((copy, writes)) = self.begin(side) else { return };
         if NESTED_COPIES.get() > MAX_NESTED_COPIES {
             return PUT_OFF.with(|put_off| put_off.borrow_mut().push((Arc::clone(self), side)));
         }
-        let outcome = self.copy_until_settled(side, value.cloned());
+        let was_overwritten = call.as_ref().is_some_and(|call| call.earlier_writes != writes);
+        let outcome = self.copy_until_settled(side, value, call.as_ref(), was_overwritten);
         drop(copy);
         match (outcome, &self.on_error) {
             (Ok(()), _) => {}
@@ -153,49 +156,28 @@ impl Tie {
         }
     }
 
-    /// Tells the copies in progress that `side` has changed, and begins one unless this thread has.
-    fn begin(&self, side: usize) -> Option<Defer<impl FnMut()>> {
-        let (thread, mut copies) = (this_thread(), self.copies.lock());
-        let own = copies.iter().find(|copy| copy.thread == thread).map(|copy| copy.from);
-        for copy in copies.iter_mut() {
-            copy.has_company |= copy.thread != thread;
-            match own {
-                _ if copy.from != side => {}
-                Some(_) if copy.thread == thread => copy.was_reentered = true,
-                Some(from) if from != side => copy.was_written = true,
-                _ => copy.was_set = true,
-            }
-        }
-        if own.is_some() {
-            return None;
-        }
-        let has_company = !copies.is_empty();
-        copies.push(Copying {
-            thread,
-            from: side,
-            was_reentered: false,
-            was_set: false,
-            was_written: false,
-            has_company,
-        });
-        Some(Defer(move || self.copies.lock().retain(|copy| copy.thread != thread)))
+    fn begin(&self, side: usize) -> Option<(Defer<impl FnMut()>, u64)> {
+        let earlier_writes = self.copies.begin(side, NESTED_COPIES.get() > 1)?;
+        Some((Defer(|| self.copies.end()), earlier_writes))
     }
 
-    /// Says what has happened to this thread's copy, and has it go on from the side that `next` chooses.
-    fn review(&self, next: impl FnOnce(&Copying) -> usize) -> Copying {
-        let (thread, mut copies) = (this_thread(), self.copies.lock());
-        let own = copies.iter_mut().find(|copy| copy.thread == thread).expect("this thread is copying");
-        let fresh = Copying { from: next(own), was_reentered: false, was_set: false, was_written: false, ..*own };
-        mem::replace(own, fresh)
-    }
-
-    fn copy_until_settled(&self, mut from: usize, mut value: Option<Value>) -> Result<(), Error> {
-        let (mut outcome, mut rounds, mut may_answer) = (Ok(()), 0, self.is_two_way);
-        let mut last_read = None::<Value>;
+    fn copy_until_settled(
+        &self,
+        changed: usize,
+        mut value: Option<Value>,
+        call: Option<&SetterCall>,
+        mut repeats_call: bool,
+    ) -> Result<(), Error> {
+        let (mut from, mut outcome, mut rounds, mut last_read) = (changed, Ok(()), 0, None::<Value>);
         loop {
             let [Some(origin), Some(other)] = [from, 1 - from].map(|side| self.sides[side].object.upgrade()) else {
                 return outcome;
             };
+            if let Some(SetterCall { receiver, setter, argument, .. }) = call.filter(|_| repeats_call) {
+                outcome = outcome.and(invoke(receiver, *setter, slice::from_ref(argument)).map(drop));
+                self.copies.forget_reentry();
+            }
+            let may_answer = self.is_two_way && from == changed;
             let read = value.take().map_or_else(|| origin.value_for_key(&self.sides[from].path), Ok);
             // A ring of bindings has brought the same value round.
             let is_repeat = read.as_ref().ok().zip(last_read.take()).is_some_and(|(read, last)| read.looks_like(&last));
@@ -207,24 +189,16 @@ impl Tie {
             let wants_answer = may_answer && !matches!(copied, Ok(true));
             outcome = outcome.and(copied.map(drop));
 
-            let mut next = None;
-            let copy = self.review(|copy| {
-                next = match copy {
-                    Copying { was_set: true, .. } => Some(from),
-                    // Two copies that have crossed would exchange the values for ever, so the source decides.
-                    Copying { was_written: true, .. } => Some(SOURCE),
-                    Copying { was_reentered: true, .. } if rounds < MAX_ROUNDS => Some(from),
-                    Copying { has_company: false, .. } if wants_answer => Some(1 - from),
-                    _ => None,
-                };
-                next.unwrap_or(from)
-            });
-            let Some(next) = next else { return outcome };
-            if copy.was_reentered && !copy.has_company && next == from {
-                last_read = read.ok();
-            }
-            rounds += usize::from(copy.was_reentered);
-            may_answer &= next == from;
+            let choose = |events: Events| match events {
+                _ if events.may_have_lost_a_set() => Some(changed),
+                Events { is_stale: true, .. } => Some(from),
+                Events { was_reentered: true, .. } if rounds < MAX_ROUNDS => Some(from),
+                _ => wants_answer.then_some(1 - from),
+            };
+            let Some((next, events)) = self.copies.review(choose) else { return outcome };
+            last_read = read.ok().filter(|_| !events.is_stale && next == from);
+            repeats_call = events.may_have_lost_a_set();
+            rounds += usize::from(events.was_reentered);
             from = next;
         }
     }
