@@ -5,6 +5,7 @@
 
 use std::iter;
 use std::sync::LazyLock;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use foldhash::HashMap;
 use objc_core::__abi::{self, Mutex};
@@ -16,9 +17,15 @@ type Work = Box<dyn FnOnce() + Send>;
 /// By metaclass, in order. The lock is held while the work is done, so that other threads wait for all of it.
 static DEFERRED: LazyLock<Mutex<HashMap<&'static Class, Vec<Work>>>> = LazyLock::new(Mutex::default);
 
+/// False only if there is no work, not even in progress. It is written under that lock.
+static MAY_HAVE_WORK: AtomicBool = AtomicBool::new(false);
+
 /// Has [`do_or_defer`] put off the work for this new class.
 pub(crate) fn start_deferring(class: &'static Class) {
-    DEFERRED.lock().insert(class.isa(), Vec::new());
+    let mut deferred = DEFERRED.lock();
+    deferred.insert(class.isa(), Vec::new());
+    // Relaxed: a thread that sees this takes the lock.
+    MAY_HAVE_WORK.store(true, Ordering::Relaxed);
 }
 
 pub(crate) fn do_or_defer(class: &'static Class, work: impl FnOnce() + Send + 'static) {
@@ -46,7 +53,18 @@ fn define_deferred(class: &'static Class) {
 }
 
 /// For a question about the methods of every class.
+#[inline]
 pub(super) fn require_all_methods() {
+    // Acquire: pairs with the release in `define_all_deferred`, so all its work is seen.
+    if MAY_HAVE_WORK.load(Ordering::Acquire) {
+        define_all_deferred();
+    }
+}
+
+#[cold]
+fn define_all_deferred() {
     let mut deferred = DEFERRED.lock();
     std::mem::take(&mut *deferred).into_values().flatten().for_each(|work| work());
+    // Release: pairs with the acquire in `require_all_methods`.
+    MAY_HAVE_WORK.store(false, Ordering::Release);
 }

@@ -1,6 +1,7 @@
 //! Selectors. Sends ignore their types; a typed one only carries them along.
 
 use std::ffi::{CStr, c_uint};
+use std::mem;
 use std::sync::LazyLock;
 
 use foldhash::HashMap;
@@ -17,25 +18,40 @@ use crate::types::Types;
 struct TypedSelectors {
     /// Those that have been loaded since the last question, which most programs never ask.
     unsorted: Vec<Box<[CSel]>>,
-    /// For each name, those that have not been compared.
-    uncompared: HashMap<Sel, Vec<CSel>>,
-    /// For each name, one for each set of types so far.
-    distinct: HashMap<Sel, Vec<CSel>>,
+    by_name: HashMap<Sel, Namesakes>,
+}
+
+/// The typed selectors of one name.
+#[derive(Default)]
+struct Namesakes {
+    uncompared: Vec<CSel>,
+    /// One for each set of types so far.
+    distinct: Vec<CSel>,
 }
 
 static TYPED: LazyLock<Mutex<TypedSelectors>> = LazyLock::new(Mutex::default);
 
 impl TypedSelectors {
     /// One selector for each set of types that the name has.
+    #[inline]
     fn all_of(&mut self, selector: Sel) -> &[CSel] {
-        for typed in std::mem::take(&mut self.unsorted).into_iter().flatten().filter(|typed| typed.types().is_some()) {
-            self.uncompared.entry(typed.or_placeholder()).or_default().push(typed);
+        if !self.unsorted.is_empty() {
+            self.sort_by_name();
         }
-        let distinct = self.distinct.entry(selector).or_default();
-        for typed in self.uncompared.remove(&selector).into_iter().flatten() {
-            find_or_add(distinct, typed.types().unwrap_or_default(), || typed);
+        let Some(Namesakes { uncompared, distinct }) = self.by_name.get_mut(&selector) else { return &[] };
+        if !uncompared.is_empty() {
+            for typed in mem::take(uncompared) {
+                find_or_add(distinct, typed.types().unwrap_or_default(), || typed);
+            }
         }
         distinct
+    }
+
+    #[cold]
+    fn sort_by_name(&mut self) {
+        for typed in mem::take(&mut self.unsorted).into_iter().flatten().filter(|typed| typed.types().is_some()) {
+            self.by_name.entry(typed.or_placeholder()).or_default().uncompared.push(typed);
+        }
     }
 }
 
@@ -58,7 +74,9 @@ fn essentials(types: &CStr) -> impl Iterator<Item = &u8> {
 
 /// The one selector that has this name and carries these types.
 pub(crate) fn typed_selector(selector: Sel, types: &'static Types) -> CSel {
-    find_or_add(TYPED.lock().distinct.entry(selector).or_default(), types.text, || CSel::typed(selector, types.text))
+    find_or_add(&mut TYPED.lock().by_name.entry(selector).or_default().distinct, types.text, || {
+        CSel::typed(selector, types.text)
+    })
 }
 
 /// Records the selectors of an image, for `sel_copyTypes_np` to find.
@@ -67,13 +85,14 @@ pub(crate) fn note_typed(selectors: impl IntoIterator<Item = CSel>) {
     TYPED.lock().unsorted.push(selectors);
 }
 
-/// One selector for each of the name's encodings.
-fn typed_selectors(name: Text) -> Vec<CSel> {
+/// Lends one selector for each of the name's encodings.
+#[inline]
+fn with_typed_selectors<R>(name: Text, read: impl FnOnce(&[CSel]) -> R) -> R {
     super::deferred::require_all_methods();
-    name.to_str()
-        .and_then(|name| Sel::lookup(&name))
-        .map(|selector| TYPED.lock().all_of(selector).to_vec())
-        .unwrap_or_default()
+    match name.to_str().and_then(|name| Sel::lookup(&name)) {
+        Some(selector) => read(TYPED.lock().all_of(selector)),
+        None => read(&[]),
+    }
 }
 
 /// Writes `form` of one selector for each of the name's encodings, as far as there is room. Returns how many there are.
@@ -81,13 +100,14 @@ fn typed_selectors(name: Text) -> Vec<CSel> {
 /// # Safety
 /// `out` is null or has room for `capacity` items.
 unsafe fn copy_typed<T>(name: Text, out: *mut T, capacity: c_uint, form: impl Fn(CSel) -> T) -> c_uint {
-    let all = typed_selectors(name);
     let room = if out.is_null() { 0 } else { capacity as usize };
-    for (index, selector) in all.iter().take(room).enumerate() {
-        // SAFETY: `out` is not null, and `index` is below its capacity.
-        unsafe { out.add(index).write(form(*selector)) };
-    }
-    all.len() as c_uint
+    with_typed_selectors(name, |all| {
+        for (index, selector) in all.iter().take(room).enumerate() {
+            // SAFETY: `out` is not null, and `index` is below its capacity.
+            unsafe { out.add(index).write(form(*selector)) };
+        }
+        all.len() as c_uint
+    })
 }
 
 /// # Safety
@@ -166,13 +186,13 @@ extern "C" fn sel_getTypeEncoding(selector: CSel) -> Text<'static> {
 /// Null unless the name has exactly one encoding.
 #[unsafe(no_mangle)]
 extern "C" fn sel_getTypedSelector(name: Text) -> CSel {
-    if let [only] = typed_selectors(name)[..] { only } else { CSel::NULL }
+    with_typed_selectors(name, |all| if let [only] = all { *only } else { CSel::NULL })
 }
 
 /// One for each encoding or, if a registered name has none, the one without types.
 #[unsafe(no_mangle)]
 extern "C" fn sel_copyTypedSelectorList(name: Text, count: Count<'_>) -> *mut CSel {
-    let mut all = typed_selectors(name);
+    let mut all = with_typed_selectors(name, <[CSel]>::to_vec);
     if all.is_empty() {
         all.extend(name.to_str().and_then(|name| Sel::lookup(&name)).map(CSel::from));
     }

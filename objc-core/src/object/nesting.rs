@@ -36,19 +36,18 @@ local! {
 /// The object's count has just reached zero, and `destroy` does what its class's destructor does.
 #[inline(always)]
 pub(crate) unsafe fn run_or_postpone(object: &AnyObject, destroy: impl FnOnce()) {
-    DEPTH.with(|depth| {
-        let outer = depth.replace(depth.get() + 1);
-        let _leave = Defer(|| depth.set(outer));
-        let _backlog = Defer(|| {
-            if outer == LOOP_DEPTH {
-                finish_backlog()
-            }
-        });
-        // SAFETY: the count has just reached zero.
-        if outer < LOOP_DEPTH || !unsafe { postpone_if_too_deep(object, outer) } {
-            destroy();
+    // `with` is not inlined around a closure as large as `destroy`.
+    let outer = DEPTH.with(|depth| depth.replace(depth.get() + 1));
+    let _leave = Defer(|| DEPTH.with(|depth| depth.set(outer)));
+    let _backlog = Defer(|| {
+        if outer == LOOP_DEPTH {
+            finish_backlog()
         }
     });
+    // SAFETY: the count has just reached zero.
+    if outer < LOOP_DEPTH || !unsafe { postpone_if_too_deep(object, outer) } {
+        destroy();
+    }
 }
 
 /// # Safety
