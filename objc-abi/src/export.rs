@@ -9,8 +9,8 @@ use objc_core::{Class, ClassType};
 
 /// Lets Objective-C message and subclass a `#[objc_class]` type, by defining the symbols that clang links to.
 ///
-/// Write `export_class!(Dog)`, or `export_class!(zoo::Dog as "ZooDog")` where the class's name is not the last word. Code
-/// compiled for GCC's runtime links to another symbol, which `export_class!(Dog for gcc)` defines instead.
+/// Write `export_class!(Dog)`, or `export_class!(zoo::Dog as "ZooDog")` where the class's name is not the last word.
+/// Code compiled for GCC's runtime links to another symbol, which `export_class!(Dog for gcc)` defines instead.
 ///
 /// ```
 /// use objc_core::prelude::*;

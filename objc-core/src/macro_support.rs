@@ -83,7 +83,8 @@ pub const fn here() -> &'static Location<'static> {
     Location::caller()
 }
 
-/// The type of an `Ivars` struct's `base`, in one step: of two, rust-analyzer's `derive` would want a `Default` for each.
+/// The type of an `Ivars` struct's `base`, in one step: of two, rust-analyzer's `derive` would want a `Default` for
+/// each.
 pub trait Subclass {
     type SuperclassIvars;
 }

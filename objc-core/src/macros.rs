@@ -23,7 +23,8 @@
 ///
 /// Where the receiver's type does not declare the method, each type must be [`Encode`](crate::Encode), unless the send
 /// ends with the method's signature: `msg_send![any, draw: &mut canvas; fn(&mut Canvas<'_>) -> &str]`. An elided
-/// lifetime in the result is the receiver's. Name others with `for<'a> fn(&'a self, &'a str)`, where `self` is optional.
+/// lifetime in the result is the receiver's. Name others with `for<'a> fn(&'a self, &'a str)`, where `self` is
+/// optional.
 ///
 /// # Panics
 /// Where [`try_msg_send!`](crate::try_msg_send) fails.

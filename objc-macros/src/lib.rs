@@ -131,8 +131,9 @@ pub fn objc_protocol(options: TokenStream, item: TokenStream) -> TokenStream {
 /// Any type without lifetimes will do. A `repr(C)` struct, and an enum with a `repr` and no fields, also get the type
 /// encoding that clang gives them, and a message to nil answers their zero.
 ///
-/// As a `Value` it shows its fields, and it can be made from them, private or not. `#[objc_opaque]` on the type keeps it
-/// whole instead, for one whose fields have rules to keep. So do a `Drop` of its own, a raw pointer and `repr(packed)`.
+/// As a `Value` it shows its fields, and it can be made from them, private or not. `#[objc_opaque]` on the type keeps
+/// it whole instead, for one whose fields have rules to keep. So do a `Drop` of its own, a raw pointer and
+/// `repr(packed)`.
 #[proc_macro_derive(Encode, attributes(objc_opaque))]
 pub fn derive_encode(item: TokenStream) -> TokenStream {
     syn::parse(item).and_then(encode::expand).unwrap_or_else(Error::into_compile_error).into()

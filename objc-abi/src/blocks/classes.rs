@@ -58,8 +58,8 @@ fn classes() -> [&'static Class; 3] {
     })
 }
 
-/// The symbol, unless the dynamic linker has chosen a smaller variable of its name, as Debian's gnustep-base has. Blocks
-/// are then that library's own, and no objects.
+/// The symbol, unless the dynamic linker has chosen a smaller variable of its name, as Debian's gnustep-base has.
+/// Blocks are then that library's own, and no objects.
 fn with_room(symbol: *mut ClassSpace) -> *mut ClassSpace {
     let is_ours = are_in_one_image((&raw const PARENT).addr(), symbol.addr());
     let is_too_small = || symbol_size(symbol.addr()).is_some_and(|size| size < size_of::<ClassSpace>());

@@ -1,5 +1,5 @@
-//! The thread that a confined closure belongs to. Objective-C may release its block anywhere, and the closure then waits
-//! here until that thread next makes a block, or ends.
+//! The thread that a confined closure belongs to. Objective-C may release its block anywhere, and the closure then
+//! waits here until that thread next makes a block, or ends.
 
 use std::any::Any;
 use std::mem;

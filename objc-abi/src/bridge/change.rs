@@ -88,7 +88,8 @@ pub(crate) fn takes_dictionary(observer: &AnyObject) -> bool {
         || !observer.is_kind_of(NSObject::class())
 }
 
-/// What Rust calls in place of an Objective-C method's function, so that an observer gets the dictionary that it expects.
+/// What Rust calls in place of an Objective-C method's function, so that an observer gets the dictionary that it
+/// expects.
 pub(crate) fn imp_for_rust_sender(imp: Imp, selector: Sel, signature: &Signature) -> Imp {
     let has_usual_types = matches!(signature.parameters(), [path, object, change, context]
         if path.is_object() && object.is_object() && change.is_object() && context.is::<*mut c_void>());

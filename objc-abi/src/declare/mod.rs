@@ -18,10 +18,10 @@ use types::{Position, RustTypes};
 /// Rust source that declares Objective-C classes which are in this process: the reverse of
 /// [`HeaderFile`](objc_core::HeaderFile).
 ///
-/// Each class gets its struct, after those of its superclasses, and a block of methods. The C structs that these use come
-/// first. An encoding does not say what class an argument must have, whether it is retained, or whether more arguments may
-/// follow. So a method that takes an object is an `unsafe fn`, unless [`methods`](Self::methods) names it. One that takes a
-/// pointer or a selector always is.
+/// Each class gets its struct, after those of its superclasses, and a block of methods. The C structs that these use
+/// come first. An encoding does not say what class an argument must have, whether it is retained, or whether more
+/// arguments may follow. So a method that takes an object is an `unsafe fn`, unless [`methods`](Self::methods) names
+/// it. One that takes a pointer or a selector always is.
 ///
 /// ```no_run
 /// use objc::ForeignFile;

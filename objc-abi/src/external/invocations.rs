@@ -119,8 +119,8 @@ pub(super) fn forward(target: &AnyObject, builtin: &NSInvocation) -> Option<Resu
         unsafe { send!(class("NSInvocation")?, "invocationWithMethodSignature:", signature_with(types)?) };
     let (invocation, layout) = (invocation?, layout(types));
     let waiting = &__abi::attachment::<Waiting>(invocation).0;
-    // SAFETY: Foundation gives these methods these types, and each buffer has the size of its value. `builtin` keeps the
-    // arguments during the send, and a handler that wants them for longer retains them.
+    // SAFETY: Foundation gives these methods these types, and each buffer has the size of its value. `builtin` keeps
+    // the arguments during the send, and a handler that wants them for longer retains them.
     let send = || unsafe {
         let () = send!(invocation, "setTarget:", target);
         let () = send!(invocation, "setSelector:", CSel::from(selector));

@@ -128,7 +128,8 @@ pub(super) unsafe extern "C-unwind" fn allocate(adapted: &Adapted, class: &'stat
 /// The root's `-class`. The Foundation's reads the isa itself, and so would show a class that was generated for hooks.
 pub(super) extern "C-unwind" fn visible_class(_: &Adapted, this: &AnyObject) -> &'static Class {
     let (isa, visible) = (this.isa(), __abi::visible_class(this.isa()));
-    // The Foundation may make the answer the isa, so that of a dying Rust object must go on saying that it has a header.
+    // The Foundation may make the answer the isa, so that of a dying Rust object must go on saying that it has a
+    // header.
     if __abi::is_headerless_class(visible) == __abi::is_headerless_class(isa) { visible } else { isa }
 }
 

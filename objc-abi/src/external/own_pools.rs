@@ -1,7 +1,7 @@
 //! One stack of autoreleased objects, where a Foundation that was compiled by GCC would keep a second.
 //!
-//! Its `NSAutoreleasePool` goes on keeping the chain of pool objects. Each of those notes a height in the runtime's stack,
-//! and what is autoreleased goes there. So a pool of either language drains what both have put off.
+//! Its `NSAutoreleasePool` goes on keeping the chain of pool objects. Each of those notes a height in the runtime's
+//! stack, and what is autoreleased goes there. So a pool of either language drains what both have put off.
 
 use std::cell::RefCell;
 use std::mem::{self, ManuallyDrop};

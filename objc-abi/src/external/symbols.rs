@@ -87,8 +87,8 @@ pub(super) fn of_image(address: usize) -> impl Fn(&CStr) -> Option<*mut c_void> 
     }
 }
 
-/// Lets an image have the symbols of its `classes` that the dynamic linker has taken from Rust classes. A class is copied
-/// to where everyone now looks for it. If the image has the root, its functions take the place of ours too.
+/// Lets an image have the symbols of its `classes` that the dynamic linker has taken from Rust classes. A class is
+/// copied to where everyone now looks for it. If the image has the root, its functions take the place of ours too.
 ///
 /// # Safety
 /// `classes` are those of the image that holds `address`, which is being loaded.

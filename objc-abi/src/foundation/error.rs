@@ -1,5 +1,5 @@
-//! `NSError` as Objective-C expects it, with a dictionary for its `userInfo`. Rust shares an error between threads, so it
-//! is shown only the description.
+//! `NSError` as Objective-C expects it, with a dictionary for its `userInfo`. Rust shares an error between threads, so
+//! it is shown only the description.
 
 use std::sync::OnceLock;
 

@@ -1,5 +1,5 @@
-//! The exported functions of the Foundation. Each jumps through a variable, so that an external Foundation's can take its
-//! place even where the dynamic linker has chosen ours.
+//! The exported functions of the Foundation. Each jumps through a variable, so that an external Foundation's can take
+//! its place even where the dynamic linker has chosen ours.
 
 use std::ffi::{CStr, CString, c_void};
 use std::sync::atomic::{AtomicPtr, Ordering};

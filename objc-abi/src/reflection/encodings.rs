@@ -14,7 +14,8 @@ use crate::names;
 
 const NO_LAYOUT: Layout = Layout::new::<()>();
 
-/// The layout of each type that is one letter long. A Foundation walks a method's types for each signature that it makes.
+/// The layout of each type that is one letter long. A Foundation walks a method's types for each signature that it
+/// makes.
 static LETTERS: LazyLock<[Option<Layout>; 128]> = LazyLock::new(|| {
     std::array::from_fn(|letter| {
         // A prefix such as `^` would take the `i` too.

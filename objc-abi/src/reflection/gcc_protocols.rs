@@ -30,7 +30,8 @@ impl CProtocol {
     }
 }
 
-/// The class of the copies. It is apart from `Protocol` itself, since Rust takes each instance of that for its own type.
+/// The class of the copies. It is apart from `Protocol` itself, since Rust takes each instance of that for its own
+/// type.
 static COPIES: LazyLock<&'static Class> = LazyLock::new(|| {
     let class = build(__abi::made_class("Protocol"), "Protocol", 0, Origin::OneObject);
     // SAFETY: the class is new.

@@ -12,8 +12,8 @@ use crate::c::{CSel, Count, Text, copy_list};
 use crate::names;
 use crate::types::Types;
 
-/// Every selector that has types. An image brings tens of thousands, and a program asks about few, so those of a name are
-/// compared only when it does.
+/// Every selector that has types. An image brings tens of thousands, and a program asks about few, so those of a name
+/// are compared only when it does.
 #[derive(Default)]
 struct TypedSelectors {
     /// Those that have been loaded since the last question, which most programs never ask.

@@ -62,7 +62,8 @@ pub(super) fn owner_of<T: ClassType>() -> Option<&'static dyn ExternalFoundation
 
 /// This crate's classes that may stand for an external Foundation's, the default root first.
 ///
-/// Rust keeps most of a root's methods, because they give errors where a Foundation throws, and reach only what is safe.
+/// Rust keeps most of a root's methods, because they give errors where a Foundation throws, and reach only what is
+/// safe.
 pub fn builtin_classes() -> Vec<Builtin> {
     const QUESTIONS: [&str; 4] = ["isKindOfClass:", "isMemberOfClass:", "respondsToSelector:", "conformsToProtocol:"];
     vec![
@@ -101,8 +102,8 @@ pub(super) fn did_change(object: &AnyObject, key: &str) {
     owner_of::<NSObject>().inspect(|foundation| foundation.did_change(object, key));
 }
 
-/// Tells the Foundation's observers of a change that lasts as long as the result. They expect to hear the end of it even
-/// if it panics.
+/// Tells the Foundation's observers of a change that lasts as long as the result. They expect to hear the end of it
+/// even if it panics.
 pub(super) fn announce(object: &AnyObject, key: &str) -> impl Sized {
     will_change(object, key);
     Defer(|| did_change(object, key))

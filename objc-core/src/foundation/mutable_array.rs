@@ -17,8 +17,8 @@ use crate::registry::{Span, StoredList, rewrite_in_turn};
 /// The members of a to-many property, from [`AnyObject::mutable_array_for_key`]. Each change is one notification,
 /// which [`observe_members`](AnyObject::observe_members) hears in detail.
 ///
-/// A `Vec` in a `RefCell`, `Mutex` or `RwLock` is changed in place. A property that is computed, has a validator, or has
-/// an accessor that is overridden or given with `get_with` or `set_with`, is read, changed and set as a whole.
+/// A `Vec` in a `RefCell`, `Mutex` or `RwLock` is changed in place. A property that is computed, has a validator, or
+/// has an accessor that is overridden or given with `get_with` or `set_with`, is read, changed and set as a whole.
 ///
 /// Every function fails if an index is out of bounds, a member is not of the list's type or not a `T`, or a set by key
 /// would fail. The list is then as it was.

@@ -122,6 +122,7 @@ macro_rules! hook_body {
             unsafe fn __call_lending(&self, this: This, original: impl Fn(($($A,)*)) -> R, ($($value,)*): ($($A,)*)) -> R {
                 // SAFETY: only lifetimes change, and neither the closure nor `original` relies on them.
                 unsafe {
+                    // A closure may carry an attribute only as an argument, hence `identity`.
                     let original: &dyn Fn($(At<'_, $A>),*) -> R = &identity(#[inline(always)] move |$($value: At<'_, $A>),*| original(($(with_own_lifetime::<$A>($value),)*)));
                     let hook: &dyn for<'a> Fn(This::At<'a>, &'a (dyn Fn($(At<'_, $A>),*) -> R + 'a), $(At<'a, $A>),*) -> R = self;
                     hook(mem::transmute_copy(&ManuallyDrop::new(this)), original, $(mem::transmute_copy(&ManuallyDrop::new($value))),*)

@@ -137,8 +137,8 @@ pub unsafe fn grow_instances(class: &Class, place: impl FnOnce(Layout) -> Option
 
 /// Opens an Objective-C class, and makes it findable unless another class has its name.
 ///
-/// One from an image takes the name from a Rust or built-in class, which lets a program bring its own Foundation. If that is the
-/// default root's name, the classes of protocols and blocks move under the new root.
+/// One from an image takes the name from a Rust or built-in class, which lets a program bring its own Foundation. If
+/// that is the default root's name, the classes of protocols and blocks move under the new root.
 ///
 /// # Safety
 /// The class came from [`build_objc_class`], and its instances will grow no more.
@@ -238,8 +238,8 @@ pub unsafe fn share_instance_layout(original: &Class, copy: &Class) -> Option<()
     is_alike.then(|| unsafe { copy.set_instance_layout(original.instance_layout()) })
 }
 
-/// Notes that Objective-C knows this built-in class from a header of the library's, which shows none of its categories. The
-/// class's Objective-C subclasses are then trusted with less.
+/// Notes that Objective-C knows this built-in class from a header of the library's, which shows none of its categories.
+/// The class's Objective-C subclasses are then trusted with less.
 pub fn mark_header_fixed(class: &Class) {
     class.set(Flags::FIXED_HEADER);
 }

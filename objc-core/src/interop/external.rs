@@ -1,8 +1,8 @@
 //! Making the built-in classes stand for those of an external Foundation.
 //!
-//! While such a Foundation is awaited, no built-in class is built. Each of its classes that has the name of one is built
-//! with that one's declaration in its lineage, and is then published as the declaration's class. So there is one root,
-//! and the Rust type of each name means the Foundation's class.
+//! While such a Foundation is awaited, no built-in class is built. Each of its classes that has the name of one is
+//! built with that one's declaration in its lineage, and is then published as the declaration's class. So there is one
+//! root, and the Rust type of each name means the Foundation's class.
 //!
 //! Where both have a method, Rust either takes the Foundation's, which gets the Rust types, or keeps its own while C is
 //! given the Foundation's. Either way safe code reaches only what it could before.
@@ -88,7 +88,8 @@ pub struct Substitute {
 ///
 /// # Safety
 /// `allocation` and each of `counting` has its types, and does what its name says for an object with a header. The
-/// methods of the Foundation that arrives are as safe as the built-in ones of their names, except in the `closed` classes.
+/// methods of the Foundation that arrives are as safe as the built-in ones of their names, except in the `closed`
+/// classes.
 pub unsafe fn await_foundation(
     builtins: Vec<Builtin>,
     counting: Vec<ObjcMethod>,

@@ -53,8 +53,8 @@ pub(crate) enum Reach {
 impl Runtime {
     /// Fails unless safe code may put its own in the way of a message.
     ///
-    /// A library trusts the answers of its own methods, such as a string's length. It also sends them to objects that are
-    /// half built, or that it is about to free whoever holds them.
+    /// A library trusts the answers of its own methods, such as a string's length. It also sends them to objects that
+    /// are half built, or that it is about to free whoever holds them.
     #[inline]
     pub(crate) fn require_open_to_rust(&mut self, class: &Class, selector: Sel, reach: Reach) -> Result<(), Error> {
         let own = class.instance_class().without_generated();

@@ -11,7 +11,8 @@ use crate::method::is_being_made_by_c;
 use crate::object::{AnyObject, Class, Flags};
 use crate::sync::Mutex;
 
-/// The few objects whose `alloc` has set an ivar, and how many `init`s each awaits: a placeholder is given out many times.
+/// The few objects whose `alloc` has set an ivar, and how many `init`s each awaits: a placeholder is given out many
+/// times.
 static PREPARED: Mutex<HashMap<usize, usize>> = Mutex::new(HashMap::with_hasher(Seeded));
 
 /// Notes what an `alloc` has returned to Rust.

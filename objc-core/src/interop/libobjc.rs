@@ -24,7 +24,8 @@ pub struct Libobjc {
     pub drain_at_thread_exit: fn(),
     /// Tells C that the methods which it has cached may be out of date. It runs under the runtime lock.
     pub advance_cache_version: fn(),
-    /// Defines any methods that the loader has put off, of a class that is about to be initialised and of those above it.
+    /// Defines any methods that the loader has put off, of a class that is about to be initialised and of those above
+    /// it.
     pub require_methods: fn(&'static Class),
 }
 

@@ -1,7 +1,7 @@
 //! Rust methods that only share a name with one of an external Foundation's root.
 //!
-//! Such a root has hundreds of methods, among them `compare:`, `write:` and `zone`. A Rust class that knows nothing of them
-//! may use a name with other types. That is no override: the Foundation goes on getting its own method.
+//! Such a root has hundreds of methods, among them `compare:`, `write:` and `zone`. A Rust class that knows nothing of
+//! them may use a name with other types. That is no override: the Foundation goes on getting its own method.
 
 use std::ffi::CStr;
 use std::sync::OnceLock;

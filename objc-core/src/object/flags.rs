@@ -54,7 +54,8 @@ bitflags::bitflags! {
         const TRIVIAL_ALLOC = 1 << 20;
         /// The class says that `init` need not be sent.
         const TRIVIAL_INIT = 1 << 21;
-        /// Objective-C knows this built-in class from a header that ships with the library, and so none of its categories.
+        /// Objective-C knows this built-in class from a header that ships with the library, and so none of its
+        /// categories.
         const FIXED_HEADER = 1 << 22;
         /// The runtime made this subclass for C, which is shown the superclass in its place.
         const HIDDEN = 1 << 26;

@@ -11,7 +11,8 @@ use super::{AnyObject, Extends, ObjectType, SharedObject};
 /// An owning, counted reference to an object: Objective-C's `__strong`. It is one word, and never nil.
 ///
 /// It is `Send + Sync` when the class is `thread_safe`; otherwise counting is not atomic. `Display` sends
-/// `description`, `PartialEq` sends `isEqual:` and `Hash` sends `hash`. `Debug` is the class's derived one, if it has that.
+/// `description`, `PartialEq` sends `isEqual:` and `Hash` sends `hash`. `Debug` is the class's derived one, if it has
+/// that.
 ///
 /// ```
 /// # use objc_core::prelude::*;

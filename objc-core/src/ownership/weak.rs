@@ -48,8 +48,8 @@ impl<T: ObjectType + ?Sized> Weak<T> {
     #[inline]
     #[must_use]
     pub fn upgrade(&self) -> Option<Id<T>> {
-        // SAFETY: our share of the side table keeps the memory, unless it says not. The object is a `T`, and is either uncounted or has
-        // just had a reference counted for us.
+        // SAFETY: our share of the side table keeps the memory, unless it says not. The object is a `T`, and is either
+        // uncounted or has just had a reference counted for us.
         unsafe {
             let object = self.object?.as_ref();
             let is_retained = match self.headerless_table() {
@@ -122,7 +122,8 @@ pub fn weak_into_raw(weak: Weak<AnyObject>) -> Option<NonNull<AnyObject>> {
 }
 
 /// # Safety
-/// `object` came from [`weak_into_raw`] for an object that has a header or never dies, and at most one of the results for it is dropped.
+/// `object` came from [`weak_into_raw`] for an object that has a header or never dies, and at most one of the results
+/// for it is dropped.
 #[inline]
 pub unsafe fn weak_from_raw(object: Option<NonNull<AnyObject>>) -> Weak<AnyObject> {
     // SAFETY: the reference keeps the memory, and with it the isa and the header.

@@ -44,13 +44,14 @@ impl Plugin {
     /// Loads the library at `path`, registers its classes, categories and protocols, and runs their `+load` methods.
     ///
     /// # Errors
-    /// If the file is missing, or is no plug-in; was built by another compiler, or against another build of objc-core or
-    /// of the shared crate; carries its own runtime; or has a class, protocol or category method whose name is taken.
-    /// Nothing is then registered.
+    /// If the file is missing, or is no plug-in; was built by another compiler, or against another build of objc-core
+    /// or of the shared crate; carries its own runtime; or has a class, protocol or category method whose name is
+    /// taken. Nothing is then registered.
     ///
     /// # Safety
     /// The file is one that the compiler made of sound code, since that code will run, constructors first. Each crate
-    /// whose values pass between the plug-in and the host, or another plug-in, is a shared crate, or a dependency of one.
+    /// whose values pass between the plug-in and the host, or another plug-in, is a shared crate, or a dependency of
+    /// one.
     pub unsafe fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = path.as_ref();
         // The program may change its directory before it reloads.
@@ -76,8 +77,8 @@ impl Plugin {
     /// # Safety
     /// As for [`load`](Self::load). Besides, a changed type may keep its `TypeId`, so no value of one is left where the
     /// new code would find it by that: in a `dyn Any`, a `Value`, an associated value, an ivar or closure added at run
-    /// time, or a static of the shared crate. And no type that a class holds or a method passes has changed only through
-    /// what a procedural macro makes of it, the environment, or a file that is not Rust source.
+    /// time, or a static of the shared crate. And no type that a class holds or a method passes has changed only
+    /// through what a procedural macro makes of it, the environment, or a file that is not Rust source.
     pub unsafe fn reload(&mut self) -> Result<Reloaded, Error> {
         // SAFETY: the file is sound, and no value of a changed type is left.
         let reloaded = unsafe { self.replace_image() };

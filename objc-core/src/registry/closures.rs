@@ -42,8 +42,8 @@ impl Runtime {
         slot
     }
 
-    /// Only a class that was built after the slot was freed may have it. An older one may be an ancestor of the receiver
-    /// of a send that is on its way there, which would then skip the receiver's override.
+    /// Only a class that was built after the slot was freed may have it. An older one may be an ancestor of the
+    /// receiver of a send that is on its way there, which would then skip the receiver's override.
     fn spare_slot(&mut self, class: &Class, key: &SlotKey) -> Option<&'static Implementation> {
         let built = self.tables(class).retired_when_built;
         self.spares.slots.get_mut(key)?.pop_front_if(|(freed, _)| *freed < built).map(|(_, slot)| slot)

@@ -73,7 +73,8 @@ pub(super) fn leave(finish: impl FnOnce(&mut Vec<Running>)) {
     }
 }
 
-/// Runs `rewrite` once no other thread is rewriting a list of the object, or fails if the two would wait for each other.
+/// Runs `rewrite` once no other thread is rewriting a list of the object, or fails if the two would wait for each
+/// other.
 pub(crate) fn rewrite_in_turn<R>(object: &AnyObject, rewrite: impl FnOnce() -> Result<R, Error>) -> Result<R, Error> {
     let task = Task::Rewrite(object.address());
     let is_outermost = object.is_thread_safe() && enter(task, || false)?;

@@ -20,8 +20,8 @@ fn initialize(class: &'static Class) -> Result<(), Error> {
     crate::upcalls::require_methods(class);
     let pending: Vec<_> = class.ancestors().take_while(|above| !above.has(Flags::INITIALIZED)).collect();
     for class in pending.into_iter().rev() {
-        // GCC's runtime runs one initialiser at a time, so its classes may need each other. In a cycle the other threads
-        // are waiting, and this one goes on as it would if it had started them all.
+        // GCC's runtime runs one initialiser at a time, so its classes may need each other. In a cycle the other
+        // threads are waiting, and this one goes on as it would if it had started them all.
         let entered = gate::enter(Task::Initialize(class), || class.has(Flags::INITIALIZED));
         if !entered.or_else(|cycle| if class.has(Flags::HEADERLESS) { Ok(false) } else { Err(cycle) })? {
             continue;

@@ -63,7 +63,8 @@ impl Image {
         paths.filter_map(|path| path.get(..path.find("::")? + 2)).any(|root| self.definition_of(root).is_none())
     }
 
-    /// Old code lives on, in hooks and in classes that are replaced, and a message could not tell its types from new ones.
+    /// Old code lives on, in hooks and in classes that are replaced, and a message could not tell its types from new
+    /// ones.
     pub(super) fn require_same_passed_types(&self, new: &Self) -> Result<(), Error> {
         let changed =
             self.passed_types.iter().filter(|(name, (was, _))| new.definition_of(name).is_some_and(|now| now != *was));

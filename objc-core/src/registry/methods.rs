@@ -278,8 +278,8 @@ impl Runtime {
         replaced
     }
 
-    /// Exchanges two of the class's own functions, if they are safe and have the very same types, and so need no further
-    /// check. Says whether it did.
+    /// Exchanges two of the class's own functions, if they are safe and have the very same types, and so need no
+    /// further check. Says whether it did.
     pub(crate) fn exchange_alike(&mut self, class: &'static Class, selectors: [Sel; 2]) -> bool {
         let [Some(first), Some(second)] = selectors.map(|selector| self.tables(class).methods.get(&selector).copied())
         else {

@@ -1,4 +1,5 @@
-//! Telling the runtime what only the macros can see of a method's types: which traits they have, and how an error prints.
+//! Telling the runtime what only the macros can see of a method's types: which traits they have, and how an error
+//! prints.
 
 use std::collections::HashSet;
 

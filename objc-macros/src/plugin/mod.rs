@@ -23,8 +23,8 @@ pub fn interface_stamp() -> io::Result<TokenStream> {
     Ok(quote!(#stamp))
 }
 
-/// Each type in the plug-in's source with its hash, then its own and the shared crates' names as `name::` with zero, then
-/// `::` with the hash of every other crate.
+/// Each type in the plug-in's source with its hash, then its own and the shared crates' names as `name::` with zero,
+/// then `::` with the hash of every other crate.
 pub fn type_definitions(shared: TokenStream) -> io::Result<TokenStream> {
     let (arguments, mut settled): (_, Vec<_>) =
         (arguments(), shared.into_iter().map(|name| name.to_string()).collect());

@@ -24,7 +24,8 @@ impl Loader {
     ) -> Option<&'static Class> {
         let (name, mut ivars) = (names::keep(emitted.name.to_str()?), List::items(emitted.ivars));
         let mut size = emitted.size.unsigned_abs();
-        // gnustep-base keeps this ivar only so that its subclasses' stay where they are, and a Rust root has no room for it.
+        // gnustep-base keeps this ivar only so that its subclasses' stay where they are, and a Rust root has no room
+        // for it.
         if name == "NSProxy"
             && !crate::upcalls::is_c_library()
             && matches!(ivars, [_, own] if own.is_named(c"_retain_count"))

@@ -190,7 +190,8 @@ impl Loader {
 
         self.unresolved += new.len();
         for (name, earlier) in new {
-            // GCC's runtime attaches the categories that came before their class last, and the first of those last of all.
+            // GCC's runtime attaches the categories that came before their class last, and the first of those last of
+            // all.
             let waiters = self.waiting.entry(name).or_default();
             waiters.categories.extend(earlier.into_iter().rev());
             // SAFETY: a class that is waiting has not been built.

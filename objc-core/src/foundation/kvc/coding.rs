@@ -55,8 +55,8 @@ impl AnyObject {
     }
 
     /// Sets the value for a key or key path, through the first of the methods `setKey:`, `_setKey:` and `setIsKey:`,
-    /// or a property's own setter. It converts as a [`Value`] does. Past a nil link nothing happens, and past a list each
-    /// member is set. The key's validator has its say first, in every member.
+    /// or a property's own setter. It converts as a [`Value`] does. Past a nil link nothing happens, and past a list
+    /// each member is set. The key's validator has its say first, in every member.
     ///
     /// # Errors
     /// As for [`value_for_key`](Self::value_for_key); also if the key is read-only, the value does not convert,

@@ -236,8 +236,8 @@ impl Observation {
                             edge = Some((member, list.has_object(member.address, member.likely_index)));
                             Ok(())
                         }
-                        // Subscribing comes before reading, so that another thread's change falls after one or before the
-                        // other.
+                        // Subscribing comes before reading, so that another thread's change falls after one or before
+                        // the other.
                         None => self.watch(&object, step).and(route.successors(step, &object, &mut kept)),
                     }
                 }

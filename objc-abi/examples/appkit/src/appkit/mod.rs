@@ -8,7 +8,8 @@ pub use generated::*;
 use objc_core::AssociationKey;
 use objc_core::prelude::*;
 
-/// AppKit retains neither a delegate nor a target, which an encoding cannot say. So each is also associated with its user.
+/// AppKit retains neither a delegate nor a target, which an encoding cannot say. So each is also associated with its
+/// user.
 static RECEIVER: AssociationKey<Id<AnyObject>> = AssociationKey::new();
 
 #[objc_class(unsafe(foreign))]
