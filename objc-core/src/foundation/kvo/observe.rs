@@ -147,7 +147,7 @@ impl AnyObject {
 
     /// # Safety
     /// The object is confined, or the callback is `Send + Sync`.
-    pub(super) unsafe fn observe_value<T: Return, G>(
+    unsafe fn observe_value<T: Return, G>(
         &self,
         path: &str,
         options: ObservingOptions,
